@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.28)
+project(dtplan VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+option(DTPLAN_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
+option(DTPLAN_PRECOMPILED_HEADERS "Precompile the standard headers" OFF)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+
+# A folder may use only what it links, and links only folders above it in this list.
+foreach(folder base knowledge settings sql jinja project catalog resolve model refresh schedule cost
+               pipelines analysis optimize change account render cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
+    add_subdirectory(src/${folder})
+  endif()
+endforeach()
+
+if(DTPLAN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,27 @@
+find_package(Threads REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2.4 REQUIRED)
+find_program(ANTLR_TOOL antlr4 REQUIRED)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT DTPLAN_PRECOMPILED_HEADERS)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE} base_dir=${PROJECT_SOURCE_DIR})
+endif()
+
+# For libraries whose packages ship no CMake file, or one that links the shared build.
+function(dtplan_import target header)
+  cmake_parse_arguments(ARG "" "LIBRARY;SUBFOLDER" "DEFINES" ${ARGN})
+  find_path(${target}_INCLUDE ${header} PATH_SUFFIXES ${ARG_SUBFOLDER} REQUIRED)
+  add_library(external::${target} INTERFACE IMPORTED)
+  target_include_directories(external::${target} INTERFACE ${${target}_INCLUDE})
+  target_compile_definitions(external::${target} INTERFACE ${ARG_DEFINES})
+  if(ARG_LIBRARY)
+    find_library(${target}_LIBRARY NAMES lib${ARG_LIBRARY}.a ${ARG_LIBRARY} REQUIRED)
+    target_link_libraries(external::${target} INTERFACE ${${target}_LIBRARY})
+  endif()
+endfunction()
+
+dtplan_import(antlr antlr4-runtime.h LIBRARY antlr4-runtime SUBFOLDER antlr4-runtime)
+dtplan_import(boost_graph boost/graph/adjacency_list.hpp)
+dtplan_import(toml toml++/toml.h)
+dtplan_import(yaml yaml-cpp/yaml.h LIBRARY yaml-cpp DEFINES YAML_CPP_STATIC_DEFINE)

@@ -1,0 +1,52 @@
+# Designated initialisers that leave members at their defaults are this code's way to name arguments.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+
+# More compilers than cores only costs memory.
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+set_property(GLOBAL PROPERTY JOB_POOLS compilers=${cores})
+set(CMAKE_JOB_POOL_COMPILE compilers)
+
+# What clang-tidy needs to exist: generated code and precompiled headers.
+add_custom_target(lint_inputs)
+
+function(dtplan_precompile target)
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp CONTENT "")
+  add_library(${target} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <array> <chrono> <cmath> <deque> <expected> <filesystem> <format> <fstream> <functional> <map>
+    <memory> <numeric> <optional> <random> <ranges> <set> <span> <sstream> <string> <string_view> <unordered_map>
+    <unordered_set> <variant> <vector> ${ARGN})
+  add_dependencies(lint_inputs ${target})
+endfunction()
+
+if(DTPLAN_PRECOMPILED_HEADERS)
+  dtplan_precompile(standard_headers)
+endif()
+
+# Makes the current folder the library dtplan_NAME. USES names other folders; LIBRARIES stay private.
+function(dtplan_module name)
+  cmake_parse_arguments(ARG "" "" "USES;LIBRARIES" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(TRANSFORM ARG_USES PREPEND dtplan_)
+  add_library(dtplan_${name} STATIC ${sources})
+  target_include_directories(dtplan_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(dtplan_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_LIBRARIES})
+  if(DTPLAN_PRECOMPILED_HEADERS)
+    target_precompile_headers(dtplan_${name} REUSE_FROM standard_headers)
+  endif()
+endfunction()
+
+# Compiles the text files under FOLDER into `std::span<const EmbeddedFile> dtplan::FUNCTION()`.
+function(dtplan_embed target function folder)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/generated/${function}.cpp)
+  file(CONFIGURE OUTPUT ${output}.list CONTENT "${files}")
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DFUNCTION=${function} -DOUTPUT=${output}
+            -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPENDS ${files} ${output}.list ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+  target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+endfunction()

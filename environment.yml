@@ -1,0 +1,22 @@
+# What building and linting dtplan needs. The black-box tests' tools are in tests/environment.yml.
+name: dtplan
+channels:
+  - conda-forge
+dependencies:
+  - gxx=15
+  - cmake>=3.28
+  - ninja
+  - ccache
+  # These four must be of one version.
+  - clang=22.1.0
+  - clangxx=22.1.0
+  - clang-tools=22.1.0
+  - lld=22.1.0
+  - antlr=4.13.1
+  - antlr-cpp-runtime=4.13.1
+  - libboost-headers=1.91
+  - nlohmann_json=3.12
+  - cli11=2.7
+  - catch2=3
+  - tomlplusplus=3
+  - yaml-cpp-static=0.8

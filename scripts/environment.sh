@@ -1,0 +1,98 @@
+# shellcheck shell=bash
+# Creates the conda environments on first use and puts them on the PATH. Sourced by ./dev.
+
+cache=${DTPLAN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/dtplan}
+micromamba_release=2.9.0-0
+micromamba_sha256=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3
+
+fail() {
+  echo "dev: $*" >&2
+  exit 2
+}
+
+download_micromamba() {
+  local target=$1
+  local releases=https://github.com/mamba-org/micromamba-releases/releases/download
+  [[ $(uname -sm) == "Linux x86_64" ]] || fail "install micromamba, mamba or conda, then run this again"
+  curl --fail --silent --show-error --location --output "$target.part" \
+    "$releases/$micromamba_release/micromamba-linux-64" ||
+    fail "could not download micromamba; install it, mamba or conda, then run this again"
+  if [[ $(sha256sum <"$target.part") != "$micromamba_sha256 "* ]]; then
+    rm -f "$target.part"
+    fail "the downloaded micromamba has the wrong checksum, so it was deleted"
+  fi
+  chmod +x "$target.part"
+  mv "$target.part" "$target"
+}
+
+create_environment() {
+  local file=$1 prefix=$2
+  if command -v micromamba >/dev/null; then
+    micromamba create --yes --prefix "$prefix" --file "$file"
+  elif command -v mamba >/dev/null; then
+    mamba env create --yes --prefix "$prefix" --file "$file"
+  elif command -v conda >/dev/null; then
+    conda env create --yes --prefix "$prefix" --file "$file"
+  else
+    [[ -x $cache/micromamba ]] || download_micromamba "$cache/micromamba"
+    "$cache/micromamba" create --yes --root-prefix "$cache/mamba" --prefix "$prefix" --file "$file"
+  fi
+}
+
+# An environment is named after its file's content, so an edit gives a fresh one.
+use_environment() {
+  local file=$1
+  environment=$cache/env-$(cksum <"$file" | cut -d' ' -f1)
+  if [[ ! -f $environment/.complete ]]; then
+    echo "dev: installing the packages of $file, once" >&2
+    mkdir -p "$cache"
+    rm -rf "$environment"
+    create_environment "$file" "$environment" >"$environment.log" 2>&1 ||
+      fail "could not install them:"$'\n'"$(tail -n 20 "$environment.log")"
+    touch "$environment/.complete"
+  fi
+  export PATH=$environment/bin:$PATH
+}
+
+use_build_environment() {
+  use_environment environment.yml
+  export CMAKE_PREFIX_PATH=$environment CXX=g++
+  # CMake remembers its compiler, so builds made with another environment start again.
+  if [[ $(cat build/environment 2>/dev/null) != "$environment" ]]; then
+    rm -rf build/release build/quick
+    mkdir -p build
+    echo "$environment" >build/environment
+  fi
+}
+
+use_tools_environment() {
+  use_environment tests/environment.yml
+}
+
+# Runs npm for the report's linter and browser driver.
+web_tools() {
+  local folder=tests/browser
+  if [[ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]]; then
+    npm --prefix "$folder" ci --silent --no-audit --no-fund
+  fi
+  npm --prefix "$folder" --silent "$@"
+}
+
+# conda-forge has no Chromium, so it comes from the system.
+use_browser() {
+  web_tools ls >/dev/null
+  local name
+  for name in "${CHROMIUM:-chromium}" chromium-browser google-chrome; do
+    if CHROMIUM=$(command -v "$name"); then
+      export CHROMIUM
+      return
+    fi
+  done
+  if [[ $(id -u) != 0 ]] || ! command -v apt-get >/dev/null; then
+    fail "the report's tests need Chromium: install it, or set CHROMIUM to its path"
+  fi
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends chromium >/dev/null
+  CHROMIUM=$(command -v chromium)
+  export CHROMIUM
+}

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/evaluate.h"
+#include "model/pipeline.h"
+#include "project/project.h"
+#include "settings/settings.h"
+
+namespace dtplan::analysis {
+
+struct Request {
+  project::Request input;
+  std::string config;  // from --config; else dtplan.toml is looked for
+};
+
+struct Coverage {
+  std::size_t files = 0;
+  std::size_t statements = 0;
+  std::size_t analyzed = 0;
+  std::size_t skipped = 0;  // do not matter
+  std::size_t failed = 0;   // matter, and were not understood
+};
+
+struct ProjectSummary {
+  std::string root;
+  std::string style;
+  std::size_t scripts = 0;
+};
+
+// Everything that is known about a repository. Every command is a view of this.
+struct Analysis {
+  SourceFiles sources;
+  settings::Settings settings;
+  std::vector<ProjectSummary> projects;
+  model::Pipeline pipeline;
+  Evaluation evaluation;
+  std::vector<std::size_t> listed;  // the tables to show: those in the PATHs and those they affect, none superseded
+  std::vector<Finding> findings;    // all, Evaluation's too, after waivers and [rules]; by place
+  Coverage coverage;
+  std::vector<std::string> unbound;  // the placeholders that stayed in tables' names, lags and warehouses
+};
+
+// Throws Error when the job cannot be done.
+Analysis analyze(const Request& request);
+
+// The table that `typed` names: any unambiguous tail, perhaps after "PROJECT:". Throws Error with suggestions.
+std::size_t find_table(const model::Pipeline& pipeline, std::string_view typed);
+
+}  // namespace dtplan::analysis

@@ -1,0 +1,1 @@
+dtplan_module(base LIBRARIES Threads::Threads)

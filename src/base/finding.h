@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/source.h"
+
+namespace dtplan {
+
+// Both are ordered from the strongest to the weakest.
+enum class Severity { error, warning, note };
+enum class Confidence { certain, likely, unknown };
+
+std::string_view to_string(Severity severity);
+std::string_view to_string(Confidence confidence);
+
+// A place that helps to tell a finding's story.
+struct Label {
+  Span span;
+  std::string text;
+};
+
+struct Finding {
+  std::string rule;  // the id of a page under rules/
+  Severity severity = Severity::warning;
+  Confidence confidence = Confidence::certain;
+  std::string message;
+  std::string help;                   // when empty, the rule's page supplies it
+  std::string object;                 // the name of what it is about, if anything
+  Span span;                          // the narrowest thing at fault
+  std::string label;                  // a few words to print under `span`
+  std::vector<Label> trail;           // the way from the object's definition to `span`
+  std::vector<std::string> affected;  // other tables that suffer from the same cause
+  Span statement;                     // the object's definition, where a waiver may stand
+};
+
+}  // namespace dtplan

@@ -1,0 +1,70 @@
+#include "base/source.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/text.h"
+
+namespace dtplan {
+namespace {
+
+constexpr std::uint32_t block_bytes = 256;
+
+}  // namespace
+
+void SourceFile::index() const {
+  std::call_once(indexed_, [this] {
+    line_starts_.push_back(0);
+    std::uint32_t characters = 0;
+    for (std::uint32_t i = 0; i <= text_.size(); ++i) {
+      if (i % block_bytes == 0) characters_before_block_.push_back(characters);
+      const char c = text_[i];
+      characters += starts_character(c) ? 1 : 0;
+      if (c == '\n' || (c == '\r' && text_[i + 1] != '\n')) line_starts_.push_back(i + 1);
+    }
+  });
+}
+
+std::uint32_t SourceFile::characters_before(std::uint32_t offset) const {
+  const auto within_block = text().substr(offset - offset % block_bytes, offset % block_bytes);
+  return characters_before_block_[offset / block_bytes] + static_cast<std::uint32_t>(character_count(within_block));
+}
+
+Position SourceFile::position(std::uint32_t offset) const {
+  index();
+  offset = std::min(offset, static_cast<std::uint32_t>(text_.size()));
+  const auto next_line = std::ranges::upper_bound(line_starts_, offset);
+  return {.line = static_cast<int>(next_line - line_starts_.begin()),
+          .column = static_cast<int>(characters_before(offset) - characters_before(*(next_line - 1))) + 1};
+}
+
+std::string_view SourceFile::line(int number) const {
+  index();
+  const auto row = static_cast<std::size_t>(number);
+  if (number < 1 || row > line_starts_.size()) return {};
+  const std::size_t end = row < line_starts_.size() ? line_starts_[row] : text_.size();
+  auto content = text().substr(line_starts_[row - 1], end - line_starts_[row - 1]);
+  while (content.ends_with('\n') || content.ends_with('\r')) content.remove_suffix(1);
+  return content;
+}
+
+Span cover(Span first, Span last) {
+  if (first.file == last.file && last.end > first.end) first.end = last.end;
+  return first;
+}
+
+bool comes_before(const Span& a, const Span& b) {
+  if (a.file != b.file) {
+    if (!a.file || !b.file) return !a.file;
+    if (a.file->path() != b.file->path()) return a.file->path() < b.file->path();
+  }
+  return std::tie(a.begin, a.end) < std::tie(b.begin, b.end);
+}
+
+std::string describe(const Span& span) {
+  if (!span) return "an unknown place";
+  const auto start = span.file->position(span.begin);
+  return fmt("{}:{}:{}", span.file->path(), start.line, start.column);
+}
+
+}  // namespace dtplan

@@ -1,0 +1,1 @@
+dtplan_module(model USES base)

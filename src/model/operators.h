@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace dtplan::model {
+
+// One step of a query, for estimating its work. Projections are free and left out.
+struct Operator {
+  enum class Kind : std::uint8_t {
+    scan,       // reads Table::inputs[input]
+    constants,  // VALUES, a generator, or a SELECT with no FROM
+    filter,
+    inner_join,  // with a condition; a subquery in an expression counts as one too
+    outer_join,
+    cross_join,  // with no condition in ON or WHERE
+    flatten,     // or another table function
+    group,       // GROUP BY, PIVOT
+    scalar_aggregate,
+    distinct,
+    window,
+    unpartitioned_window,
+    top_per_key,  // QUALIFY ROW_NUMBER() OVER (PARTITION BY ...) = 1
+    union_all,
+    set_difference,  // EXCEPT, INTERSECT
+    limit,
+  };
+
+  Kind kind = Kind::constants;
+  std::vector<std::uint32_t> children;  // earlier operators; one may serve several, as a CTE does
+  std::uint32_t input = 0;
+  double rows = -1;  // for limit: how many it keeps; negative when not known
+};
+
+// With views expanded, children first and the root last. Empty when the query was not understood.
+using Operators = std::vector<Operator>;
+
+}  // namespace dtplan::model

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/finding.h"
+#include "base/mapped_text.h"
+#include "settings/settings.h"
+
+namespace dtplan::project {
+
+// How a script reaches Snowflake, which decides how it is replayed and what changing it does.
+enum class Deployment {
+  loose,       // run by hand: in order within the file, in no known order among files
+  versioned,   // a migration that runs once; migrations replay as one history
+  repeatable,  // a migration that runs again when its text changes
+  always,      // a migration that runs on every deployment
+  dump,        // GET_DDL output: order means nothing
+  dcm,         // this one and those below declare a state: order means nothing
+  terraform,
+  dbt,
+  sqlmesh,
+  snowddl,
+};
+
+constexpr bool is_migration(Deployment deployment) {
+  return deployment == Deployment::versioned || deployment == Deployment::repeatable ||
+         deployment == Deployment::always;
+}
+
+// Every project style becomes Snowflake SQL: a dbt model, say, becomes the CREATE statement that dbt would run.
+struct Script {
+  const SourceFile* file = nullptr;
+  MappedText sql;  // rendered; unbound values are opaque placeholders (base/placeholder.h)
+  Deployment deployment = Deployment::loose;
+  std::string database;  // the context at its start, in stored form; empty when not known
+  std::string schema;
+
+  // Why a query could not be rendered. The script then holds CREATE statements that stop before their AS; the
+  // dynamic tables that they define, and those that read the views that they define, are UNKNOWN.
+  std::optional<Label> unrendered;
+
+  bool replaced_on_every_run = false;  // the tables and views that it creates, as dbt does
+};
+
+struct Project {
+  std::string root;             // relative to the working directory; "." for that itself
+  std::string style;            // for people: "SQL scripts", "dbt", "schemachange"
+  std::vector<Script> scripts;  // migrations in their tool's order; others by path
+};
+
+struct Request {
+  std::vector<std::string> paths;                // files, folders, or "-" for standard input; none means "."
+  std::map<std::string, std::string> variables;  // from --var: these beat the settings and the project's own
+  std::string target;                            // from --target
+  unsigned jobs = 0;
+};
+
+struct Repository {
+  SourceFiles sources;
+  std::vector<Project> projects;
+  std::vector<Finding> findings;  // about reading: broken templates, files that were not read
+  std::size_t files = 0;          // read for definitions
+  std::size_t failed = 0;         // files or models that matter and yielded no script
+
+  // When more was read than the request named: the paths asked for, spelt like SourceFile::path(). Else empty.
+  std::vector<std::string> focus;
+};
+
+// Throws Error for a missing path or an unreadable file.
+Repository read_repository(const Request& request, const settings::Settings& settings);
+
+}  // namespace dtplan::project

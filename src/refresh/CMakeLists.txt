@@ -1,0 +1,1 @@
+dtplan_module(refresh USES model knowledge)

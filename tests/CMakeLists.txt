@@ -1,0 +1,23 @@
+find_package(Catch2 3 REQUIRED)
+
+if(DTPLAN_PRECOMPILED_HEADERS)
+  dtplan_precompile(test_headers <catch2/catch_test_macros.hpp>)
+  target_link_libraries(test_headers PRIVATE Catch2::Catch2)
+endif()
+
+# Each folder here with C++ files tests the folder of the same name in src/, as the program test_NAME.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+foreach(source ${sources})
+  cmake_path(GET source PARENT_PATH folder)
+  if(NOT TARGET test_${folder})
+    add_executable(test_${folder})
+    target_include_directories(test_${folder} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_compile_definitions(test_${folder} PRIVATE DTPLAN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(test_${folder} PRIVATE dtplan_${folder} Catch2::Catch2WithMain)
+    if(DTPLAN_PRECOMPILED_HEADERS)
+      target_precompile_headers(test_${folder} REUSE_FROM test_headers)
+    endif()
+    add_test(NAME ${folder} COMMAND test_${folder})
+  endif()
+  target_sources(test_${folder} PRIVATE ${source})
+endforeach()
