@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "base/finding.h"
+#include "base/name.h"
+#include "settings/units.h"
 
 namespace dtplan::settings {
 
@@ -25,6 +27,63 @@ struct Project {
   std::optional<double> runs_every_seconds;  // how often dbt runs or the scripts are deployed
 };
 
+struct Account {
+  std::optional<std::string> edition;  // "standard", "enterprise", "business_critical" or "vps"
+  std::optional<std::string> cloud;    // "aws", "azure" or "gcp"
+  std::optional<double> credit_price;
+  std::optional<double> storage_price;  // for a TB-month
+};
+
+struct Model {
+  std::optional<double> suspend_poll_seconds;
+  std::optional<double> dispatch_seconds;
+  std::optional<double> compile_seconds;
+  std::optional<double> startup_seconds;
+  std::optional<double> scale_in_seconds;
+  std::optional<double> rows_read_per_second;  // both on a first-generation X-Small
+  std::optional<double> rows_written_per_second;
+  std::optional<double> cloud_credits_per_tick;
+};
+
+struct Warehouse {
+  Placed<Name> name;
+  // What CREATE WAREHOUSE could say as well, under the same upper-case names and in the same spelling.
+  std::map<std::string, Placed<std::string>> options;
+  std::optional<bool> always_on;  // other work keeps it awake
+  std::optional<double> credits_per_hour;
+};
+
+struct Source {
+  Placed<Name> name;
+  std::optional<double> rows;
+  std::optional<double> bytes;
+  std::optional<double> loads_every_seconds;  // 0 for "continuous", infinity for "never"
+  std::optional<double> rows_changed_per_day;
+  std::optional<bool> append_only;
+};
+
+// What the model made of a table as it was when `refresh_seconds` was measured. A what-if scales the time from this.
+struct Anchor {
+  double spacing_seconds = 0;  // between refreshes with data
+  double modelled_seconds = 0;
+};
+
+struct Table {
+  Placed<Name> name;
+  std::string project;  // from "PROJECT:NAME"
+  std::optional<double> refresh_seconds;
+  std::optional<Anchor> anchor;  // set by analysis::anchored_settings, not by a key
+  std::optional<double> rows;
+  std::optional<double> bytes;
+  std::optional<double> refreshed_every_seconds;
+  std::optional<double> needed_lag_seconds;
+};
+
+struct Budget {
+  std::optional<Placed<double>> credits_per_month;
+  std::optional<Placed<double>> increase_credits_per_month;
+};
+
 // What dtplan.toml says. Everything is optional.
 struct Settings {
   std::filesystem::path file;  // empty when there is none
@@ -32,6 +91,17 @@ struct Settings {
   std::map<std::string, std::string> variables;
   std::map<std::string, Placed<std::optional<Severity>>> rules;  // null turns a rule off
   std::map<std::string, Placed<std::string>> functions;          // upper-case name to class
+  Account account;
+  Model model;
+  std::vector<Warehouse> warehouses;  // in these three, a later entry for an object overrules an earlier one
+  std::vector<Source> sources;
+  std::vector<Table> tables;
+  Budget budget;
+
+  double growth = 1;  // from --growth: multiplies every size and volume of change
+
+  // A name that matches nothing is passed over, not refused: for the other side of a comparison.
+  bool allow_unmatched = false;
 };
 
 // The nearest dtplan.toml in `folder` or above it.
@@ -39,5 +109,8 @@ std::optional<std::filesystem::path> find_settings(const std::filesystem::path& 
 
 // Throws Error with the file, the line and what is accepted.
 Settings load_settings(const std::filesystem::path& file);
+
+// The same for a file's bytes, with `shown` as its name in messages.
+Settings parse_settings(std::string bytes, const std::string& shown);
 
 }  // namespace dtplan::settings

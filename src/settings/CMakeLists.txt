@@ -1,0 +1,1 @@
+dtplan_module(settings USES base LIBRARIES external::toml)

@@ -1,0 +1,225 @@
+#include "settings/keys.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/duration.h"
+#include "base/error.h"
+#include "base/text.h"
+
+namespace dtplan::settings {
+namespace {
+
+template <typename Section>
+struct Key {
+  std::string name;
+  void (*store)(Section&, const Entry&);
+};
+
+template <typename Section>
+using Keys = std::vector<Key<Section>>;
+
+template <auto member, auto reader>
+constexpr auto into = [](auto& section, const Entry& entry) { section.*member = (entry.*reader)(); };
+
+double load_interval(const Entry& entry) {
+  if (entry.is("continuous")) return 0;
+  if (entry.is("never")) return std::numeric_limits<double>::infinity();
+  if (!parse_duration(entry.value)) entry.refuse(R"(a duration such as "5 minutes", or "continuous" or "never")");
+  return entry.interval();
+}
+
+// A key is the name of the SQL option, unless `option` gives another.
+void set_option(Warehouse& warehouse, const Entry& entry, std::string_view value, std::string_view option = {}) {
+  warehouse.options[upper(option.empty() ? entry.path.back() : option)] = {std::string(value), entry.place};
+}
+
+template <int least, int most>
+void set_whole_option(Warehouse& warehouse, const Entry& entry) {
+  set_option(warehouse, entry, std::to_string(entry.whole(least, most)));
+}
+
+const Keys<Project> project_keys = {
+    {"exclude", into<&Project::exclude, &Entry::texts>},
+    {"database", into<&Project::database, &Entry::text>},
+    {"schema", into<&Project::schema, &Entry::text>},
+    {"target", into<&Project::target, &Entry::text>},
+    {"runs_every", into<&Project::runs_every_seconds, &Entry::interval>},
+};
+
+const Keys<Account> account_keys = {
+    {"edition",
+     [](Account& account, const Entry& entry) {
+       account.edition = entry.choice({"standard", "enterprise", "business_critical", "vps"});
+     }},
+    {"cloud", [](Account& account, const Entry& entry) { account.cloud = entry.choice({"aws", "azure", "gcp"}); }},
+    {"credit_price", into<&Account::credit_price, &Entry::amount>},
+    {"storage_price", into<&Account::storage_price, &Entry::amount>},
+};
+
+const Keys<Model> model_keys = {
+    {"suspend_poll_seconds", into<&Model::suspend_poll_seconds, &Entry::seconds>},
+    {"dispatch_seconds", into<&Model::dispatch_seconds, &Entry::seconds>},
+    {"compile_seconds", into<&Model::compile_seconds, &Entry::seconds>},
+    {"startup_seconds", into<&Model::startup_seconds, &Entry::seconds>},
+    {"scale_in_seconds", into<&Model::scale_in_seconds, &Entry::seconds>},
+    {"rows_read_per_second", into<&Model::rows_read_per_second, &Entry::positive_amount>},
+    {"rows_written_per_second", into<&Model::rows_written_per_second, &Entry::positive_amount>},
+    {"cloud_credits_per_tick", into<&Model::cloud_credits_per_tick, &Entry::amount>},
+};
+
+const Keys<Warehouse> warehouse_keys = {
+    {"size", [](Warehouse& warehouse,
+                const Entry& entry) { set_option(warehouse, entry, to_string(entry.size()), "WAREHOUSE_SIZE"); }},
+    {"generation", set_whole_option<1, 2>},
+    {"auto_suspend",
+     [](Warehouse& warehouse, const Entry& entry) {
+       set_option(warehouse, entry, fmt("{:.0f}", entry.is("never") ? 0 : std::ceil(entry.seconds())));
+     }},
+    {"type",
+     [](Warehouse& warehouse, const Entry& entry) {
+       set_option(warehouse, entry, entry.choice({"STANDARD", "SNOWPARK-OPTIMIZED", "ADAPTIVE"}), "WAREHOUSE_TYPE");
+     }},
+    {"resource_constraint",
+     [](Warehouse& warehouse, const Entry& entry) {
+       set_option(warehouse, entry,
+                  entry.choice({"STANDARD_GEN_1", "STANDARD_GEN_2", "MEMORY_1X", "MEMORY_1X_X86", "MEMORY_16X",
+                                "MEMORY_16X_X86", "MEMORY_64X", "MEMORY_64X_X86"}));
+     }},
+    {"min_cluster_count", set_whole_option<1, 300>},
+    {"max_cluster_count", set_whole_option<1, 300>},
+    {"scaling_policy", [](Warehouse& warehouse,
+                          const Entry& entry) { set_option(warehouse, entry, entry.choice({"STANDARD", "ECONOMY"})); }},
+    {"max_concurrency_level", set_whole_option<1, 1000>},
+    {"always_on", into<&Warehouse::always_on, &Entry::flag>},
+    {"credits_per_hour", into<&Warehouse::credits_per_hour, &Entry::amount>},
+};
+
+const Keys<Source> source_keys = {
+    {"rows", into<&Source::rows, &Entry::amount>},
+    {"bytes", into<&Source::bytes, &Entry::bytes>},
+    {"loads_every", [](Source& source, const Entry& entry) { source.loads_every_seconds = load_interval(entry); }},
+    {"rows_changed_per_day", into<&Source::rows_changed_per_day, &Entry::amount>},
+    {"append_only", into<&Source::append_only, &Entry::flag>},
+};
+
+const Keys<Table> table_keys = {
+    {"refresh_seconds", into<&Table::refresh_seconds, &Entry::seconds>},
+    {"rows", into<&Table::rows, &Entry::amount>},
+    {"bytes", into<&Table::bytes, &Entry::bytes>},
+    {"refreshed_every", into<&Table::refreshed_every_seconds, &Entry::interval>},
+    {"needed_lag", into<&Table::needed_lag_seconds, &Entry::interval>},
+};
+
+const Keys<Budget> budget_keys = {
+    {"credits_per_month",
+     [](Budget& budget, const Entry& entry) {
+       budget.credits_per_month = Placed<double>{entry.amount(), entry.place};
+     }},
+    {"increase_credits_per_month",
+     [](Budget& budget, const Entry& entry) {
+       budget.increase_credits_per_month = Placed<double>{entry.amount(), entry.place};
+     }},
+};
+
+template <typename Section>
+void store(const Entry& entry, const std::string& key, Section& section, const Keys<Section>& keys,
+           std::span<const std::string> other_keys = {}) {
+  const auto found = std::ranges::find(keys, key, &Key<Section>::name);
+  if (found != keys.end()) return found->store(section, entry);
+  std::vector<std::string> known;
+  known.reserve(keys.size());
+  for (const auto& candidate : keys) known.push_back(candidate.name);
+  known.append_range(other_keys);
+  entry.refuse_key(key, fmt("in [{}]", entry.path.front()), known);
+}
+
+std::string key_in_section(const Entry& entry) { return join(std::span(entry.path).subspan(1), "."); }
+
+std::string written_object(const Entry& entry) {
+  const std::size_t keys = entry.kind == Entry::Kind::empty_table ? 0 : 1;
+  if (entry.path.size() < 2 + keys) {
+    throw Error(fmt(R"({}: `{}` needs the name of an object, as in [{}."NAME"])", entry.place, entry.path.back(),
+                    entry.path.front()));
+  }
+  return join(std::span(entry.path).subspan(1, entry.path.size() - 1 - keys), ".");
+}
+
+Placed<Name> object_name(const Entry& entry, std::string_view written) {
+  const auto name = parse_name(written);
+  if (!name) {
+    throw Error(
+        fmt("{}: `{}` is not a name; it takes NAME, SCHEMA.NAME or DATABASE.SCHEMA.NAME", entry.place, written));
+  }
+  return {*name, entry.place};
+}
+
+template <typename Section>
+void store_for_object(const Entry& entry, Section fresh, std::vector<Section>& sections, const Keys<Section>& keys,
+                      std::span<const std::string> other_keys = {}) {
+  bool continues = !sections.empty() && sections.back().name.value == fresh.name.value;
+  if constexpr (std::is_same_v<Section, Table>) continues = continues && sections.back().project == fresh.project;
+  if (!continues) sections.push_back(std::move(fresh));
+  if (entry.kind != Entry::Kind::empty_table) store(entry, entry.path.back(), sections.back(), keys, other_keys);
+}
+
+std::optional<Severity> severity(const Entry& entry) {
+  const std::string word = entry.choice({"off", "note", "warning", "error"});
+  if (word == "off") return std::nullopt;
+  return word == "note" ? Severity::note : word == "warning" ? Severity::warning : Severity::error;
+}
+
+void check_version(const Entry& entry) {
+  if (entry.path.size() > 1 || parse_number(entry.value) != 1) {
+    entry.refuse("1, the only version of the format that this dtplan reads");
+  }
+}
+
+}  // namespace
+
+Table table_named_by(const Entry& entry) {
+  const std::string written = written_object(entry);
+  const std::size_t colon = written.substr(0, written.find_first_of("\"{")).rfind(':');
+  if (colon == std::string::npos) return {.name = object_name(entry, written)};
+  return {.name = object_name(entry, written.substr(colon + 1)), .project = written.substr(0, colon)};
+}
+
+void apply(const Entry& entry, Settings& settings, std::span<const std::string> other_table_keys) {
+  static const std::vector<std::string> sections = {"version", "project",    "variables", "account",
+                                                    "model",   "warehouses", "sources",   "tables",
+                                                    "rules",   "functions",  "budget"};
+  const std::string& section = entry.path.front();
+  if (!std::ranges::contains(sections, section)) entry.refuse_key(section, "at the top level", sections);
+  if (section == "version") return check_version(entry);
+  if (entry.path.size() == 1) {
+    if (entry.kind == Entry::Kind::empty_table) return;
+    entry.refuse(fmt("keys, under the heading [{}]", section));
+  }
+
+  const std::string key = key_in_section(entry);
+  if (section == "project") return store(entry, key, settings.project, project_keys);
+  if (section == "account") return store(entry, key, settings.account, account_keys);
+  if (section == "model") return store(entry, key, settings.model, model_keys);
+  if (section == "budget") return store(entry, key, settings.budget, budget_keys);
+  if (section == "tables") {
+    return store_for_object(entry, table_named_by(entry), settings.tables, table_keys, other_table_keys);
+  }
+  if (section == "sources") {
+    return store_for_object(entry, {.name = object_name(entry, written_object(entry))}, settings.sources, source_keys);
+  }
+  if (section == "warehouses") {
+    return store_for_object(entry, {.name = object_name(entry, written_object(entry))}, settings.warehouses,
+                            warehouse_keys);
+  }
+  if (section == "variables") {
+    settings.variables[key] = entry.text();
+  } else if (section == "rules") {
+    settings.rules[key] = {severity(entry), entry.place};
+  } else {
+    settings.functions[upper(key)] = {entry.choice({"incremental", "select-only", "filter-only", "full", "forbidden"}),
+                                      entry.place};
+  }
+}
+
+}  // namespace dtplan::settings

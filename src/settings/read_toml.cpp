@@ -1,0 +1,86 @@
+#define TOML_ENABLE_FORMATTERS 0  // nothing is written, and they are slow to compile
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "settings/entry.h"
+
+namespace dtplan::settings {
+namespace {
+
+using PlacedEntries = std::vector<std::pair<toml::source_position, Entry>>;
+
+std::optional<std::string> scalar_text(const toml::node& node) {
+  if (const auto* string = node.as_string()) return string->get();
+  if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
+  if (const auto* number = node.as_floating_point()) return fmt("{}", number->get());
+  if (const auto* boolean = node.as_boolean()) return boolean->get() ? "true" : "false";
+  if (const auto* date = node.as_date()) {
+    return fmt("{:04}-{:02}-{:02}", date->get().year, date->get().month, date->get().day);
+  }
+  return std::nullopt;
+}
+
+void read_value(const toml::node& node, Entry& entry) {
+  entry.kind = node.is_table() ? Entry::Kind::empty_table : Entry::Kind::other;
+  if (auto text = scalar_text(node)) {
+    entry.kind = Entry::Kind::scalar;
+    entry.value = std::move(*text);
+  } else if (const auto* array = node.as_array()) {
+    for (const toml::node& item : *array) {
+      if (!item.is_string()) return;
+      entry.items.push_back(item.as_string()->get());
+    }
+    entry.kind = Entry::Kind::list;
+  }
+}
+
+void flatten(const toml::table& table, const std::vector<std::string>& path, const std::string& shown,
+             PlacedEntries& entries) {
+  for (const auto& [key, node] : table) {
+    Entry entry{.path = path, .place = fmt("{}:{}", shown, key.source().begin.line)};
+    entry.path.emplace_back(key.str());
+    if (const auto* inner = node.as_table(); inner && !inner->empty()) {
+      flatten(*inner, entry.path, shown, entries);
+    } else {
+      read_value(node, entry);
+      entries.emplace_back(key.source().begin, std::move(entry));
+    }
+  }
+}
+
+// toml++ limits the nesting of values, but not that of dotted keys, and it takes tables apart recursively.
+void refuse_deep_keys(std::string_view text, const std::string& shown) {
+  std::size_t number = 0;
+  for (const std::string_view line : split(text, '\n')) {
+    ++number;
+    const std::string_view key =
+        line.substr(0, line.find('{') == std::string_view::npos ? line.rfind('=') : line.size());
+    if (std::ranges::count(key, '.') > limits::nesting && !trim(line).starts_with('#')) {
+      throw Error(fmt("{}:{}: a key may have at most {} parts", shown, number, limits::nesting));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Entry> read_toml(std::string_view text, const std::string& shown) {
+  refuse_deep_keys(text, shown);
+  PlacedEntries placed;
+  try {
+    flatten(toml::parse(text), {}, shown, placed);
+  } catch (const toml::parse_error& error) {
+    throw Error(fmt("{}:{}:{}: this is not valid TOML. {}", shown, error.source().begin.line,
+                    error.source().begin.column, error.description()));
+  }
+  std::ranges::stable_sort(placed, [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::vector<Entry> entries;
+  entries.reserve(placed.size());
+  for (auto& [position, entry] : placed) entries.push_back(std::move(entry));
+  return entries;
+}
+
+}  // namespace dtplan::settings

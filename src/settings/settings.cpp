@@ -1,0 +1,58 @@
+#include "settings/settings.h"
+
+#include <algorithm>
+
+#include "base/encoding.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "settings/keys.h"
+
+namespace dtplan::settings {
+namespace {
+
+namespace fs = std::filesystem;
+
+// TOML knows no lone CR.
+void end_lines_with_lf(std::string& text) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && (i + 1 == text.size() || text[i + 1] != '\n')) text[i] = '\n';
+  }
+}
+
+}  // namespace
+
+std::optional<fs::path> find_settings(const fs::path& folder) {
+  std::error_code ignored;
+  fs::path current = fs::absolute(folder.empty() ? "." : folder, ignored).lexically_normal();
+  while (true) {
+    const fs::path candidate = current / "dtplan.toml";
+    // A broken link counts, so that it is reported and not passed over.
+    if (fs::exists(fs::symlink_status(candidate, ignored))) return candidate.lexically_proximate(fs::current_path());
+    if (!current.has_relative_path()) return std::nullopt;
+    current = current.parent_path();
+  }
+}
+
+Settings parse_settings(std::string bytes, const std::string& shown) {
+  if (bytes.size() > limits::statement_bytes) {
+    throw Error(fmt("{}: a settings file may hold at most {} MB", shown, limits::statement_bytes >> 20U));
+  }
+  std::string text = decode_text(std::move(bytes));
+  end_lines_with_lf(text);
+  std::vector<Entry> entries = read_toml(text, shown);
+  // A newer format must be refused for its version, not for its first new key.
+  std::ranges::stable_partition(entries, [](const Entry& entry) { return entry.path.front() == "version"; });
+  Settings settings;
+  for (const Entry& entry : entries) apply(entry, settings);
+  return settings;
+}
+
+Settings load_settings(const fs::path& file) {
+  Settings settings = parse_settings(read_file(file), file.generic_string());
+  settings.file = file;
+  return settings;
+}
+
+}  // namespace dtplan::settings
