@@ -20,3 +20,6 @@ dependencies:
   - catch2=3
   - tomlplusplus=3
   - yaml-cpp-static=0.8
+  # For their headers only: dtplan loads the system's libraries when it first needs them.
+  - libcurl
+  - openssl=3

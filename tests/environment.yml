@@ -15,3 +15,5 @@ dependencies:
   - python-duckdb
   - pre-commit
   - actionlint
+  - croniter
+  - cryptography
