@@ -1,0 +1,128 @@
+#include "calendar/schedule.h"
+
+#include <algorithm>
+
+namespace dtplan::calendar {
+namespace {
+
+using namespace std::chrono;
+
+constexpr int minutes_per_day = 1440;
+constexpr days search_limit{9 * 366};  // 29 February can be eight years away
+
+// Four years, so that they hold a leap day.
+constexpr sys_days reference_start = year(2027) / January / 1;
+constexpr sys_days reference_end = year(2031) / January / 1;
+
+bool matches_date(const Cron& cron, local_days midnight) {
+  const year_month_day date(midnight);
+  if (!cron.months[static_cast<unsigned>(date.month())]) return false;
+  const auto day_number = static_cast<unsigned>(date.day());
+  const auto last_number = static_cast<unsigned>((date.year() / date.month() / last).day());
+  const unsigned weekday_number = weekday(midnight).c_encoding();
+  const bool by_day = cron.days[day_number] || (cron.last_day && day_number == last_number);
+  const bool by_weekday =
+      cron.weekdays[weekday_number] || (cron.last_weekdays[weekday_number] && day_number + 7 > last_number);
+  return cron.any_day || cron.any_weekday ? by_day && by_weekday : by_day || by_weekday;
+}
+
+// The first matching minute of a day that is not before `from`, or minutes_per_day.
+int first_minute_from(const Cron& cron, int from) {
+  while (from < minutes_per_day) {
+    if (!cron.hours[static_cast<std::size_t>(from / 60)]) {
+      from += 60 - from % 60;
+    } else if (!cron.minutes[static_cast<std::size_t>(from % 60)]) {
+      ++from;
+    } else {
+      break;
+    }
+  }
+  return from;
+}
+
+// The first match on a clock that never changes, from `from` and before `until`.
+std::optional<LocalTime> first_match(const Cron& cron, LocalTime from, LocalTime until) {
+  const auto start = ceil<minutes>(from);
+  for (local_days midnight = floor<days>(start); midnight < until; midnight += days(1)) {
+    if (!matches_date(cron, midnight)) continue;
+    const int minute = first_minute_from(cron, std::max(0, static_cast<int>((start - midnight).count())));
+    if (minute < minutes_per_day && midnight + minutes(minute) < until) return midnight + minutes(minute);
+  }
+  return std::nullopt;
+}
+
+// Searching each stretch of one offset by itself is what repeats and skips the hours of a change.
+std::optional<Time> next_match(const Cron& cron, Time after) {
+  const Time limit = after + search_limit;
+  for (Time from = after + milliseconds(1); from < limit;) {
+    const Zone::Stretch stretch = cron.zone.stretch_at(from);
+    const auto local = [&](Time time) { return LocalTime(time.time_since_epoch() + stretch.offset); };
+    if (const auto match = first_match(cron, local(from), local(std::min(stretch.end, limit)))) {
+      return Time(match->time_since_epoch() - stretch.offset);
+    }
+    from = stretch.end;
+  }
+  return std::nullopt;
+}
+
+// What the runs of any matching day have in common while the clock does not change.
+struct Day {
+  int first = 0;
+  int last = 0;
+  int longest_gap = 0;
+};
+
+Day day_of(const Cron& cron) {
+  Day runs;
+  runs.first = runs.last = first_minute_from(cron, 0);
+  for (int next = runs.first; next < minutes_per_day; next = first_minute_from(cron, next + 1)) {
+    runs.longest_gap = std::max(runs.longest_gap, next - runs.last);
+    runs.last = next;
+  }
+  return runs;
+}
+
+}  // namespace
+
+std::optional<Time> next_run(const Schedule& schedule, Time after) {
+  return schedule.cron ? next_match(*schedule.cron, after) : after + seconds(schedule.interval_seconds);
+}
+
+double runs_per_day(const Schedule& schedule) {
+  if (!schedule.cron) return 86400.0 / schedule.interval_seconds;
+  const Cron& cron = *schedule.cron;
+  double matching_days = 0;
+  for (sys_days date = reference_start; date < reference_end; date += days(1)) {
+    if (matches_date(cron, local_days(date.time_since_epoch()))) ++matching_days;
+  }
+  const auto all_days = static_cast<double>((reference_end - reference_start).count());
+  return static_cast<double>(cron.minutes.count() * cron.hours.count()) * (matching_days / all_days);
+}
+
+double longest_gap_seconds(const Schedule& schedule) {
+  if (!schedule.cron) return schedule.interval_seconds;
+  const Cron& cron = *schedule.cron;
+  const Day runs = day_of(cron);
+  double longest = 0;
+  for (auto run = next_match(cron, reference_start); run && *run < reference_end;) {
+    // From a day's first run go straight to its last, unless the clock changes between them.
+    const Zone::Stretch stretch = cron.zone.stretch_at(*run);
+    const Time local = *run + stretch.offset;
+    const Time last_run = *run + minutes(runs.last - runs.first);
+    if (local - floor<days>(local) == minutes(runs.first) && last_run < stretch.end) {
+      longest = std::max(longest, runs.longest_gap * 60.0);
+      run = last_run;
+    }
+    const auto next = next_match(cron, *run);
+    if (next) longest = std::max(longest, seconds_between(*run, *next));
+    run = next;
+  }
+  // No run was followed by another: daylight saving skips every one.
+  return longest > 0 ? longest : duration<double>(search_limit).count();
+}
+
+bool observes_daylight_saving(const Zone& zone) { return zone.observes_daylight_saving(reference_start); }
+
+bool covers_changing_hours(const Cron& cron) { return !cron.hours.all() && (cron.hours[1] || cron.hours[2]); }
+
+}  // namespace dtplan::calendar
