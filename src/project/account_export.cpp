@@ -1,0 +1,167 @@
+#include "project/account_export.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "base/duration.h"
+#include "base/name.h"
+#include "base/text.h"
+#include "tabular/rows.h"
+
+namespace dtplan::project {
+namespace {
+
+using tabular::Cells;
+using tabular::Columns;
+
+bool lists_dynamic_tables(Columns columns) {
+  const auto has = [&](std::string_view name) { return tabular::find_column(columns, name).has_value(); };
+  return has("NAME") && has("TEXT") && (has("TARGET_LAG") || has("REFRESH_MODE"));
+}
+
+// Other results in the same file must be recognised too, or their rows would count as broken.
+bool is_any_result(Columns columns) {
+  return std::ranges::any_of(columns, [](std::string_view name) {
+    return name == "DATABASE_NAME" || name == "WAREHOUSE_NAME" || name == "TABLE_CATALOG" || name == "AUTO_SUSPEND" ||
+           name == "TARGET_LAG" || name == "REFRESH_MODE" || name.starts_with("DTPLAN_");
+  });
+}
+
+class Probe : public tabular::Sink {
+ public:
+  bool recognises(Columns columns) const override { return is_any_result(columns); }
+  void begin(Columns columns, std::size_t) override { found_ = found_ || lists_dynamic_tables(columns); }
+  void row(Cells, std::size_t) override {}
+  void broken(std::size_t, const std::string&) override {}
+  bool satisfied() const override { return found_; }
+
+ private:
+  bool found_ = false;
+};
+
+std::size_t skip_blanks(std::string_view sql, std::size_t at) {
+  while (at < sql.size()) {
+    const std::string_view rest = sql.substr(at);
+    const std::string_view end = rest.starts_with("/*") ? "*/" : rest.starts_with("--") ? "\n" : "";
+    if (end.empty() && !is_space(rest.front())) break;
+    at += end.empty() ? 1 : std::min(rest.find(end, 2), rest.size() - end.size()) + end.size();
+  }
+  return at;
+}
+
+// Where a CREATE statement names its table: the first word after TABLE that is not of IF NOT EXISTS.
+std::optional<std::pair<std::size_t, std::size_t>> created_name(std::string_view sql) {
+  bool after_table = false;
+  for (std::size_t begin = skip_blanks(sql, 0), words = 0; begin < sql.size() && words < 12; ++words) {
+    std::size_t end = begin;
+    for (bool quoted = false; end < sql.size() && (quoted || (!is_space(sql[end]) && sql[end] != '(')); ++end) {
+      quoted = quoted != (sql[end] == '"');
+    }
+    const std::string word = upper(sql.substr(begin, end - begin));
+    if (word == "IDENTIFIER") end = std::min(sql.find(')', end), sql.size() - 1) + 1;
+    if (after_table && word != "IF" && word != "NOT" && word != "EXISTS") return std::pair(begin, end);
+    after_table = after_table || word == "TABLE";
+    begin = skip_blanks(sql, end);
+  }
+  return std::nullopt;
+}
+
+class Reader : public tabular::Sink {
+ public:
+  Reader(std::string shown, Repository& repository) : shown_(std::move(shown)), repository_(repository) {}
+
+  bool recognises(Columns columns) const override { return is_any_result(columns); }
+
+  void begin(Columns columns, std::size_t) override {
+    columns_.clear();
+    if (lists_dynamic_tables(columns)) columns_.assign_range(columns);
+  }
+
+  void row(Cells cells, std::size_t line) override {
+    if (columns_.empty()) return;
+    const Name name{cell(cells, "DATABASE_NAME"), cell(cells, "SCHEMA_NAME"), cell(cells, "NAME")};
+    const std::string text = cell(cells, "TEXT");
+    const auto written = created_name(text);
+    if (name.object.empty()) return broken(line, "NAME is empty");
+    if (!written) return broken(line, fmt("the TEXT of {} is not a CREATE DYNAMIC TABLE statement", name.text()));
+    if (!seen_.insert(name).second) return;
+
+    const auto& file =
+        *repository_.sources.emplace_back(std::make_shared<SourceFile>(fmt("{}[{}]", shown_, name.text()), text));
+    const auto span = [&](std::size_t begin, std::size_t end) {
+      return Span{&file, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
+    };
+    // The text is as it was created, and the other columns say what ALTER has done since.
+    Script script{.file = &file, .deployment = Deployment::dump, .database = name.database, .schema = name.schema};
+    const Span name_span = span(written->first, written->second);
+    script.sql.append_verbatim(span(0, written->first));
+    script.sql.append_generated(name.text(), name_span);
+    script.sql.append_verbatim(span(written->second, text.size()));
+    for (const std::string& change : changes(cells, upper(text))) {
+      script.sql.append_generated(fmt("\n;ALTER DYNAMIC TABLE {} {}", name.text(), change), name_span);
+    }
+    scripts_.push_back(std::move(script));
+  }
+
+  void broken(std::size_t line, const std::string& cause) override {
+    ++repository_.failed;
+    repository_.findings.push_back({.rule = "statement-not-understood",
+                                    .confidence = Confidence::unknown,
+                                    .message = fmt("{}:{}: {}", shown_, line, cause)});
+  }
+
+  std::vector<Script> take_scripts() {
+    std::ranges::sort(scripts_, {}, [](const Script& script) -> const std::string& { return script.file->path(); });
+    return std::move(scripts_);
+  }
+
+ private:
+  std::string cell(Cells cells, std::string_view column) const {
+    const auto index = tabular::find_column(columns_, column);
+    return index ? cells[*index] : std::string();
+  }
+
+  std::vector<std::string> changes(Cells cells, std::string_view upper_text) const {
+    std::vector<std::string> result;
+    const std::string lag = upper(trim(cell(cells, "TARGET_LAG")));
+    if (const auto duration = parse_duration(lag)) {
+      result.push_back(fmt("SET TARGET_LAG = '{}'", format_duration(duration->seconds)));
+    } else if (lag == "DOWNSTREAM") {
+      result.emplace_back("SET TARGET_LAG = DOWNSTREAM");
+    } else if (upper(cell(cells, "SCHEDULER")) == "DISABLE" && !upper_text.contains("DISABLE")) {
+      result.emplace_back("SET SCHEDULER = DISABLE");
+    }
+    if (const std::string warehouse = cell(cells, "WAREHOUSE"); !warehouse.empty()) {
+      result.push_back("SET WAREHOUSE = " + quote_identifier(warehouse));
+    }
+    if (upper(cell(cells, "SCHEDULING_STATE")) == "SUSPENDED") result.emplace_back("SUSPEND");
+    return result;
+  }
+
+  std::string shown_;
+  Repository& repository_;
+  std::vector<std::string> columns_;  // none in a result of another kind
+  std::set<Name> seen_;
+  std::vector<Script> scripts_;
+};
+
+}  // namespace
+
+bool is_account_export(const std::filesystem::path& file) {
+  constexpr std::array<std::string_view, 5> extensions = {".csv", ".tsv", ".txt", ".json", ".jsonl"};
+  if (!std::ranges::contains(extensions, lower(file.extension().string()))) return false;
+  Probe probe;
+  tabular::read_rows(file, probe);
+  return probe.satisfied();
+}
+
+void read_account_export(const std::filesystem::path& file, const std::string& shown, Repository& repository) {
+  Reader reader(shown, repository);
+  tabular::read_rows(file, reader);
+  ++repository.files;
+  repository.projects.push_back(
+      {.root = shown, .style = "SHOW DYNAMIC TABLES export", .scripts = reader.take_scripts()});
+}
+
+}  // namespace dtplan::project
