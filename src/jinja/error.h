@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+#include "base/source.h"
+
+namespace dtplan::jinja {
+
+inline constexpr std::uint64_t step_limit = 5'000'000;
+inline constexpr std::size_t output_limit = std::size_t{64} << 20U;  // beyond the size of the template itself
+inline constexpr int call_limit = 100;                               // macros and includes within one another
+
+class Error : public std::runtime_error {
+ public:
+  enum class Kind {
+    broken,       // Jinja itself would fail
+    unavailable,  // needs something that is not here: a macro, a file, the warehouse
+    limit,
+  };
+
+  explicit Error(const std::string& message, Kind cause = Kind::broken, Span place = {})
+      : std::runtime_error(message), kind(cause), span(place) {}
+
+  Kind kind;
+  Span span;  // the renderer fills it in when the thrower does not know
+};
+
+// Both throw past their limit.
+void check_size(std::size_t bytes);
+void check_nesting(int depth);
+
+}  // namespace dtplan::jinja
