@@ -2,12 +2,14 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/finding.h"
 #include "base/mapped_text.h"
+#include "project/file_tree.h"
 #include "settings/settings.h"
 
 namespace dtplan::project {
@@ -44,6 +46,16 @@ struct Script {
   std::optional<Label> unrendered;
 
   bool replaced_on_every_run = false;  // the tables and views that it creates, as dbt does
+
+  // A template's condition that rested on an unbound value, and what was assumed. The script may read differently
+  // once the value is known, so nothing said about what it defines is better than `likely`.
+  std::optional<Label> guess;
+
+  // Its statements are the user's own SQL, which may be changed in place. False for a versioned migration, for
+  // standard input, and for statements put together from configuration.
+  bool editable = false;
+
+  std::vector<std::string> included;  // the absolute paths of the files that it includes or imports
 };
 
 struct Project {
@@ -57,6 +69,7 @@ struct Request {
   std::map<std::string, std::string> variables;  // from --var: these beat the settings and the project's own
   std::string target;                            // from --target
   unsigned jobs = 0;
+  std::shared_ptr<const FileTree> tree;  // the disk when null
 };
 
 struct Repository {

@@ -1,0 +1,138 @@
+#include "project/files/walk.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/encoding.h"
+#include "base/limits.h"
+#include "project/files/ignore.h"
+#include "project/files/paths.h"
+
+namespace dtplan::project {
+namespace {
+
+using Entries = std::vector<FileTree::Entry>;
+using Kind = FileTree::Kind;
+
+constexpr std::array<std::string_view, 6> installed_folders = {"node_modules", "dbt_packages", "dbt_internal_packages",
+                                                               "dbt_modules",  "__pycache__",  "site-packages"};
+constexpr std::array<std::string_view, 6> build_files = {"dbt_project.yml", "manifest.yml", "pom.xml",
+                                                         "build.sbt",       "Cargo.toml",   "build.gradle"};
+
+bool has(const Entries& entries, std::string_view name) {
+  return std::ranges::binary_search(entries, name, {}, &FileTree::Entry::name);
+}
+
+class Walker {
+ public:
+  Walker(Workspace& workspace, const std::string& top)
+      : workspace_(workspace), tree_(workspace.tree()), top_(top), git_root_(git_root(tree_, top)) {
+    entered_.push_back(tree_.without_links(top));
+    const auto& settings_file = workspace.settings.file;
+    settings_folder_ = resolve(workspace.working_folder(), settings_file.parent_path().string());
+    if (!git_root_) return;
+    add_rules(*git_root_, ".git/info/exclude");
+    for (std::string folder = *git_root_; folder != top;) {
+      add_rules(folder, ".gitignore");
+      folder = top.substr(0, top.find('/', folder.size() + 1));
+    }
+  }
+
+  struct Inherited {
+    bool generated = false;
+    bool ignored = false;  // entered only for the files that git tracks all the same
+  };
+
+  void visit(const std::string& folder, Inherited inherited) {
+    Entries entries = tree_.list(folder);
+    std::ranges::sort(entries, {}, &FileTree::Entry::name);
+    if (folder != top_ && (has(entries, "pyvenv.cfg") || has(entries, "conda-meta"))) return;
+    if (has(entries, ".git") && folder != top_) workspace_.mark_root(folder);
+    const std::size_t outer_rules = rules_.size();
+    if (has(entries, ".gitignore")) add_rules(folder, ".gitignore");
+    for (const auto& entry : entries) {
+      if (entry.name.starts_with('.')) continue;
+      std::string path = child_of(folder, entry.name);
+      const bool is_folder = entry.kind == Kind::directory;
+      const bool ignored = inherited.ignored || rules_.matches(path, is_folder);
+      if ((ignored && !is_tracked(is_folder ? path + '/' : path)) || is_excluded(path)) continue;
+      if (is_folder) {
+        enter(path, entry, entries, {inherited.generated, ignored});
+      } else if (entry.kind == Kind::file) {
+        files.push_back({.path = std::move(path), .generated = inherited.generated});
+      } else if (entry.kind == Kind::missing && (extension_of(path) == "sql" || extension_of(path).empty())) {
+        workspace_.report_unread(path, "it is a link that leads nowhere, or round in a loop");
+      }
+    }
+    rules_.keep_first(outer_rules);
+  }
+
+  std::vector<File> files;
+
+ private:
+  void enter(const std::string& path, const FileTree::Entry& entry, const Entries& siblings, Inherited inherited) {
+    if (std::ranges::contains(installed_folders, entry.name)) return;
+    if (entry.name == "out" || entry.name == "target") {
+      if (std::ranges::any_of(build_files, [&](auto name) { return has(siblings, name); })) return;
+      inherited.generated = true;
+    }
+    if (entry.link && !may_follow(path)) return;
+    visit(path, inherited);
+  }
+
+  // Each real folder is read once, under its own name if it has one here.
+  bool may_follow(const std::string& link) {
+    const std::string target = tree_.without_links(link);
+    if (is_within(tree_.without_links(std::string(parent_of(link))), target) || is_within(entered_.front(), target)) {
+      workspace_.report_unread(link, "it is a link to a folder that holds it, which makes a loop");
+      return false;
+    }
+    if (std::ranges::any_of(entered_, [&](const auto& folder) { return is_within(target, folder); })) {
+      workspace_.report_unread(link, "it is a link to a folder that is read under another name");
+      return false;
+    }
+    entered_.push_back(target);
+    return true;
+  }
+
+  void add_rules(const std::string& folder, std::string_view name) {
+    const std::string path = child_of(folder, name);
+    if (workspace_.is_file(path)) rules_.add(folder, decode_text(tree_.read(path, limits::file_bytes).value_or("")));
+  }
+
+  bool is_tracked(const std::string& path) {
+    if (!git_root_) return false;
+    if (!tracked_) tracked_ = tracked_files(tree_, *git_root_);
+    const auto next = std::ranges::lower_bound(*tracked_, path);
+    return next != tracked_->end() && (path.ends_with('/') ? next->starts_with(path) : *next == path);
+  }
+
+  bool is_excluded(const std::string& path) const {
+    return std::ranges::any_of(workspace_.settings.project.exclude, [&](std::string_view pattern) {
+      if (pattern.ends_with('/')) pattern.remove_suffix(1);
+      if (!pattern.contains('/')) return glob_matches(pattern, name_of(path));
+      if (pattern.starts_with('/')) pattern.remove_prefix(1);
+      return glob_matches(resolve("/", pattern).substr(1),
+                          is_within(path, settings_folder_) ? below(path, settings_folder_) : workspace_.shown(path));
+    });
+  }
+
+  Workspace& workspace_;
+  const FileTree& tree_;
+  std::string top_;
+  std::optional<std::string> git_root_;
+  std::optional<std::vector<std::string>> tracked_;
+  std::string settings_folder_;
+  std::vector<std::string> entered_;
+  IgnoreRules rules_;
+};
+
+}  // namespace
+
+std::vector<File> walk(Workspace& workspace, const std::string& top) {
+  Walker walker(workspace, top);
+  walker.visit(top, {});
+  return std::move(walker.files);
+}
+
+}  // namespace dtplan::project

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/mapped_text.h"
+
+// Writing SQL, and the little that the readers need to tell about SQL without parsing it.
+namespace dtplan::project {
+
+std::string quote_string(std::string_view text);
+
+// A name that its tool writes without quotes. It gets them only if SQL could not read it otherwise.
+std::string bare_identifier(std::string_view name);
+
+// Adds ` NAME = value`, all of it placed at `origin`.
+void append_option(MappedText& sql, std::string_view name, std::string_view value, Span origin);
+
+// Adds ` AS query;`, whether or not the query ends in a comment or a semicolon. `origin` places the AS.
+void append_body(MappedText& sql, const MappedText& body, Span origin);
+
+MappedText part_of(const MappedText& text, std::size_t begin, std::size_t end);
+
+bool is_word_part(char c);
+std::string_view word_at(std::string_view text, std::size_t at);
+
+// The first offset from `at` that is neither space nor a comment.
+std::size_t skip_blanks(std::string_view sql, std::size_t at);
+
+bool starts_with_statement(std::string_view text);
+
+// Where `text` seems to create, alter or drop an object: a dynamic table, or anything that the analysis looks at.
+enum class Objects { dynamic_tables, scheduled, any };
+std::optional<std::size_t> find_definition(std::string_view text, Objects objects);
+
+}  // namespace dtplan::project

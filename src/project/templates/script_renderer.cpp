@@ -1,0 +1,171 @@
+#include "project/templates/script_renderer.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "project/files/paths.h"
+#include "project/sql_text.h"
+#include "project/templates/placeholders.h"
+
+namespace dtplan::project {
+namespace {
+
+// Whole statements of other kinds, such as a loop over grants, change nothing that is analysed.
+bool may_matter(const jinja::Guess& guess) {
+  const std::string_view text = guess.construct;
+  const std::string_view body = trim(text.substr(0, text.rfind("{%")));
+  const std::size_t first = skip_blanks(text, std::min(text.find("%}"), text.size()) + 2);
+  const std::string opening = " " + lower(word_at(text, first)) + " ";
+  const bool statements = std::string_view(" grant revoke insert create alter comment call copy ").contains(opening);
+  return !statements || !body.contains(';') || find_definition(text, Objects::any).has_value() ||
+         text.contains("{% set");
+}
+
+}  // namespace
+
+void report_template(Workspace& workspace, const jinja::Error& error, bool tool_refuses) {
+  const bool certain = tool_refuses && error.kind == jinja::Error::Kind::broken;
+  workspace.report({.rule = "broken-template",
+                    .severity = certain ? Severity::error : Severity::warning,
+                    .confidence = certain ? Confidence::certain : Confidence::unknown,
+                    .message = fmt("the template cannot be rendered: {}", error.what()),
+                    .span = error.span});
+}
+
+std::optional<Label> report_guesses(Workspace& workspace, const std::vector<jinja::Guess>& guesses) {
+  std::optional<Label> first;
+  for (const jinja::Guess& guess : guesses) {
+    if (!may_matter(guess)) continue;
+    const Label label{guess.condition, fmt("taken as {}", guess.assumed)};
+    workspace.report({.rule = "unbound-condition",
+                      .severity = Severity::note,
+                      .confidence = Confidence::unknown,
+                      .message = fmt("this depends on a value that is not known, and was {}", label.text),
+                      .span = label.span,
+                      .label = label.text});
+    if (!first) first = label;
+  }
+  return first;
+}
+
+ScriptRenderer::ScriptRenderer(Workspace& owner, std::string folder)
+    : workspace(owner), root(std::move(folder)), variables(owner) {}
+
+const jinja::Template* ScriptRenderer::load_template(const std::string& path) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto found = templates_.find(path); found != templates_.end()) return &found->second;
+  const SourceFile* file = workspace.load(path);
+  return file ? &templates_.emplace(path, jinja::parse_template(MappedText(*file))).first->second : nullptr;
+}
+
+void ScriptRenderer::add_macros(const std::string& path) {
+  try {
+    const jinja::Template* source = load_template(path);
+    if (!source) return;
+    for (const jinja::Statement& statement : source->body) {
+      if (statement.kind == jinja::Statement::Kind::macro) macros_[statement.name] = {source, &statement};
+    }
+  } catch (const jinja::Error& error) {
+    workspace.count_failure();
+    report_template(workspace, error, true);
+  }
+}
+
+std::optional<std::string> ScriptRenderer::locate(std::string_view name, const std::string& path,
+                                                  const std::string& boundary) const {
+  const auto inside = [&](const std::string& file, const std::string& folder) {
+    return is_within(workspace.tree().without_links(file), workspace.tree().without_links(folder));
+  };
+  for (const std::string& folder : template_folders) {
+    // schemachange offers its modules folder under this prefix.
+    std::string file = resolve(folder, name.starts_with("modules/") ? name.substr(8) : name);
+    if (workspace.is_file(file) && inside(file, folder)) return file;
+  }
+  for (std::string_view folder = parent_of(path); is_within(folder, boundary); folder = parent_of(folder)) {
+    std::string file = resolve(folder, name);
+    if (workspace.is_file(file) && inside(file, boundary)) return file;
+    if (folder == "/") break;
+  }
+  std::string file = resolve(workspace.working_folder(), name);
+  if (workspace.is_file(file) && inside(file, boundary)) return file;
+  return std::nullopt;
+}
+
+// Snowflake CLI's `ctx.env.NAME`: --var, then the environment, then the `env` section of snowflake.yml.
+jinja::Value ScriptRenderer::cli_context() const {
+  const jinja::Value env = jinja::Object{.attribute = [this](std::string_view name) -> std::optional<jinja::Value> {
+    if (auto given = variables.given(fmt("ctx.env.{}", name))) return given;
+    const auto declared = variables.find(fmt("ctx.env.{}", name));
+    return variables.environment(std::string(name), declared ? &*declared : nullptr);
+  }};
+  return jinja::Object{.attribute = [env](std::string_view name) {
+    return name == "env" ? env : jinja::Value(jinja::Opaque{fmt("ctx.{}", name)});
+  }};
+}
+
+std::unique_ptr<jinja::Renderer> ScriptRenderer::jinja_for(const std::string& path,
+                                                           std::vector<std::string>& included) {
+  const auto self = std::make_shared<jinja::Renderer*>();
+  auto renderer = std::make_unique<jinja::Renderer>(jinja::Environment{
+      .global = [this, self](std::string_view name) -> std::optional<jinja::Value> {
+        if (const auto macro = macros_.find(name); macro != macros_.end()) {
+          return (*self)->macro(*macro->second.source, *macro->second.definition);
+        }
+        if (auto value = variables.find(name)) return value;
+        if (name == "env_var") return variables.env_var_function();
+        return name == "ctx" ? std::optional(cli_context()) : std::nullopt;
+      },
+      .load = [this, path, &included](std::string_view name) -> const jinja::Template* {
+        const auto found = locate(name, path, workspace.root_of(root));
+        return found ? load_template(included.emplace_back(*found)) : nullptr;
+      },
+      .wants_branch = [](std::string_view branch) { return find_definition(branch, Objects::scheduled).has_value(); }});
+  *self = renderer.get();
+  return renderer;
+}
+
+Rendered ScriptRenderer::render(const MappedText& source, const std::string& path) {
+  Substitution plain = substitute(*this, source, path, Stage::before_jinja);
+  const bool has_expressions = always_jinja && source.text().contains("{{");
+  std::vector<jinja::Guess> guesses;
+  std::vector<std::string> included;
+  std::optional<Label> failure;
+  if (plain.has_tags || has_expressions || (always_jinja && source.text().contains("{%"))) {
+    bool parsed = false;
+    try {
+      const jinja::Template tree = jinja::parse_template(source);
+      parsed = true;
+      const auto renderer = jinja_for(path, included);
+      const MappedText expanded = renderer->render(tree);
+      guesses = renderer->guesses();
+      plain = substitute(*this, expanded, path, Stage::after_jinja);
+    } catch (const jinja::Error& error) {
+      report_template(workspace, error, always_jinja && !parsed);
+      std::erase_if(plain.problems, [&](const jinja::Error& problem) { return !problem.span.text().starts_with('!'); });
+      if (plain.has_tags) failure = Label{error.span, "the template was read without its tags"};
+    }
+  }
+  for (const jinja::Error& problem : plain.problems) report_template(workspace, problem, false);
+  if (failure || !plain.problems.empty()) workspace.count_failure();
+  guesses.append_range(plain.guesses);
+  included.append_range(plain.included);
+  const bool defines = !guesses.empty() && find_definition(source.text(), Objects::any);
+  const auto guess = defines || (!guesses.empty() && find_definition(plain.sql.text(), Objects::any))
+                         ? report_guesses(workspace, guesses)
+                         : std::nullopt;
+  return {.sql = std::move(plain.sql), .guess = failure ? failure : guess, .included = std::move(included)};
+}
+
+std::optional<Script> ScriptRenderer::script(const std::string& path, Deployment deployment) {
+  const SourceFile* file = workspace.load_definitions(path);
+  if (!file) return std::nullopt;
+  Rendered rendered = render(MappedText(*file), path);
+  return Script{.file = file,
+                .sql = std::move(rendered.sql),
+                .deployment = deployment,
+                .guess = std::move(rendered.guess),
+                .editable = deployment != Deployment::versioned,
+                .included = std::move(rendered.included)};
+}
+
+}  // namespace dtplan::project

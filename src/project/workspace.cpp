@@ -1,0 +1,184 @@
+#include "project/workspace.h"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+#include <utility>
+
+#include "base/encoding.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/name.h"
+#include "base/text.h"
+#include "project/files/paths.h"
+
+namespace dtplan::project {
+namespace {
+
+// The order in which threads reported them must not show.
+void put_in_order(std::vector<Finding>& findings) {
+  const auto key = [](const Finding& finding) {
+    return std::tuple(finding.span ? std::string_view(finding.span.file->path()) : "", finding.span.begin,
+                      std::string_view(finding.rule), std::string_view(finding.message));
+  };
+  std::ranges::sort(findings, {}, key);
+  findings.erase(std::ranges::unique(findings, {}, key).begin(), findings.end());
+}
+
+}  // namespace
+
+Workspace::Workspace(const Request& given_request, const settings::Settings& given_settings)
+    : request(given_request),
+      settings(given_settings),
+      tree_(request.tree ? request.tree : disk()),
+      working_folder_(std::filesystem::current_path()) {}
+
+std::string Workspace::shown(std::string_view path) const {
+  if (path == working_folder_) return ".";
+  if (is_within(path, working_folder_)) return std::string(below(path, working_folder_));
+  return std::filesystem::path(path).lexically_relative(working_folder_);
+}
+
+bool Workspace::offers_target(const std::vector<std::string>& names) {
+  const bool found = std::ranges::any_of(names, [&](const auto& name) { return equal_ignoring_case(name, target()); });
+  targets_.insert_range(names);
+  target_found_ = target_found_ || found;
+  return found;
+}
+
+void Workspace::set_files(std::vector<File> files) {
+  // Of two entries for one path, the one that was asked for more directly stays.
+  std::ranges::sort(files, [](const File& a, const File& b) {
+    return std::tie(a.path, b.named, a.generated) < std::tie(b.path, a.named, b.generated);
+  });
+  files.erase(std::ranges::unique(files, {}, &File::path).begin(), files.end());
+  files_ = std::move(files);
+}
+
+std::span<File> Workspace::files_under(const std::string& folder) {
+  const std::string prefix = child_of(folder, "");
+  const auto first = std::ranges::lower_bound(files_, prefix, {}, &File::path);
+  return {first,
+          std::partition_point(first, files_.end(), [&](const File& file) { return file.path.starts_with(prefix); })};
+}
+
+File* Workspace::find(std::string_view path) {
+  const auto found = std::ranges::lower_bound(files_, path, {}, &File::path);
+  return found != files_.end() && found->path == path ? &*found : nullptr;
+}
+
+std::string Workspace::root_of(std::string_view path) const {
+  for (std::string_view folder = path; folder != "/"; folder = parent_of(folder)) {
+    if (roots_.contains(folder)) return std::string(folder);
+  }
+  return "/";
+}
+
+const SourceFile* Workspace::load(const std::string& path) {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = loaded_.find(path); found != loaded_.end()) return found->second.file;
+  }
+  auto bytes = tree_->read(path, limits::file_bytes);
+  auto file = std::make_shared<const SourceFile>(shown(path), bytes ? decode_text(std::move(*bytes)) : "");
+  {
+    const std::scoped_lock lock(mutex_);
+    const auto [entry, added] = loaded_.try_emplace(path, Loaded{bytes ? file.get() : nullptr});
+    if (added) result_.sources.push_back(file);
+    if (bytes || !added) return entry->second.file;
+  }
+  refuse(*file);
+  return nullptr;
+}
+
+void Workspace::refuse(const SourceFile& file) {
+  count_failure();
+  report({.rule = "unreadable-file",
+          .confidence = Confidence::unknown,
+          .message = fmt("`{}` is over the limit of {} MB for a file", file.path(), limits::file_bytes >> 20U),
+          .help = "split it, or list it under `exclude` in the [project] settings",
+          .span = {&file}});
+}
+
+const SourceFile* Workspace::load_standard_input() {
+  auto bytes = read_standard_input(limits::file_bytes);
+  const SourceFile* file = keep(std::string(standard_input_name), bytes ? decode_text(std::move(*bytes)) : "");
+  count_file();
+  if (!bytes) refuse(*file);
+  return bytes ? file : nullptr;
+}
+
+const SourceFile* Workspace::load_definitions(const std::string& path) {
+  const SourceFile* file = load(path);
+  const std::scoped_lock lock(mutex_);
+  if (!std::exchange(loaded_[path].counted, true)) count_file();
+  return file;
+}
+
+const SourceFile* Workspace::keep(std::string shown_path, std::string text) {
+  const std::scoped_lock lock(mutex_);
+  return result_.sources.emplace_back(std::make_shared<const SourceFile>(std::move(shown_path), std::move(text))).get();
+}
+
+const SourceFile* Workspace::veiled(const SourceFile& file, std::vector<Span> visible) {
+  std::string text(file.text());
+  std::ranges::sort(visible, {}, &Span::begin);
+  visible.push_back({.begin = static_cast<std::uint32_t>(text.size())});
+  std::size_t at = 0;
+  for (const Span& span : visible) {
+    while (at < span.begin) {
+      std::size_t length = 1;
+      while (at + length < text.size() && !starts_character(text[at + length])) ++length;
+      // A blank of as many bytes keeps both offsets and columns.
+      constexpr std::array blanks = {" ", "\u00A0", "\u2002", "\U000E0020"};
+      if (text[at] != '\n' && text[at] != '\r') std::copy_n(blanks.at(length - 1), length, text.data() + at);
+      at += length;
+    }
+    at = std::max<std::size_t>(at, span.end);
+  }
+  return keep(file.path(), std::move(text));
+}
+
+void Workspace::report(Finding finding) {
+  const std::scoped_lock lock(mutex_);
+  result_.findings.push_back(std::move(finding));
+}
+
+void Workspace::report_unread(const std::string& path, std::string_view why, Span place) {
+  report({.rule = "file-not-read",
+          .severity = Severity::note,
+          .confidence = Confidence::unknown,
+          .message = fmt("`{}` was not read: {}", shown(path), why),
+          .span = place ? place : Span{keep(shown(path), "")}});
+}
+
+void Workspace::add(const std::string& root, const std::string& style, Script script) {
+  Part& part = parts_[shown(root)];
+  if (!std::ranges::contains(part.styles, style)) part.styles.push_back(style);
+  if (script.database.empty()) script.database = fold_identifier(settings.project.database);
+  if (script.schema.empty()) script.schema = fold_identifier(settings.project.schema);
+  note_scripted(*script.file);
+  part.scripts.push_back(std::move(script));
+}
+
+Repository Workspace::finish() && {
+  if (!target().empty() && !targets_.empty() && !target_found_) {
+    const std::vector<std::string> known(targets_.begin(), targets_.end());
+    throw Error(fmt("there is no target `{}`; the targets are {}", target(), join(known, ", ")));
+  }
+  for (auto& [root, part] : parts_) {
+    result_.projects.push_back({.root = root, .style = join(part.styles, " and "), .scripts = std::move(part.scripts)});
+  }
+  std::ranges::stable_sort(result_.sources, {}, &SourceFile::path);
+  put_in_order(result_.findings);
+  result_.files = file_count_;
+  result_.failed = failure_count_;
+  return std::move(result_);
+}
+
+Span first_line(const SourceFile& file) {
+  const std::string_view text = file.text();
+  return {&file, 0, static_cast<std::uint32_t>(std::min(text.find_first_of("\r\n"), text.size()))};
+}
+
+}  // namespace dtplan::project

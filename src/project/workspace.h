@@ -1,0 +1,102 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <set>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "project/project.h"
+
+namespace dtplan::project {
+
+inline constexpr std::string_view standard_input_name = "<stdin>";
+
+struct File {
+  std::string path;
+  bool named = false;      // on the command line
+  bool generated = false;  // under a folder called `out` or `target`, which no tool's project file explains
+  bool claimed = false;    // by a style's reader
+};
+
+// What the readers of all styles share: the files that were found, and the result so far. Each reader claims its own
+// files and adds their scripts. Loading and reporting are safe on many threads.
+class Workspace {
+ public:
+  Workspace(const Request& given_request, const settings::Settings& given_settings);
+
+  const Request& request;
+  const settings::Settings& settings;
+  const FileTree& tree() const { return *tree_; }
+  const std::string& working_folder() const { return working_folder_; }
+  std::string target() const { return request.target.empty() ? settings.project.target : request.target; }
+
+  // Whether target() is one of a project's targets. It is an error, in the end, if no project that has some knows it.
+  bool offers_target(const std::vector<std::string>& names);
+
+  std::string shown(std::string_view path) const;  // relative to the working directory
+  bool is_file(const std::string& path) const { return tree_->kind(path) == FileTree::Kind::file; }
+
+  void set_files(std::vector<File> files);
+  std::span<File> files() { return files_; }  // by path
+  std::span<File> files_under(const std::string& folder);
+  File* find(std::string_view path);
+
+  // A project's root. Scripts that no tool claims belong to the nearest one above them.
+  void mark_root(std::string_view folder) { roots_.emplace(folder); }
+  std::string root_of(std::string_view path) const;
+
+  // Null, after a finding, for a file past the size limit. The second also counts it as read for definitions.
+  const SourceFile* load(const std::string& path);
+  const SourceFile* load_definitions(const std::string& path);
+  const SourceFile* load_standard_input();
+  const SourceFile* keep(std::string shown_path, std::string text);  // text that is not simply a file's
+
+  // A copy of `file` in which only `visible` can be read, at the same lines and columns. Findings quote their lines,
+  // so places in a file that may hold secrets point into such a copy.
+  const SourceFile* veiled(const SourceFile& file, std::vector<Span> visible = {});
+
+  void report(Finding finding);
+  void report_unread(const std::string& path, std::string_view why, Span place = {});
+  void count_file() { ++file_count_; }
+  void count_failure() { ++failure_count_; }
+
+  void add(const std::string& root, const std::string& style, Script script);
+  void note_scripted(const SourceFile& file) { scripted_.insert(file.path()); }  // its statements are in a script
+  bool has_script_for(std::string_view path) const { return scripted_.contains(shown(path)); }
+  Repository finish() &&;
+
+ private:
+  struct Loaded {
+    const SourceFile* file = nullptr;
+    bool counted = false;
+  };
+  struct Part {
+    std::vector<std::string> styles;
+    std::vector<Script> scripts;
+  };
+
+  void refuse(const SourceFile& file);
+
+  std::shared_ptr<const FileTree> tree_;
+  std::string working_folder_;
+  std::vector<File> files_;
+  std::set<std::string, std::less<>> roots_;
+  std::set<std::string> targets_;
+  bool target_found_ = false;
+  std::map<std::string, Part> parts_;
+  std::unordered_set<std::string_view> scripted_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, Loaded> loaded_;
+  Repository result_;
+  std::atomic<std::size_t> file_count_ = 0;
+  std::atomic<std::size_t> failure_count_ = 0;
+};
+
+Span first_line(const SourceFile& file);
+
+}  // namespace dtplan::project
