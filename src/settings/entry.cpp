@@ -63,6 +63,12 @@ double Entry::positive_amount() const {
   return *number;
 }
 
+double Entry::fraction() const {
+  const auto number = parse_number(value);
+  if (!number || *number < 0 || *number > 1) refuse("a number from 0 to 1");
+  return std::abs(*number);
+}
+
 int Entry::whole(int least, int most) const {
   const auto number = parse_number(value);
   if (!number || *number < least || *number > most || *number != std::floor(*number)) {

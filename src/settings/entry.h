@@ -26,6 +26,7 @@ struct Entry {
   bool flag() const;
   double amount() const;  // not negative
   double positive_amount() const;
+  double fraction() const;
   int whole(int least, int most) const;
   double bytes() const;
   double seconds() const;   // a number, or a duration

@@ -109,6 +109,9 @@ const Keys<Table> table_keys = {
     {"rows", into<&Table::rows, &Entry::amount>},
     {"bytes", into<&Table::bytes, &Entry::bytes>},
     {"refreshed_every", into<&Table::refreshed_every_seconds, &Entry::interval>},
+    {"refresh_seconds_error", into<&Table::refresh_seconds_error, &Entry::amount>},
+    {"share_with_data", into<&Table::share_with_data, &Entry::fraction>},
+    {"share_with_data_error", into<&Table::share_with_data_error, &Entry::fraction>},
     {"needed_lag", into<&Table::needed_lag_seconds, &Entry::interval>},
 };
 
@@ -178,6 +181,19 @@ void check_version(const Entry& entry) {
 
 }  // namespace
 
+std::span<const std::string> section_names() {
+  static const std::vector<std::string> sections = {"version",    "project", "variables", "account", "model",
+                                                    "warehouses", "sources", "tables",    "rules",   "functions",
+                                                    "budget",     "health",  "alerts"};
+  return sections;
+}
+
+std::string_view section_with_key(std::string_view key) {
+  if (std::ranges::contains(warehouse_keys, key, &Key<Warehouse>::name)) return "warehouses";
+  if (std::ranges::contains(source_keys, key, &Key<Source>::name)) return "sources";
+  return std::ranges::contains(table_keys, key, &Key<Table>::name) ? "tables" : "";
+}
+
 Table table_named_by(const Entry& entry) {
   const std::string written = written_object(entry);
   const std::size_t colon = written.substr(0, written.find_first_of("\"{")).rfind(':');
@@ -186,9 +202,7 @@ Table table_named_by(const Entry& entry) {
 }
 
 void apply(const Entry& entry, Settings& settings, std::span<const std::string> other_table_keys) {
-  static const std::vector<std::string> sections = {"version", "project",    "variables", "account",
-                                                    "model",   "warehouses", "sources",   "tables",
-                                                    "rules",   "functions",  "budget"};
+  const auto sections = section_names();
   const std::string& section = entry.path.front();
   if (!std::ranges::contains(sections, section)) entry.refuse_key(section, "at the top level", sections);
   if (section == "version") return check_version(entry);
@@ -197,6 +211,7 @@ void apply(const Entry& entry, Settings& settings, std::span<const std::string> 
     entry.refuse(fmt("keys, under the heading [{}]", section));
   }
 
+  if (section == "health" || section == "alerts") return apply_health(entry, settings.health);
   const std::string key = key_in_section(entry);
   if (section == "project") return store(entry, key, settings.project, project_keys);
   if (section == "account") return store(entry, key, settings.account, account_keys);

@@ -8,6 +8,7 @@
 
 #include "base/finding.h"
 #include "base/name.h"
+#include "settings/health.h"
 #include "settings/units.h"
 
 namespace dtplan::settings {
@@ -51,6 +52,7 @@ struct Warehouse {
   std::map<std::string, Placed<std::string>> options;
   std::optional<bool> always_on;  // other work keeps it awake
   std::optional<double> credits_per_hour;
+  bool calibrated = false;
 };
 
 struct Source {
@@ -60,10 +62,12 @@ struct Source {
   std::optional<double> loads_every_seconds;  // 0 for "continuous", infinity for "never"
   std::optional<double> rows_changed_per_day;
   std::optional<bool> append_only;
+  bool calibrated = false;
 };
 
-// What the model made of a table as it was when `refresh_seconds` was measured. A what-if scales the time from this.
+// What the model made of a table as it was when it was measured. A what-if scales the measurements from this.
 struct Anchor {
+  double interval_seconds = 0;
   double spacing_seconds = 0;  // between refreshes with data
   double modelled_seconds = 0;
 };
@@ -77,6 +81,10 @@ struct Table {
   std::optional<double> bytes;
   std::optional<double> refreshed_every_seconds;
   std::optional<double> needed_lag_seconds;
+  std::optional<double> refresh_seconds_error;  // relative
+  std::optional<double> share_with_data;        // of its ticks; beats what its sources' cadences give
+  std::optional<double> share_with_data_error;  // absolute
+  bool calibrated = false;                      // from the account, whose names the project need not have
 };
 
 struct Budget {
@@ -86,7 +94,8 @@ struct Budget {
 
 // What dtplan.toml says. Everything is optional.
 struct Settings {
-  std::filesystem::path file;  // empty when there is none
+  std::filesystem::path file;         // empty when there is none
+  std::filesystem::path calibration;  // the file of measurements that was applied, if any
   Project project;
   std::map<std::string, std::string> variables;
   std::map<std::string, Placed<std::optional<Severity>>> rules;  // null turns a rule off
@@ -97,6 +106,7 @@ struct Settings {
   std::vector<Source> sources;
   std::vector<Table> tables;
   Budget budget;
+  Health health;
 
   double growth = 1;  // from --growth: multiplies every size and volume of change
 

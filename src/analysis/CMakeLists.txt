@@ -1,0 +1,1 @@
+dtplan_module(analysis USES cost refresh)

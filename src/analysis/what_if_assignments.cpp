@@ -1,0 +1,141 @@
+#include <algorithm>
+
+#include "analysis/what_if.h"
+#include "base/duration.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "cost/names.h"
+#include "settings/keys.h"
+
+namespace dtplan::analysis {
+namespace {
+
+using settings::Entry;
+
+// What the SQL says of a table, and so no setting does.
+const std::vector<std::string> definition_keys = {"lag",       "target_lag", "mode",           "refresh_mode",
+                                                  "warehouse", "transient",  "retention_days", "state"};
+
+std::string_view unquoted(std::string_view text) {
+  text = trim(text);
+  const bool quoted = text.size() >= 2 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'');
+  return quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+// A dotted key as in TOML, where quotes keep a part together.
+std::vector<std::string> key_parts(std::string_view key) {
+  std::vector<std::string> parts;
+  std::size_t start = 0;
+  char quote = 0;
+  for (std::size_t i = 0; i <= key.size(); ++i) {
+    if (i == key.size() || (key[i] == '.' && quote == 0)) {
+      parts.emplace_back(unquoted(key.substr(start, i - start)));
+      start = i + 1;
+    } else if (key[i] == quote || (quote == 0 && (key[i] == '"' || key[i] == '\''))) {
+      quote = quote == 0 ? key[i] : '\0';
+    }
+  }
+  return parts;
+}
+
+Entry parse_assignment(const std::string& assignment) {
+  const std::size_t equals = assignment.rfind('=');
+  if (equals == std::string::npos) {
+    throw Error(fmt("--set {}: it takes KEY=VALUE, such as tables.DAILY_SALES.lag=1h or warehouses.ETL_WH.size=MEDIUM",
+                    assignment));
+  }
+  const std::string_view text = assignment;
+  Entry entry{.path = key_parts(text.substr(0, equals)),
+              .value = std::string(unquoted(text.substr(equals + 1))),
+              .place = "--set " + assignment};
+  if (entry.path.size() >= 2 && !std::ranges::contains(settings::section_names(), lower(entry.path.front()))) {
+    // With no section, as in SALES.lag or ETL_WH.size, the key tells what kind of object is meant.
+    const std::string key = lower(entry.path.back());
+    const auto section = std::ranges::contains(definition_keys, key) ? "tables" : settings::section_with_key(key);
+    if (!section.empty()) entry.path.emplace(entry.path.begin(), section);
+  }
+  entry.path.front() = lower(entry.path.front());
+  if (entry.path.front() != "variables") entry.path.back() = lower(entry.path.back());
+  return entry;
+}
+
+bool changes_what_is_read(const Entry& entry) {
+  const std::string& section = entry.path.front();
+  return section == "variables" || section == "functions" || section == "rules" ||
+         (section == "project" && entry.path.back() != "runs_every");
+}
+
+void set_lag(const Entry& entry, model::Table& table) {
+  const auto duration = parse_duration(entry.value);
+  if (!duration && !entry.is("downstream")) entry.refuse(R"(a duration such as "10 minutes", or DOWNSTREAM)");
+  table.lag.kind = duration ? model::Lag::Kind::duration : model::Lag::Kind::downstream;
+  table.lag.seconds = duration ? duration->seconds : 0;
+  table.lag.written = duration ? format_duration(duration->seconds) : "DOWNSTREAM";
+  if (table.state == model::State::manual) table.state = model::State::active;
+}
+
+void edit_table(const Entry& entry, model::Pipeline& pipeline) {
+  const settings::Table named = settings::table_named_by(entry);
+  model::Table& table = pipeline.tables[cost::NameIndex::of_tables(pipeline).find(named.name, named.project).front()];
+  const std::string& key = entry.path.back();
+  if (key.ends_with("lag")) {
+    set_lag(entry, table);
+  } else if (key.ends_with("mode")) {
+    table.declared_mode_written = entry.choice({"AUTO", "INCREMENTAL", "ADAPTIVE", "FULL"});
+    table.declared_mode = model::parse_mode(table.declared_mode_written);
+  } else if (key == "warehouse") {
+    const auto name = parse_name(entry.value);
+    if (!name || !name->schema.empty()) entry.refuse("the name of a warehouse");
+    const auto found = cost::NameIndex::of_warehouses(pipeline).find({*name, entry.place}, {}, true);
+    table.warehouse = found.empty() ? pipeline.warehouses.size() : found.front();
+    if (found.empty()) pipeline.warehouses.push_back({.name = name->object});
+  } else if (key == "transient") {
+    table.transient = entry.flag();
+  } else if (key == "retention_days") {
+    table.retention_days = entry.whole(0, 90);
+  } else {
+    const std::string state = entry.choice({"active", "suspended", "manual", "dropped"});
+    using enum model::State;
+    table.state = state == "active" ? active : state == "suspended" ? suspended : state == "manual" ? manual : dropped;
+  }
+}
+
+// In dtplan.toml a warehouse's setting only fills a gap, but here it overrules the SQL.
+void overrule_sql(const Entry& entry, model::Pipeline& pipeline) {
+  settings::Settings alone;
+  settings::apply(entry, alone);
+  const settings::Warehouse& given = alone.warehouses.front();
+  auto& options = pipeline.warehouses[cost::NameIndex::of_warehouses(pipeline).find(given.name).front()].options;
+  for (const auto& [key, option] : given.options) {
+    if (key == "GENERATION" || key == "WAREHOUSE_TYPE") options.erase("RESOURCE_CONSTRAINT");
+    if (key == "RESOURCE_CONSTRAINT") options.erase("GENERATION");
+    options[key].value = option.value;
+  }
+}
+
+}  // namespace
+
+Analysis with_assignments(const Analysis& deployed, const Request& /*request*/,
+                          std::span<const std::string> assignments) {
+  std::vector<Entry> entries;
+  for (const std::string& assignment : assignments) {
+    const Entry& entry = entries.emplace_back(parse_assignment(assignment));
+    if (changes_what_is_read(entry)) throw Error(fmt("{}: this changes how the SQL is read", entry.place));
+  }
+  Analysis after = deployed;
+  after.settings.tables = anchored_settings(deployed).tables;
+
+  // Tables first, since one may be moved to a new warehouse that another assignment describes.
+  const auto others = std::ranges::stable_partition(entries, [](const Entry& entry) {
+    return entry.path.front() == "tables" && std::ranges::contains(definition_keys, entry.path.back());
+  });
+  for (const Entry& entry : std::span(entries.begin(), others.begin())) edit_table(entry, after.pipeline);
+  for (const Entry& entry : others) {
+    settings::apply(entry, after.settings, definition_keys);
+    if (entry.path.front() == "warehouses") overrule_sql(entry, after.pipeline);
+  }
+  after.evaluation = evaluate(after.pipeline, after.settings);
+  return after;
+}
+
+}  // namespace dtplan::analysis

@@ -1,0 +1,1 @@
+dtplan_module(cost USES schedule settings knowledge)

@@ -1,0 +1,205 @@
+#include "cost/assumptions.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/text.h"
+#include "cost/prices.h"
+
+namespace dtplan::cost {
+namespace {
+
+// How much of the range is owed to each unknown input, in credits.
+struct Blame {
+  std::vector<double> sources;
+  std::vector<double> durations;  // by table
+  std::vector<double> warehouses;
+  double poll = 0;
+};
+
+// Pinning each input and planning again would take a simulation for each. But a table's share is roughly a product,
+// rate * refreshes * (duration + idle time), so its range is split by the logarithms of the factors' ranges.
+void blame_table(const Problem& problem, const Scenarios& ends, const TablePlan& table, std::size_t index,
+                 Blame& blame) {
+  const std::size_t home = problem.inputs.warehouse_of(problem.pipeline.tables[index]);
+  const Warehouse& warehouse = problem.inputs.warehouses[home];
+  const Timing& timing = ends.expected.timings[index];
+  const auto spread = [](double low, double high) { return low > 0 && high > low ? std::log(high / low) : 0; };
+  const auto awake = [&](double execution, double idle) { return std::min(timing.spacing(), execution + idle); };
+  const auto idle = [&](End end) {
+    return warehouse.always_on ? 0 : warehouse.auto_suspend(end) == 0 ? schedule::never : warehouse.auto_suspend(end);
+  };
+  const double usual_idle = idle(End::expected);
+  const double usual_awake = awake(timing.execution, usual_idle);
+
+  const double loads = table.guessed_loads
+                           ? spread(std::min(month, ends.low.tables[index].refreshes * (timing.execution + usual_idle)),
+                                    ends.expected.tables[index].refreshes * usual_awake)
+                           : 0;
+  const double duration = spread(awake(ends.low.timings[index].execution, usual_idle),
+                                 awake(ends.high.timings[index].execution, usual_idle));
+  const double definition =
+      spread(ends.low.warehouses[home].rate.value_or(0), ends.high.warehouses[home].rate.value_or(0)) +
+      spread(awake(timing.execution, idle(End::low)), usual_awake);
+  const bool polls = !problem.inputs.model.suspend_poll_seconds && !warehouse.always_on;
+  const double poll = polls ? spread(usual_awake, awake(timing.execution, usual_idle + 30)) : 0;
+  const double all = loads + duration + definition + poll;
+  if (all == 0) return;
+
+  const double credits = (table.credits->high - table.credits->low) / all;
+  if (table.guessed_loads) blame.sources[*table.guessed_loads] += credits * loads;
+  (table.guessed_size ? blame.sources[*table.guessed_size] : blame.durations[index]) += credits * duration;
+  blame.warehouses[home] += credits * definition;
+  blame.poll += credits * poll;
+}
+
+// What is guessed about one object, and the keys that would replace each guess.
+class Guesses {
+ public:
+  void add(bool guessed, const char* key, std::string_view text) {
+    if (!guessed) return;
+    keys_.append(keys_.empty() ? "" : ", ").append(key);
+    text_.append(text_.empty() ? "" : "; ").append(text);
+  }
+
+  void list(std::string_view section, const std::string& name, double credits, std::vector<Assumption>& list) const {
+    if (keys_.empty()) return;
+    list.push_back({"`" + name + "` " + text_, settings_heading(section, name) + " " + keys_, name, credits});
+  }
+
+ private:
+  std::string keys_;
+  std::string text_;
+};
+
+void list_sources(const Problem& problem, const Blame& blame, std::vector<Assumption>& list) {
+  for (std::size_t i = 0; i < problem.pipeline.sources.size(); ++i) {
+    const settings::Source& source = problem.inputs.sources[i];
+    const bool changes = source.loads_every_seconds != schedule::never;
+    Guesses guesses;
+    guesses.add(!source.loads_every_seconds, "loads_every", "has new data at every tick (low: once a day)");
+    guesses.add(!source.rows && !source.bytes, "rows", "has 10 million rows (1 to 100 million)");
+    guesses.add(!source.rows != !source.bytes, source.rows ? "bytes" : "rows", "has 100 bytes a row");
+    guesses.add(changes && !source.rows_changed_per_day, "rows_changed_per_day", "changes by 1% a day");
+    guesses.add(changes && !source.append_only, "append_only", "gets updates");
+    guesses.list("sources", problem.pipeline.sources[i].name.text(), blame.sources[i], list);
+  }
+}
+
+void list_warehouses(const Problem& problem, const Plan& plan, const Blame& blame, std::vector<Assumption>& list) {
+  for (std::size_t i = 0; i < problem.pipeline.warehouses.size(); ++i) {
+    const Warehouse& warehouse = problem.inputs.warehouses[i];
+    if (plan.warehouses[i].tables.empty() || warehouse.type == Warehouse::Type::adaptive) continue;
+    Guesses guesses;
+    guesses.add(!warehouse.known_size, "size",
+                fmt("is {} (high: {})", to_string(warehouse.size()), to_string(warehouse.size(End::high))));
+    guesses.add(!warehouse.known_auto_suspend && !warehouse.always_on, "auto_suspend",
+                "suspends after 600 seconds (low: 60)");
+    guesses.add(!warehouse.known_kind && warehouse.generation() == 2, "generation", "is of generation 2 (low: 1)");
+    guesses.list("warehouses", warehouse.name, blame.warehouses[i], list);
+  }
+}
+
+void list_tables(const Problem& problem, const Plan& plan, const Blame& blame, std::vector<Assumption>& list) {
+  const double notable = 0.02 * (plan.totals.credits.high - plan.totals.credits.low);
+  std::map<std::string_view, std::vector<std::size_t>> unpriced;
+  std::size_t unknown_modes = 0;
+  double other_durations = 0;
+  bool any_modelled = false;
+  for (std::size_t i = 0; i < plan.tables.size(); ++i) {
+    const model::Table& table = problem.pipeline.tables[i];
+    const Timing& timing = plan.expected.timings[i];
+    if (!plan.tables[i].unpriced.empty()) unpriced[plan.tables[i].unpriced].push_back(i);
+    if (!timing.runs) continue;
+    if (table.outcome.verdict == model::Verdict::unknown && timing.rewrites) ++unknown_modes;
+    any_modelled = any_modelled || !problem.inputs.tables[i].refresh_seconds;
+    if (blame.durations[i] <= notable) {
+      other_durations += blame.durations[i];
+      continue;
+    }
+    Guesses guesses;
+    guesses.add(true, "refresh_seconds",
+                fmt("takes {} a refresh, within a factor of 3", rounded_time(timing.execution)));
+    guesses.list("tables", table.name.text(), blame.durations[i], list);
+  }
+  if (any_modelled) {
+    list.push_back({"refresh times that were not measured come from row counts, within a factor of 3",
+                    "[tables.NAME] refresh_seconds", "", other_durations});
+  }
+  if (unknown_modes > 0) {
+    list.push_back({fmt("an UNKNOWN mode is priced as FULL (low: ADAPTIVE), for {}", counted(unknown_modes, "table")),
+                    "[tables.NAME] refresh_seconds", "", 0, true});
+  }
+  for (const auto& [why, tables] : unpriced) {
+    const std::string name = problem.pipeline.tables[tables.front()].name.text();
+    const bool needs_cadence = problem.demands[tables.front()].trigger == schedule::Trigger::unknown_cadence;
+    list.push_back({fmt("`{}`{} is left out of the bill: {}", name,
+                        tables.size() > 1 ? fmt(", like {} more,", tables.size() - 1) : "", why),
+                    needs_cadence ? settings_heading("tables", name) + " refreshed_every" : "", name, 0, true});
+  }
+}
+
+void list_general(const Problem& problem, const Plan& plan, const Blame& blame, std::vector<Assumption>& list) {
+  const Inputs& inputs = problem.inputs;
+  const auto add = [&](bool guessed, std::string text, const char* setting, double credits = 0) {
+    if (guessed) list.push_back({std::move(text), setting, "", credits});
+  };
+  add(!inputs.model.suspend_poll_seconds, "a warehouse stops 15 seconds (0 to 30) after its AUTO_SUSPEND",
+      "[model] suspend_poll_seconds", blame.poll);
+  add(!inputs.model.scale_in_seconds && std::ranges::any_of(inputs.warehouses,
+                                                            [](const Warehouse& warehouse) {
+                                                              return warehouse.max_clusters > warehouse.min_clusters;
+                                                            }),
+      "an extra cluster stops after 2 idle minutes (1 to 6)", "[model] scale_in_seconds");
+  if (const auto credits = plan.totals.credits_without_halving) {
+    list.push_back(
+        {.text = fmt("Snowflake halves the period of {} to meet the target; if it does not, the bill is {} credits",
+                     counted(static_cast<std::size_t>(std::ranges::count(plan.expected.timings, true, &Timing::halved)),
+                             "table"),
+                     rounded(*credits)),
+         .is_caveat = true});
+  }
+  add(!inputs.runs_every && (std::ranges::any_of(problem.pipeline.sources, &model::Source::replaced_on_every_run) ||
+                             std::ranges::any_of(problem.pipeline.tables, &model::Table::replaced_on_every_run)),
+      "the rebuilds that each run of the project causes are not counted", "[project] runs_every");
+  add(std::ranges::none_of(inputs.warehouses, &Warehouse::always_on),
+      "nothing else uses these warehouses, so their idle time is the dynamic tables'", "[warehouses.NAME] always_on");
+  add(!inputs.model.cloud_credits_per_tick, "a tick uses 0.0001 credits of cloud services (0.00002 to 0.0006)",
+      "[model] cloud_credits_per_tick");
+  add(!inputs.account.cloud, "the account is on AWS", "[account] cloud");
+  add(!inputs.account.credit_price,
+      fmt("a credit costs ${:g}, the list price of {} for the {} edition in AWS US East", inputs.credit_price(),
+          price_list().date, inputs.account.edition.value_or("enterprise")),
+      "[account] credit_price");
+  add(!inputs.account.storage_price,
+      fmt("a TB-month costs ${:g}, the list price of {} in AWS US East", inputs.storage_price(), price_list().date),
+      "[account] storage_price");
+}
+
+}  // namespace
+
+std::string settings_heading(std::string_view section, std::string_view name) {
+  std::string heading = fmt("[{}.\"", section);
+  for (const char c : name) heading.append(c == '"' || c == '\\' ? 1 : 0, '\\').push_back(c);
+  return heading + "\"]";
+}
+
+std::vector<Assumption> list_assumptions(const Problem& problem, const Scenarios& scenarios, const Plan& plan) {
+  if (plan.tables.empty()) return {};
+  Blame blame{std::vector<double>(problem.pipeline.sources.size()), std::vector<double>(plan.tables.size()),
+              std::vector<double>(plan.warehouses.size())};
+  for (std::size_t i = 0; i < plan.tables.size(); ++i) {
+    if (plan.tables[i].credits && plan.expected.timings[i].runs)
+      blame_table(problem, scenarios, plan.tables[i], i, blame);
+  }
+  std::vector<Assumption> list;
+  list_warehouses(problem, plan, blame, list);
+  list_tables(problem, plan, blame, list);
+  list_sources(problem, blame, list);
+  list_general(problem, plan, blame, list);
+  std::ranges::stable_sort(list, std::greater{}, &Assumption::range_credits);
+  return list;
+}
+
+}  // namespace dtplan::cost

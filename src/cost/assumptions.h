@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cost/plan.h"
+
+namespace dtplan::cost {
+
+struct Scenarios {
+  const Scenario& low;
+  const Scenario& expected;
+  const Scenario& high;
+};
+
+// Each guess behind a plan whose tables and warehouses are filled in.
+std::vector<Assumption> list_assumptions(const Problem& problem, const Scenarios& scenarios, const Plan& plan);
+
+// The heading in dtplan.toml for an object: [tables."SHOP.MARTS.SALES"].
+std::string settings_heading(std::string_view section, std::string_view name);
+
+}  // namespace dtplan::cost

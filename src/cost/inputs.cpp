@@ -1,0 +1,99 @@
+#include "cost/inputs.h"
+
+#include "cost/names.h"
+#include "cost/prices.h"
+
+namespace dtplan::cost {
+namespace {
+
+template <auto... members, typename Section>
+void overrule(Section& known, const Section& later) {
+  ((known.*members = later.*members ? later.*members : known.*members), ...);
+}
+
+void overlay(settings::Source& known, const settings::Source& later) {
+  using S = settings::Source;
+  overrule<&S::rows, &S::bytes, &S::loads_every_seconds, &S::rows_changed_per_day, &S::append_only>(known, later);
+}
+
+void overlay(settings::Table& known, const settings::Table& later) {
+  using T = settings::Table;
+  overrule<&T::refresh_seconds, &T::rows, &T::bytes, &T::refreshed_every_seconds, &T::needed_lag_seconds>(known, later);
+  if (later.refresh_seconds) known.refresh_seconds_error.reset();
+  if (later.share_with_data) known.share_with_data_error.reset();
+  overrule<&T::refresh_seconds_error, &T::share_with_data, &T::share_with_data_error, &T::anchor>(known, later);
+  if (later.refresh_seconds && known.anchor) known.anchor->modelled_seconds = 0;  // measured after the change
+}
+
+void overlay(settings::Warehouse& known, const settings::Warehouse& later) {
+  overrule<&settings::Warehouse::always_on, &settings::Warehouse::credits_per_hour>(known, later);
+  for (const auto& [key, option] : later.options) known.options[key] = option;
+}
+
+std::string_view project_of(const settings::Table& table) { return table.project; }
+std::string_view project_of(const auto& /*section*/) { return {}; }
+
+template <typename Section>
+std::vector<Section> matched(const std::vector<Section>& sections, std::size_t objects, const model::Pipeline& pipeline,
+                             NameIndex (*make_index)(const model::Pipeline&), bool allow_unmatched) {
+  std::vector<Section> known(objects);
+  if (sections.empty()) return known;
+  const NameIndex index = make_index(pipeline);
+  for (const Section& section : sections) {
+    const auto found = section.calibrated ? index.find_deployed(section.name.value)
+                                          : index.find(section.name, project_of(section), allow_unmatched);
+    for (const std::size_t object : found) overlay(known[object], section);
+  }
+  return known;
+}
+
+}  // namespace
+
+std::size_t Inputs::build_warehouse_of(const model::Table& table) const {
+  const bool applies = table.initialization_warehouse && table.outcome.verdict != model::Verdict::full;
+  return applies ? *table.initialization_warehouse : warehouse_of(table);
+}
+
+double Inputs::credit_price() const {
+  return account.credit_price.value_or(price_list().credit_price.at(account.edition.value_or("enterprise")));
+}
+
+double Inputs::storage_price() const { return account.storage_price.value_or(price_list().storage_price); }
+
+Inputs match_settings(const model::Pipeline& pipeline, const settings::Settings& settings,
+                      std::vector<Finding>& findings) {
+  const bool lenient = settings.allow_unmatched;
+  Inputs inputs{.sources = matched(settings.sources, pipeline.sources.size(), pipeline, NameIndex::of_sources, lenient),
+                .tables = matched(settings.tables, pipeline.tables.size(), pipeline, NameIndex::of_tables, lenient),
+                .account = settings.account,
+                .model = settings.model,
+                .runs_every = settings.project.runs_every_seconds,
+                .growth = settings.growth};
+  const auto given =
+      matched(settings.warehouses, pipeline.warehouses.size(), pipeline, NameIndex::of_warehouses, lenient);
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    inputs.warehouses.push_back(describe_warehouse(pipeline.warehouses[i], given[i], findings));
+  }
+  inputs.warehouses.emplace_back();
+
+  // A table that each run of the project writes anew changes only then.
+  for (std::size_t i = 0; i < inputs.sources.size(); ++i) {
+    auto& loads_every = inputs.sources[i].loads_every_seconds;
+    if (!loads_every && pipeline.sources[i].replaced_on_every_run && pipeline.sources[i].span) {
+      loads_every = inputs.runs_every;
+    }
+  }
+  return inputs;
+}
+
+std::vector<std::optional<double>> cadences(const model::Pipeline& pipeline, const Inputs& inputs) {
+  std::vector<std::optional<double>> every(pipeline.tables.size());
+  for (std::size_t i = 0; i < every.size(); ++i) {
+    const model::Table& table = pipeline.tables[i];
+    every[i] = inputs.tables[i].refreshed_every_seconds;
+    if (!every[i] && table.managed_by_dbt && table.state == model::State::manual) every[i] = inputs.runs_every;
+  }
+  return every;
+}
+
+}  // namespace dtplan::cost

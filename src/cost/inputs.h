@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cost/warehouse.h"
+
+namespace dtplan::cost {
+
+// The settings, matched to a pipeline's objects and indexed like them.
+struct Inputs {
+  std::vector<settings::Source> sources;
+  std::vector<settings::Table> tables;
+  std::vector<Warehouse> warehouses;  // with a stand-in at the end, for tables that name none
+  settings::Account account;
+  settings::Model model;
+  std::optional<double> runs_every;
+  double growth = 1;
+
+  std::size_t warehouse_of(const model::Table& table) const { return table.warehouse.value_or(warehouses.size() - 1); }
+  std::size_t build_warehouse_of(const model::Table& table) const;
+  double credit_price() const;
+  double storage_price() const;
+};
+
+// Throws Error for a setting that matches no object, or several.
+Inputs match_settings(const model::Pipeline& pipeline, const settings::Settings& settings,
+                      std::vector<Finding>& findings);
+
+// How often an orchestrator refreshes each table.
+std::vector<std::optional<double>> cadences(const model::Pipeline& pipeline, const Inputs& inputs);
+
+}  // namespace dtplan::cost

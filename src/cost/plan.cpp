@@ -1,0 +1,207 @@
+#include "cost/plan.h"
+
+#include <algorithm>
+
+#include "cost/assumptions.h"
+#include "cost/prices.h"
+
+namespace dtplan::cost {
+namespace {
+
+using model::Table;
+using schedule::Trigger;
+
+// Dearer inputs can come out cheaper, when they make a table skip ticks.
+Range ordered(double low, double expected, double high) {
+  return {std::min({low, expected, high}), expected, std::max({low, expected, high})};
+}
+
+template <typename Figure>
+Range range_of(const Scenarios& scenarios, Figure figure) {
+  return ordered(figure(scenarios.low), figure(scenarios.expected), figure(scenarios.high));
+}
+
+// Puts one end of each share on the right side of its expected value, and keeps the ends adding up to the total's.
+void reconcile(std::span<Range* const> shares, const Range& total, double Range::* end) {
+  const double side = end == &Range::low ? -1 : 1;
+  const auto distance = [&](const Range& range) { return std::max(0.0, side * (range.*end - range.expected)); };
+  double distances = 0;
+  for (const Range* share : shares) distances += distance(*share);
+  const bool own_ends_suffice = distances > 0 && distances >= distance(total) * (1 - 1e-9);
+  for (Range* share : shares) {
+    double part = total.expected > 0 ? share->expected / total.expected : 1 / static_cast<double>(shares.size());
+    if (own_ends_suffice) part = distance(*share) / distances;
+    share->*end = std::max(0.0, share->expected + side * part * distance(total));
+  }
+}
+
+std::string_view why_unpriced(const Problem& problem, const Scenario& scenario, std::size_t index) {
+  const Table& table = problem.pipeline.tables[index];
+  const Trigger trigger = problem.demands[index].trigger;
+  const std::size_t warehouse = problem.inputs.warehouse_of(table);
+  if (trigger == Trigger::dropped) return {};
+  if (table.outcome.verdict == model::Verdict::rejected) return "Snowflake would reject it";
+  if (trigger == Trigger::unknown_lag) return "its lag is not known";
+  if (trigger == Trigger::unknown_cadence) return "nothing says how often it is refreshed";
+  if (!scenario.timings[index].runs || scenario.warehouses[warehouse].rate) return {};
+  if (!table.warehouse) return "its warehouse is not known";
+  return problem.inputs.warehouses[warehouse].type == Warehouse::Type::adaptive
+             ? "an adaptive warehouse has no published rate"
+             : "its kind of warehouse has no published rate at that size";
+}
+
+void trace_guesses(const Problem& problem, std::size_t index, Plan& plan) {
+  const Table& table = problem.pipeline.tables[index];
+  const settings::Table& known = problem.inputs.tables[index];
+  TablePlan& own = plan.tables[index];
+
+  for (const model::Input& input : table.inputs) {
+    if (input.kind == model::Input::Kind::source) {
+      const settings::Source& source = problem.inputs.sources[input.index];
+      if (!own.guessed_size && !source.rows && !source.bytes) own.guessed_size = input.index;
+      if (!own.guessed_loads && !source.loads_every_seconds) own.guessed_loads = input.index;
+    } else {
+      const TablePlan& above = plan.tables[input.index];
+      if (!own.guessed_size && above.size_basis == Basis::guesses) own.guessed_size = above.guessed_size;
+      if (!own.guessed_loads) own.guessed_loads = above.guessed_loads;
+    }
+  }
+  if (known.share_with_data) own.guessed_loads.reset();
+  bool work_guessed = own.guessed_size || table.operators.empty();
+  own.size_basis = work_guessed && !known.rows && !known.bytes ? Basis::guesses : Basis::settings;
+  work_guessed = work_guessed || table.outcome.verdict == model::Verdict::unknown;
+  own.basis = known.refresh_seconds ? Basis::measurements : work_guessed ? Basis::guesses : Basis::settings;
+  if (own.guessed_loads || problem.inputs.warehouses[problem.inputs.warehouse_of(table)].is_guessed()) {
+    own.basis = Basis::guesses;
+  }
+}
+
+std::optional<double> staleness_of(const Problem& problem, const Plan& plan, std::size_t index) {
+  const Scenario& scenario = plan.expected;
+  if (!scenario.timings[index].runs) return std::nullopt;
+  double inherited = 0;
+  for (const model::Input& input : problem.pipeline.tables[index].inputs) {
+    if (input.kind != model::Input::Kind::dynamic_table) continue;
+    const auto above = plan.tables[input.index].staleness;
+    if (!above) return std::nullopt;
+    const Timing& own = scenario.timings[index];
+    const Timing& upstream = scenario.timings[input.index];
+    const bool in_step = !input.boundary && waits_for(own, upstream) && upstream.rhythm.interval <= own.rhythm.interval;
+    inherited = std::max(inherited, in_step ? *above - scenario.tables[input.index].peak_lag : *above);
+  }
+  return scenario.tables[index].peak_lag + inherited;
+}
+
+void plan_table(const Problem& problem, const Scenarios& scenarios, std::size_t index, Plan& plan) {
+  const Table& table = problem.pipeline.tables[index];
+  TablePlan& own = plan.tables[index];
+  const auto ends = [&](double TableResult::* figure) {
+    return Range{scenarios.low.tables[index].*figure, scenarios.expected.tables[index].*figure,
+                 scenarios.high.tables[index].*figure};
+  };
+  trace_guesses(problem, index, plan);
+  own.unpriced = why_unpriced(problem, plan.expected, index);
+  if (exists(table) && (own.unpriced.empty() || plan.expected.tables[index].credits > 0)) {
+    own.credits = ends(&TableResult::credits);
+  }
+  own.credits_elsewhere = ends(&TableResult::credits_elsewhere);
+  own.first_build_credits =
+      range_of(scenarios, [&](const Scenario& scenario) { return scenario.tables[index].first_build_credits; });
+  own.meets_target = meets_target(problem, plan.expected, index);
+  own.staleness = staleness_of(problem, plan, index);
+}
+
+// Those that would keep it awake nearly as long alone; failing any, the fewest that make up half of its bill.
+std::vector<std::size_t> keepers(const Scenario& scenario, std::size_t warehouse, std::vector<std::size_t> tables) {
+  const WarehouseResult& result = scenario.warehouses[warehouse];
+  std::erase_if(tables, [&](std::size_t table) { return scenario.tables[table].covered == 0; });
+  std::ranges::stable_sort(tables, std::greater{}, [&](std::size_t table) { return scenario.tables[table].credits; });
+  const auto too_rare = [&](std::size_t table) { return scenario.tables[table].covered < 0.9 * result.uptime.awake; };
+  if (!std::ranges::all_of(tables, too_rare)) {
+    std::erase_if(tables, too_rare);
+    return tables;
+  }
+  std::size_t count = 0;
+  for (double credits = 0; count < tables.size() && credits < result.credits / 2; ++count) {
+    credits += scenario.tables[tables[count]].credits;
+  }
+  tables.resize(count);
+  return tables;
+}
+
+void plan_warehouses(const Problem& problem, const Scenarios& scenarios, Plan& plan) {
+  std::vector<std::vector<Range*>> shares(plan.warehouses.size());
+  for (std::size_t i = 0; i < plan.tables.size(); ++i) {
+    const Table& table = problem.pipeline.tables[i];
+    TablePlan& own = plan.tables[i];
+    if (!exists(table)) continue;
+    const std::size_t home = problem.inputs.warehouse_of(table);
+    plan.warehouses[home].tables.push_back(i);
+    if (own.credits_elsewhere.high > 0)
+      shares[problem.inputs.build_warehouse_of(table)].push_back(&own.credits_elsewhere);
+    if (!own.credits || !(plan.expected.timings[i].runs || own.credits->high > 0)) continue;
+    shares[home].push_back(&*own.credits);
+    plan.warehouses[home].basis = std::max(plan.warehouses[home].basis, own.basis);
+    plan.totals.basis = std::max(plan.totals.basis, own.basis);
+  }
+  for (std::size_t i = 0; i < plan.warehouses.size(); ++i) {
+    WarehousePlan& warehouse = plan.warehouses[i];
+    if (shares[i].empty()) warehouse.basis = Basis::settings;
+    if (!plan.expected.warehouses[i].rate) continue;
+    warehouse.credits = range_of(scenarios, [&](const Scenario& scenario) { return scenario.warehouses[i].credits; });
+    reconcile(shares[i], *warehouse.credits, &Range::low);
+    reconcile(shares[i], *warehouse.credits, &Range::high);
+    plan.totals.credits += *warehouse.credits;
+    if (!problem.inputs.warehouses[i].always_on) warehouse.kept_awake_by = keepers(plan.expected, i, warehouse.tables);
+  }
+  if (std::ranges::all_of(shares, &std::vector<Range*>::empty)) plan.totals.basis = Basis::settings;
+}
+
+void add_totals(const Problem& problem, const Scenarios& scenarios, Plan& plan) {
+  Totals& totals = plan.totals;
+  totals.cloud_services = range_of(scenarios, [](const Scenario& scenario) { return scenario.cloud_services; });
+  totals.billed_cloud_services = range_of(scenarios, [](const Scenario& scenario) {
+    return billed_cloud_services(scenario.cloud_services, scenario.credits);
+  });
+  totals.first_build_credits =
+      range_of(scenarios, [](const Scenario& scenario) { return scenario.first_build_credits; });
+  totals.storage_bytes = range_of(scenarios, [](const Scenario& scenario) { return scenario.storage.total(); });
+  for (std::size_t i = 0; i < plan.tables.size(); ++i) {
+    const TablePlan& table = plan.tables[i];
+    if (!table.unpriced.empty()) ++totals.unpriced;
+    if (exists(problem.pipeline.tables[i]) && (table.size_basis == Basis::guesses || table.guessed_loads)) {
+      totals.storage_basis = Basis::guesses;
+    }
+  }
+  if (std::ranges::any_of(plan.expected.timings, &Timing::halved)) {
+    totals.credits_without_halving = run_scenario(problem, {.halving = false}).credits;
+  }
+}
+
+}  // namespace
+
+std::optional<bool> meets_target(const Problem& problem, const Scenario& scenario, std::size_t table) {
+  if (!scenario.timings[table].period) return std::nullopt;
+  if (scenario.tables[table].peak_lag >= *problem.demands[table].lag) return false;
+  const bool unbounded = std::ranges::any_of(problem.graph.upstream[table], [&](std::size_t upstream) {
+    return problem.demands[upstream].trigger == Trigger::unknown_cadence;
+  });
+  return unbounded ? std::nullopt : std::optional(true);
+}
+
+Plan make_plan(const Problem& problem) {
+  Plan plan{.expected = run_scenario(problem)};
+  const Scenario low = run_scenario(problem, {.end = End::low, .expected = plan.expected.timings});
+  const Scenario high = run_scenario(problem, {.end = End::high, .expected = plan.expected.timings});
+  const Scenarios scenarios{low, plan.expected, high};
+
+  plan.tables.resize(problem.pipeline.tables.size());
+  plan.warehouses.resize(problem.inputs.warehouses.size());
+  for (const std::size_t index : problem.graph.order) plan_table(problem, scenarios, index, plan);
+  plan_warehouses(problem, scenarios, plan);
+  add_totals(problem, scenarios, plan);
+  plan.assumptions = list_assumptions(problem, scenarios, plan);
+  return plan;
+}
+
+}  // namespace dtplan::cost

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cost/scenario.h"
+
+namespace dtplan::cost {
+
+// Credits are for a month unless they say otherwise. The other figures of a table are in Plan::expected.
+struct TablePlan {
+  std::optional<Range> credits;  // its share of its warehouse; null when it is dropped or `unpriced`
+  std::string_view unpriced;     // why, as a clause
+  Range credits_elsewhere;       // for rebuilds on its INITIALIZATION_WAREHOUSE
+  Range first_build_credits;     // once: the warehouse time alone, with no idle time
+  Basis basis = Basis::guesses;
+  Basis size_basis = Basis::guesses;
+  std::optional<bool> meets_target;
+  std::optional<double> staleness;  // its peak lag, plus those of inputs that refresh apart from it
+
+  // The first source above it whose size, or whose cadence, is a guess.
+  std::optional<std::size_t> guessed_size;
+  std::optional<std::size_t> guessed_loads;
+};
+
+struct WarehousePlan {
+  std::optional<Range> credits;  // null when Snowflake publishes no rate
+  Basis basis = Basis::measurements;
+  std::vector<std::size_t> tables;         // that exist and refresh on it
+  std::vector<std::size_t> kept_awake_by;  // the dearest first
+};
+
+struct Totals {
+  Range credits;  // the warehouses' compute; everything below is on top of it
+  Basis basis = Basis::measurements;
+  Range cloud_services;
+  Range billed_cloud_services;  // if nothing else in the account adds to the allowance
+  Range first_build_credits;
+  Range storage_bytes;
+  Basis storage_basis = Basis::settings;
+  std::optional<double> credits_without_halving;
+  std::size_t unpriced = 0;
+};
+
+struct Assumption {
+  std::string text;
+  std::string setting;  // what replaces the guess, if anything does
+  std::string object;
+  double range_credits = 0;  // about how much of the total's range it accounts for
+  bool is_caveat = false;    // the total cannot be read rightly without it
+};
+
+struct Plan {
+  Scenario expected;
+  std::vector<TablePlan> tables;
+  std::vector<WarehousePlan> warehouses;  // indexed like Inputs::warehouses
+  Totals totals;
+  std::vector<Assumption> assumptions;  // those that widen the range most come first
+};
+
+Plan make_plan(const Problem& problem);
+
+// Null when the table has no target, or its lag cannot be bounded.
+std::optional<bool> meets_target(const Problem& problem, const Scenario& scenario, std::size_t table);
+
+}  // namespace dtplan::cost

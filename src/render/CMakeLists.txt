@@ -1,0 +1,8 @@
+set(uses analysis)
+foreach(folder optimize change account)
+  if(TARGET dtplan_${folder})
+    list(APPEND uses ${folder})
+  endif()
+endforeach()
+dtplan_module(render USES ${uses})
+target_link_libraries(dtplan_render PUBLIC nlohmann_json::nlohmann_json)

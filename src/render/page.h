@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "render/terminal.h"
+
+namespace dtplan::render {
+
+struct Column {
+  std::string title;
+  bool numeric = false;
+};
+
+struct Cell {
+  std::string text;
+  Tone tone = Tone::plain;
+};
+
+using Row = std::vector<Cell>;
+
+// One answer, laid out for a terminal or as Markdown. Whatever is passed in stays text in both.
+class Page {
+ public:
+  enum class Markup { terminal, markdown };
+
+  Page(Markup markup, const Style& style) : markup_(markup), style_(style) {}
+
+  void heading(std::string_view text);
+  void paragraph(std::string_view text, Tone tone = Tone::plain);
+  void bullet(std::string_view text, std::string_view marker = "-");
+  void detail(std::string_view text);                                     // of the last bullet
+  void code(std::string_view text, std::string_view language);            // under the last bullet
+  void grid(std::span<const Column> columns, std::span<const Row> rows);  // columns with nothing in them are left out
+  void verbatim(std::string_view terminal_text);                          // already safe, and laid out in lines
+
+  bool verbose() const { return style_.verbose; }
+  bool is_markdown() const { return markup_ == Markup::markdown; }
+  const std::string& text() const { return text_; }
+
+ private:
+  void begin_block();
+  std::string flowed(std::string_view text, std::size_t indent) const;
+
+  Markup markup_;
+  Style style_;
+  std::string text_;
+  bool under_heading_ = false;
+  std::size_t indent_ = 0;  // of the text of the last bullet; 0 outside a list
+};
+
+inline Page::Markup markup_for(std::string_view format) {
+  return format == "markdown" ? Page::Markup::markdown : Page::Markup::terminal;
+}
+
+// Text that Markdown shows as it is. A name in `backticks` becomes code, if it can safely.
+std::string markdown_text(std::string_view text);
+
+}  // namespace dtplan::render

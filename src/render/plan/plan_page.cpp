@@ -1,0 +1,198 @@
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "render/findings_text.h"
+#include "render/plan/plan.h"
+#include "render/plan/table_view.h"
+
+namespace dtplan::render {
+namespace {
+
+using analysis::Analysis;
+using cost::rounded;
+using cost::rounded_bytes;
+using cost::rounded_money;
+using cost::rounded_time;
+
+// The database that every listed table is in, which the rows then leave out.
+std::string common_database(const Analysis& analysis) {
+  const std::string& first = analysis.pipeline.tables[analysis.listed.front()].name.database;
+  const bool shared = std::ranges::all_of(analysis.listed, [&](std::size_t table) {
+    const Name& name = analysis.pipeline.tables[table].name;
+    return name.database == first && !name.schema.empty();
+  });
+  return shared ? first : "";
+}
+
+class Names {
+ public:
+  explicit Names(const Analysis& analysis) : analysis_(analysis), database_(common_database(analysis)) {}
+
+  const std::string& database() const { return database_; }
+
+  std::string operator()(std::size_t index) const {
+    const model::Table& table = analysis_.pipeline.tables[index];
+    Name name = table.name;
+    if (name.database == database_) name.database.clear();
+    return (analysis_.projects.size() > 1 ? table.project + ":" : "") + name.text();
+  }
+
+ private:
+  const Analysis& analysis_;
+  std::string database_;
+};
+
+Row table_row(const TableView& view, const Names& names) {
+  const cost::TablePlan& plan = view.plan;
+  const bool late = plan.meets_target == false;
+  const bool inherited = view.demand.lag && view.demand.lag_driver != view.index;
+  const bool runs = view.timing.runs;
+  return {{names(view.index)},
+          view.mode(),
+          {view.lag() + (inherited ? " *" : ""),
+           view.demand.trigger == schedule::Trigger::nothing ? Tone::warning : Tone::plain},
+          {runs ? rounded_time(view.timing.rhythm.interval) : "-"},
+          {runs ? (late ? "late: " : "") + rounded_time(view.result.peak_lag) : "-", late ? Tone::bad : Tone::plain},
+          {view.warehouse().value_or("?")},
+          {plan.credits            ? rounded(plan.credits->expected)
+           : plan.unpriced.empty() ? "-"
+                                   : "?"},
+          {plan.credits ? range_text(*plan.credits) : "", Tone::faint},
+          {plan.credits && runs && plan.basis != view.analysis.evaluation.plan.totals.basis
+               ? std::string(to_string(plan.basis))
+               : "",
+           Tone::faint}};
+}
+
+void add_tables(Page& page, const Analysis& analysis, const Names& names) {
+  const std::vector<Column> columns = {{"Table"},     {"Mode"},          {"Lag"},   {"Every", true}, {"Peak lag", true},
+                                       {"Warehouse"}, {"Credits", true}, {"Range"}, {"From"}};
+  std::vector<Row> rows;
+  bool any_inherited = false;
+  for (const std::size_t table : analysis.listed) {
+    const TableView view(analysis, table);
+    rows.push_back(table_row(view, names));
+    any_inherited = any_inherited || (view.demand.lag && view.demand.lag_driver != table);
+  }
+  page.heading(counted(rows.size(), "dynamic table") +
+               (names.database().empty() ? "" : " in " + quote_identifier(names.database())));
+  page.grid(columns, rows);
+  page.paragraph(fmt("{}Credits are a table's share of its warehouse for a month, idle time included.",
+                     any_inherited ? "* DOWNSTREAM: a consumer sets the lag. " : ""),
+                 Tone::faint);
+}
+
+void add_reasons(Page& page, const Analysis& analysis, const Names& names) {
+  bool any = false;
+  for (const std::size_t table : analysis.listed) {
+    const TableView view(analysis, table);
+    const std::string why = view.why();
+    if (why.empty()) continue;
+    if (!std::exchange(any, true)) page.heading("Why");
+    const auto& reasons = view.table.outcome.reasons;
+    const bool is_doubt = view.table.outcome.verdict == model::Verdict::incremental;
+    page.bullet(fmt("`{}` is {}{} {}{}", names(table), view.mode().text, is_doubt ? ", though" : ":", why,
+                    !reasons.empty() && reasons.front().span ? " (" + describe(reasons.front().span) + ")" : ""));
+  }
+}
+
+void add_warehouses(Page& page, const Analysis& analysis, const Names& names) {
+  const std::vector<Column> columns = {{"Warehouse"},     {"Setup"}, {"Awake", true},  {"Busy", true},
+                                       {"Credits", true}, {"Range"}, {"Kept awake by"}};
+  std::vector<Row> rows;
+  for (std::size_t i = 0; i < analysis.pipeline.warehouses.size(); ++i) {
+    const WarehouseView view(analysis, i);
+    if (!view.is_used()) continue;
+    const auto& keepers = view.plan.kept_awake_by;
+    const bool sleepless = view.result.uptime.awake > 0.99 && !view.warehouse.always_on;
+    rows.push_back(
+        {{view.warehouse.name},
+         {view.description()},
+         {view.is_adaptive() ? "-" : percent_text(view.result.uptime.awake), sleepless ? Tone::warning : Tone::plain},
+         {percent_text(view.result.uptime.busy)},
+         {view.plan.credits ? rounded(view.plan.credits->expected) : "?"},
+         {view.plan.credits ? range_text(*view.plan.credits) : "no published rate", Tone::faint},
+         {keepers.empty() ? ""
+                          : names(keepers.front()) + (keepers.size() > 1 ? fmt(" +{}", keepers.size() - 1) : "")}});
+  }
+  page.grid(columns, rows);
+}
+
+void add_totals(Page& page, const Analysis& analysis) {
+  const cost::Totals& totals = analysis.evaluation.plan.totals;
+  const cost::Storage& storage = analysis.evaluation.plan.expected.storage;
+  const cost::Inputs& inputs = analysis.evaluation.inputs;
+  const bool is_part =
+      std::ranges::count(analysis.pipeline.tables, false, &model::Table::superseded) > std::ssize(analysis.listed);
+  page.paragraph(fmt("{}: {}, about {}, from {}", is_part ? "Total for the whole project" : "Total",
+                     figure_text(totals.credits, "credits a month"),
+                     rounded_money(totals.credits.expected * inputs.credit_price()), to_string(totals.basis)),
+                 Tone::strong);
+  if (totals.unpriced > 0)
+    page.bullet(fmt("Left out: {} that cannot be priced; see below", counted(totals.unpriced, "table")));
+  if (const auto& budget = analysis.settings.budget.credits_per_month) {
+    page.bullet(fmt("Budget: {} credits, which this {}", budget->value,
+                    analysis.evaluation.over_budget ? "exceeds" : "is within"));
+  }
+  page.bullet(fmt("Storage, on top: {} ({} active, {} Time Travel, {} fail-safe), about {} a month, from {}",
+                  rounded_bytes(storage.total()), rounded_bytes(storage.active), rounded_bytes(storage.time_travel),
+                  rounded_bytes(storage.fail_safe),
+                  rounded_money(storage.total() / cost::terabyte * inputs.storage_price()),
+                  to_string(totals.storage_basis)));
+  page.bullet(fmt("Cloud services, on top: {}, of which {} pass the free allowance",
+                  figure_text(totals.cloud_services, "credits a month"),
+                  rounded(totals.billed_cloud_services.expected)));
+  page.bullet(fmt("First build, once: {}", figure_text(totals.first_build_credits, "credits")));
+  if (!analysis.settings.calibration.empty())
+    page.bullet("Calibrated from " + analysis.settings.calibration.generic_string());
+}
+
+void add_assumptions(Page& page, const Analysis& analysis) {
+  constexpr std::size_t most_narrowing = 3;
+  constexpr std::size_t most_others = 6;
+  const cost::Plan& plan = analysis.evaluation.plan;
+  std::span<const cost::Assumption> rest = plan.assumptions;
+  const auto add = [&](const cost::Assumption& assumption) {
+    page.bullet(assumption.text + (assumption.setting.empty() ? "" : ". Set " + assumption.setting));
+  };
+  const double notable = std::max(0.01, 0.01 * (plan.totals.credits.high - plan.totals.credits.low));
+  for (std::size_t shown = 0; shown < most_narrowing && !rest.empty() && rest.front().range_credits > notable;
+       ++shown) {
+    if (shown == 0) page.heading("The guesses that widen the range most");
+    add(rest.front());
+    rest = rest.subspan(1);
+  }
+  if (rest.empty()) return;
+  page.heading(rest.size() < plan.assumptions.size() ? "Also assumed" : "Assumed");
+  std::size_t shown = 0;
+  for (const cost::Assumption& assumption : rest) {
+    if (!assumption.is_caveat && !page.verbose() && shown >= most_others) continue;
+    add(assumption);
+    ++shown;
+  }
+  if (shown < rest.size()) page.bullet(fmt("and {} more, which --verbose lists", rest.size() - shown));
+}
+
+}  // namespace
+
+std::string plan_page(const PlanAnswer& answer, Page::Markup markup, const Style& style) {
+  const Analysis& analysis = answer.analysis;
+  Page page(markup, style);
+  if (analysis.listed.empty()) {
+    page.paragraph("No dynamic tables were found.");
+  } else {
+    const Names names(analysis);
+    add_tables(page, analysis, names);
+    add_reasons(page, analysis, names);
+    add_warehouses(page, analysis, names);
+    add_totals(page, analysis);
+    add_assumptions(page, analysis);
+  }
+  if (answer.comparison) add_comparison(page, analysis, *answer.comparison);
+  if (answer.growth) add_growth(page, analysis, *answer.growth);
+  page.verbatim(closing_text(analysis, page.is_markdown() ? Style{.verbose = style.verbose} : style));
+  return page.text();
+}
+
+}  // namespace dtplan::render

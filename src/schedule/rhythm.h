@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <limits>
+#include <span>
+
+namespace dtplan::schedule {
+
+inline constexpr double never = std::numeric_limits<double>::infinity();
+inline constexpr double shortest_period = 48;
+
+// The scheduler's periods are 48 * 2^n seconds, and all of them tick at time 0.
+double period_below(double lag);         // the largest that is shorter
+double period_at_least(double seconds);  // the smallest that is not shorter
+
+// When new data arrives: on a few cadences, each of which also loads just before time 0.
+class Loads {
+ public:
+  void add(double every);  // 0 is continuous
+  void add(const Loads& other);
+
+  std::span<const double> cadences() const;  // shortest first; none is a multiple of another
+  double shortest() const { return every_.front(); }
+  auto operator<=>(const Loads&) const = default;
+
+ private:
+  std::array<double, 4> every_ = {never, never, never, never};
+};
+
+// A job is due every `interval` seconds, and runs when a load has arrived since it last did.
+struct Rhythm {
+  double interval = shortest_period;
+  Loads loads;
+
+  double spacing() const;  // the usual time between runs
+  Rhythm simplified() const;
+
+  // The tick of the run after the one at `tick`, which took `busy` seconds. Ticks that arrive during a run are dropped.
+  double next_tick(double tick, double busy) const;
+  auto operator<=>(const Rhythm&) const = default;
+};
+
+// A stretch of time after which every rhythm repeats, or would if its cadences were stretched a little.
+struct Cycle {
+  double seconds = 0;
+
+  double fit(double cadence) const;
+  Rhythm fit(const Rhythm& rhythm) const;
+};
+
+// Rhythms slower than this do not take part in a cycle.
+inline constexpr double longest_spacing = 64 * 86400.0;
+
+// Longer than `affordable` seconds only where a shorter one would stretch some cadence by over 1%.
+Cycle choose_cycle(std::span<const Rhythm> rhythms, double affordable);
+
+}  // namespace dtplan::schedule
