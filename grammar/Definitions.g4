@@ -1,0 +1,104 @@
+// DDL. Options are `key = value` lists that are checked after parsing, so a new one is no syntax error.
+parser grammar Definitions;
+
+create
+  : head=createHead
+    ( clauses+=clause*
+      ( AS body=query
+      | custom=REFRESH_USING LPAREN refresh=write RPAREN
+      | ON IDENTIFIER? (TABLE | VIEW | IDENTIFIER) source=objectName (timeTravel | option | COMMA)*  // a stream
+      )?
+    | AS signature=parameters IDENTIFIER dataType ARROW condition=expression option*  // a policy
+    )
+  ;
+
+// A rule of its own, since a function's parameters look like a table's columns.
+createFunction: head=createHead signature=parameters traits+=functionTrait* (AS body=anything)? EOF;
+
+createHead
+  : (CREATE | DEFINE) (OR replacing=(REPLACE | ALTER))? modifiers+=(IDENTIFIER | RECURSIVE)* objectKind
+    unlessExists=IF_NOT_EXISTS? name=objectName unlessExists=IF_NOT_EXISTS?
+  ;
+
+clause
+  : setting=option
+  | flag=IDENTIFIER
+  | COMMA
+  | WITH
+  | LPAREN elements+=tableElement (COMMA elements+=tableElement)* COMMA? RPAREN
+  | attached=policy
+  | (TAG | CONTACT | USING_TEMPLATE | START AT) group
+  | METRIC_FUNCTION (group | objectName ON group)
+  | COMMENT STRING
+  | (CLUSTER_BY | PARTITION BY) IDENTIFIER? LPAREN expressions RPAREN
+  | COPY IDENTIFIER
+  | IGNORE
+  | INCLUDE
+  | frozen=FROZEN_WHERE (LPAREN condition=expression RPAREN | nested=subquery)
+  | copy=(CLONE | LIKE | BACKFILL_FROM) source=objectName timeTravel?
+  | EXECUTE_AS_USER (word | STRING) (SECONDARY_ROLES (ALL | word))?
+  | restore=FROM (IDENTIFIER | DATABASE) (SET | OF)? (objectName | STRING) (IDENTIFIER STRING | AS? IDENTIFIER? WHERE expression)?
+  ;
+
+option: key=word EQ given=optionValue;
+
+optionValue: DASH? NUMBER | STRING | VARIABLE | STAGE | TRUE_ | FALSE_ | NULL_ | ALL | ON | name=objectName | group;
+
+policy
+  : kind=(MASKING_POLICY | ROW_ACCESS_POLICY | PROJECTION_POLICY | AGGREGATION_POLICY | OTHER_POLICY)
+    name=objectName ((ON | USING | POLICY_KEYS) wordList)?
+  ;
+
+tableElement: key=constraint | name=word traits+=trait*;
+
+constraint: (CONSTRAINT word)? kind=(PRIMARY_KEY | FOREIGN_KEY | UNIQUE | CHECK) traits+=trait*;
+
+// A column's type, default, comment and the like. Only a few of them bear on a refresh.
+trait
+  : policyKind=(MASKING_POLICY | PROJECTION_POLICY) policyName=objectName
+  | UNSET (MASKING_POLICY | PROJECTION_POLICY)
+  | bracketed=group
+  | ~(COMMA | LPAREN | QUERY_LPAREN | RPAREN | MASKING_POLICY | PROJECTION_POLICY)
+  ;
+
+group: (LPAREN | QUERY_LPAREN) (group | items+=~(LPAREN | QUERY_LPAREN | RPAREN))* RPAREN;
+
+parameters: LPAREN (items+=parameter (COMMA items+=parameter)*)? RPAREN;
+
+parameter: name=word traits+=trait*;
+
+functionTrait: group | ~(AS | LPAREN | QUERY_LPAREN | RPAREN);
+
+alter
+  : ALTER modifiers+=IDENTIFIER* kind=objectKind IF_EXISTS? name=objectName group? action=alteration
+  ;
+
+objectKind: TABLE | VIEW | FUNCTION | WAREHOUSE | DATABASE | SCHEMA | STREAM | MASKING_POLICY | ROW_ACCESS_POLICY;
+
+alteration
+  : (RENAME TO | SWAP_WITH) target=objectName
+  | RENAME COLUMN? from=word TO to=word
+  | SET (clauses+=clause+ | IDENTIFIER ARROW condition=expression)
+  | UNSET unset=anything
+  | ADD (attached=policy | added+=addition (COMMA added+=addition)* | LPAREN added+=addition (COMMA added+=addition)* RPAREN)
+  | DROP removed=removal (COMMA ADD attached=policy)?
+  | (ALTER | MODIFY) (changed+=columnChange (COMMA changed+=columnChange)* | LPAREN changed+=columnChange (COMMA changed+=columnChange)* RPAREN)
+  | IDENTIFIER anything?
+  | SET (TAG | CONTACT) word anything
+  | ((ADD | DROP | MODIFY) (METRIC_FUNCTION | SEARCH_OPTIMIZATION) | RENAME CONSTRAINT | CLUSTER_BY | COMMA) anything?
+  ;
+
+addition: COLUMN? IF_NOT_EXISTS? element=tableElement;
+
+removal
+  : COLUMN? IF_EXISTS? columns+=word (COMMA COLUMN? IF_EXISTS? columns+=word)*
+  | kind=ROW_ACCESS_POLICY name=objectName
+  | kind=(ALL | PRIMARY_KEY | CONSTRAINT | FOREIGN_KEY | UNIQUE | OTHER_POLICY) trait*
+  | IDENTIFIER IDENTIFIER
+  ;
+
+columnChange: (ALTER | MODIFY)? COLUMN? name=word traits+=trait+ | key=(PRIMARY_KEY | CONSTRAINT | UNIQUE | FOREIGN_KEY) traits+=trait*;
+
+drop: (DROP | UNDROP) modifiers+=IDENTIFIER* kind=objectKind IF_EXISTS? name=objectName group? IDENTIFIER?;
+
+anything: (items+=~SEMICOLON | SEMICOLON)+;

@@ -1,0 +1,30 @@
+// Names of objects and columns.
+parser grammar Names;
+
+objectName: fromText=nameFromText | (first=word | CASE) (DOT+ parts+=word)*;
+
+nameFromText: NAME_FROM_TEXT LPAREN text=value RPAREN;
+
+wordList: LPAREN words+=word (COMMA words+=word)* RPAREN;
+
+word: IDENTIFIER | QUOTED_IDENTIFIER | softKeyword | joinKeyword | tailKeyword;
+
+bareColumnAlias: IDENTIFIER | QUOTED_IDENTIFIER | softKeyword | joinKeyword;
+
+bareTableAlias: IDENTIFIER | QUOTED_IDENTIFIER | softKeyword;
+
+joinKeyword
+  : ASOF | CROSS | DIRECTED | FULL | INNER | JOIN | LEFT | MATCH_CONDITION | MATCH_RECOGNIZE | NATURAL | OUTER |
+    RIGHT | USING
+  ;
+
+tailKeyword: EXCEPT | FETCH | LIMIT | OFFSET;
+
+softKeyword
+  : ADD | AFTER | ASC | AT | BEFORE | CHANGES | CLONE | COLLATE | COMMENT | CONTACT | COPY | DATABASE | DEFINE |
+    DELETING | DESC | DIMENSIONS | END | ESCAPE | EXCLUDE | FACTS | FINAL | FIRST | FUNCTION | GROUPING | IGNORE
+    | INCLUDE | LAST | MATCHED | MEASURES | MERGE | METADATA_COLUMNS | METRICS | MODIFY | NEXT | NULLS | ONLY |
+    OVER | OVERWRITE | PARTITION | PATTERN | PER | PIVOT | PRECEDING | RANGE | RECURSIVE | RELY | RENAME |
+    REPEATABLE | REPLACE | RESAMPLE | RESPECT | RUNNING | SCHEMA | SEED | SETS | STREAM | TAG | TOP | TRUNCATE |
+    UNDROP | UNPIVOT | UNSET | USE | VIEW | WAREHOUSE | WITHIN
+  ;

@@ -1,0 +1,222 @@
+// The tokens of Snowflake SQL. For speed the product scans with src/sql/scanner.cpp, which a test holds equal to this.
+lexer grammar SnowflakeLexer;
+
+options { caseInsensitive = true; }
+
+// Told by their neighbours, in src/sql/refine.cpp, so that the parser needs little lookahead.
+tokens {
+  QUERY_LPAREN,  // a bracket that opens a query
+  NAME_FROM_TEXT, SEMANTIC_VIEW, PRIOR, INTERVAL_UNIT, TYPE_TAIL,
+  // Phrases of DDL. In a query the same words are names.
+  IF_EXISTS, IF_NOT_EXISTS, PRIMARY_KEY, FOREIGN_KEY, MASKING_POLICY, ROW_ACCESS_POLICY, PROJECTION_POLICY,
+  AGGREGATION_POLICY, OTHER_POLICY, POLICY_KEYS, METRIC_FUNCTION, FROZEN_WHERE, CLUSTER_BY, BACKFILL_FROM,
+  REFRESH_USING, USING_TEMPLATE, EXECUTE_AS_USER, SECONDARY_ROLES, SWAP_WITH, RETURNS_TABLE, SEARCH_OPTIMIZATION
+}
+
+// Reserved words.
+ALL: 'ALL';
+ALTER: 'ALTER';
+AND: 'AND';
+ANY: 'ANY';
+AS: 'AS';
+BETWEEN: 'BETWEEN';
+BY: 'BY';
+CASE: 'CASE';
+CHECK: 'CHECK';
+COLUMN: 'COLUMN';
+CONNECT: 'CONNECT';
+CONSTRAINT: 'CONSTRAINT';
+CREATE: 'CREATE';
+CURRENT: 'CURRENT';
+DELETE: 'DELETE';
+DISTINCT: 'DISTINCT';
+DROP: 'DROP';
+ELSE: 'ELSE';
+EXISTS: 'EXISTS';
+FALSE_: 'FALSE';
+FOLLOWING: 'FOLLOWING';
+FOR: 'FOR';
+FROM: 'FROM';
+GRANT: 'GRANT';
+GROUP: 'GROUP';
+HAVING: 'HAVING';
+ILIKE: 'ILIKE';
+IN: 'IN';
+INCREMENT: 'INCREMENT';
+INSERT: 'INSERT';
+INTERSECT: 'INTERSECT';
+INTO: 'INTO';
+IS: 'IS';
+LATERAL: 'LATERAL';
+LIKE: 'LIKE';
+MINUS: 'MINUS';
+NOT: 'NOT';
+NULL_: 'NULL';
+OF: 'OF';
+ON: 'ON';
+OR: 'OR';
+ORDER: 'ORDER';
+QUALIFY: 'QUALIFY';
+REGEXP: 'REGEXP';
+RLIKE: 'RLIKE';
+ROW: 'ROW';
+ROWS: 'ROWS';
+SAMPLE: 'SAMPLE';
+SELECT: 'SELECT';
+SET: 'SET';
+SOME: 'SOME';
+START: 'START';
+TABLE: 'TABLE';
+TABLESAMPLE: 'TABLESAMPLE';
+THEN: 'THEN';
+TO: 'TO';
+TRUE_: 'TRUE';
+UNION: 'UNION';
+UNIQUE: 'UNIQUE';
+UPDATE: 'UPDATE';
+VALUES: 'VALUES';
+WHEN: 'WHEN';
+WHERE: 'WHERE';
+WITH: 'WITH';
+
+// Words that may be names, but not a table's alias without AS.
+ASOF: 'ASOF';
+CROSS: 'CROSS';
+DIRECTED: 'DIRECTED';
+EXCEPT: 'EXCEPT';
+FETCH: 'FETCH';
+FULL: 'FULL';
+INNER: 'INNER';
+JOIN: 'JOIN';
+LEFT: 'LEFT';
+LIMIT: 'LIMIT';
+MATCH_CONDITION: 'MATCH_CONDITION';
+MATCH_RECOGNIZE: 'MATCH_RECOGNIZE';
+NATURAL: 'NATURAL';
+OFFSET: 'OFFSET';
+OUTER: 'OUTER';
+RIGHT: 'RIGHT';
+USING: 'USING';
+
+// Words that may be any name.
+ADD: 'ADD';
+AFTER: 'AFTER';
+ASC: 'ASC';
+AT: 'AT';
+BEFORE: 'BEFORE';
+CHANGES: 'CHANGES';
+CLONE: 'CLONE';
+COLLATE: 'COLLATE';
+COMMENT: 'COMMENT';
+CONTACT: 'CONTACT';
+COPY: 'COPY';
+DATABASE: 'DATABASE';
+DEFINE: 'DEFINE';
+DELETING: 'DELETING';
+DESC: 'DESC';
+DIMENSIONS: 'DIMENSIONS';
+END: 'END';
+ESCAPE: 'ESCAPE';
+EXCLUDE: 'EXCLUDE';
+FACTS: 'FACTS';
+FINAL: 'FINAL';
+FIRST: 'FIRST';
+FUNCTION: 'FUNCTION';
+GROUPING: 'GROUPING';
+IGNORE: 'IGNORE';
+INCLUDE: 'INCLUDE';
+LAST: 'LAST';
+MATCHED: 'MATCHED';
+MEASURES: 'MEASURES';
+MERGE: 'MERGE';
+METADATA_COLUMNS: 'METADATA_COLUMNS';
+METRICS: 'METRICS';
+MODIFY: 'MODIFY';
+NEXT: 'NEXT';
+NULLS: 'NULLS';
+ONLY: 'ONLY';
+OVER: 'OVER';
+OVERWRITE: 'OVERWRITE';
+PARTITION: 'PARTITION';
+PATTERN: 'PATTERN';
+PER: 'PER';
+PIVOT: 'PIVOT';
+PRECEDING: 'PRECEDING';
+RANGE: 'RANGE';
+RECURSIVE: 'RECURSIVE';
+RELY: 'RELY';
+RENAME: 'RENAME';
+REPEATABLE: 'REPEATABLE';
+REPLACE: 'REPLACE';
+RESAMPLE: 'RESAMPLE';
+RESPECT: 'RESPECT';
+RUNNING: 'RUNNING';
+SCHEMA: 'SCHEMA';
+SEED: 'SEED';
+SETS: 'SETS';
+STREAM: 'STREAM';
+TAG: 'TAG';
+TOP: 'TOP';
+TRUNCATE: 'TRUNCATE';
+UNDROP: 'UNDROP';
+UNPIVOT: 'UNPIVOT';
+UNSET: 'UNSET';
+USE: 'USE';
+VIEW: 'VIEW';
+WAREHOUSE: 'WAREHOUSE';
+WITHIN: 'WITHIN';
+
+OUTER_MARK: '(+)';
+LPAREN: '(';
+RPAREN: ')';
+LBRACKET: '[';
+RBRACKET: ']';
+LBRACE: '{';
+RBRACE: '}';
+COMMA: ',';
+DOT: '.';
+SEMICOLON: ';';
+PIPELINE: '->>';
+ARROW: '->';
+NAMED: '=>';
+CAST: '::';
+COLON: ':';
+EQ: '=';
+NOT_EQ: '<>' | '!=';
+LE: '<=';
+GE: '>=';
+LT: '<';
+GT: '>';
+PLUS: '+';
+DASH: '-';
+SPREAD: '**';
+STAR: '*';
+SLASH: '/';
+PERCENT: '%';
+CONCAT: '||';
+BANG: '!';
+QUESTION: '?';
+
+NUMBER: (DIGIT+ ('.' DIGIT*)? | '.' DIGIT+) ('E' [+\-]? DIGIT+)?;
+STRING: '\'' ('\\' . | '\'\'' | ~['\\])* '\'' | '$$' .*? '$$';
+QUOTED_IDENTIFIER: '"' ('""' | ~["\r\n])* '"';
+POSITION: '$' DIGIT+;
+VARIABLE: '$' WORD_START WORD_PART*;
+
+// Paths may hold `//`, `/*` and `--`.
+STAGE: '@' (QUOTED_IDENTIFIER | ~[ \t\r\n;,()'"])*;
+URL: WORD_START WORD_PART* '://' ~[ \t\r\n;]*;
+
+IDENTIFIER: WORD_START WORD_PART*;
+
+LINE_COMMENT: ('--' | '//') ~[\r\n]* -> skip;
+BLOCK_COMMENT: '/*' .*? '*/' -> skip;
+SPACE: [ \t\r\n\f\u000B\u00A0\uFEFF]+ -> skip;
+OTHER: .;
+
+fragment DIGIT: [0-9];
+fragment WORD_START options { caseInsensitive = false; }: [a-zA-Z_\u00A1-\uFEFE\uFF00-\u{10FFFF}] | PLACEHOLDER;
+fragment WORD_PART: WORD_START | DIGIT | '$';
+
+// A template's value that nobody gave: see src/base/placeholder.h.
+fragment PLACEHOLDER: '{{' [A-Z0-9_.|()[\],:=+~]* '}}';

@@ -1,0 +1,82 @@
+#include "base/name.h"
+#include "base/text.h"
+#include "sql/build/builder.h"
+
+namespace dtplan::sql::build {
+namespace {
+
+using enum TokenKind;
+using Change = ast::Alter::Change;
+
+void add_unset(const Input& input, const Grammar::AnythingContext* node, Change& change) {
+  for (const auto* token : node->items) {
+    const TokenKind kind = kind_of(token);
+    if (kind == FROZEN_WHERE || equal_ignoring_case(input.text(token), "FROZEN") ||
+        equal_ignoring_case(input.text(token), "IMMUTABLE")) {
+      change.unfreezes = true;
+    } else if (kind == AGGREGATION_POLICY) {
+      change.removed_policies.push_back({.kind = policy_kind(kind)});
+    } else if (kind == TAG || kind == CONTACT) {
+      return;
+    } else if (kind != COMMA) {
+      change.unset.push_back(upper(input.text(token)));
+    }
+  }
+}
+
+void add_removal(const Input& input, const Grammar::RemovalContext* node, Change& change) {
+  for (const auto* column : node->columns) change.dropped_columns.push_back(input.name(column));
+  const TokenKind kind = kind_of(node->kind);
+  if (kind == PRIMARY_KEY) change.key_relied_on = false;
+  if (kind == ROW_ACCESS_POLICY || kind == ALL) {
+    change.removed_policies.push_back({.kind = ast::Policy::Kind::row_access,
+                                       .name = node->name ? object_name(input, node->name) : ast::ObjectName{}});
+  }
+}
+
+void add_column_change(const Input& input, const Grammar::ColumnChangeContext* node, Change& change) {
+  const std::span<Grammar::TraitContext* const> traits = node->traits;
+  const std::string column = node->name ? input.name(node->name) : "";
+  for (std::size_t i = 0; i < traits.size(); ++i) {
+    const std::string word = upper(input.text(traits[i]->start));
+    if (!node->name && (word == "RELY" || word == "NORELY")) change.key_relied_on = word == "RELY";
+    if (word == "TYPE") change.retyped_columns.push_back({{column, {}}, leading_type(input, traits.subspan(i + 1))});
+    if (word == "UNSET" && traits[i]->start != traits[i]->stop) {
+      change.removed_policies.push_back({.kind = policy_kind(kind_of(traits[i]->stop)), .column = column});
+    }
+  }
+  if (node->name) add_traits(input, column, traits, change.added);
+}
+
+Change change(const Input& input, const Grammar::AlterationContext* node) {
+  Change result;
+  if (node->from) result.renamed_column = {input.name(node->from), input.name(node->to)};
+  if (node->condition) result.body = expression(input, node->condition);
+  if (node->unset) add_unset(input, node->unset, result);
+  if (node->removed) add_removal(input, node->removed, result);
+  if (node->attached) result.added.policies.push_back(policy(input, node->attached));
+  for (const auto* clause : node->clauses) add_clause(input, clause, result.added);
+  for (const auto* addition : node->added) add_element(input, addition->element, result.added);
+  for (const auto* changed : node->changed) add_column_change(input, changed, result);
+  return result;
+}
+
+}  // namespace
+
+ast::Alter alter(const Input& input, const Grammar::AlterContext* node, ast::ObjectKind kind) {
+  ast::Alter result{.kind = kind, .name = object_name(input, node->name)};
+  const Grammar::AlterationContext* action = node->action;
+  const std::string words = upper(input.text(action));
+  if (action->target && kind_of(action->start) == RENAME) {
+    result.action = ast::Alter::Rename{object_name(input, action->target)};
+  } else if (action->target) {
+    result.action = ast::Alter::Swap{object_name(input, action->target)};
+  } else if (words == "SUSPEND" || words == "RESUME") {
+    result.action = ast::Alter::Suspend{words == "SUSPEND"};
+  } else {
+    result.action = change(input, action);
+  }
+  return result;
+}
+
+}  // namespace dtplan::sql::build

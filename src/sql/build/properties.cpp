@@ -1,0 +1,105 @@
+#include "base/name.h"
+#include "base/text.h"
+#include "sql/build/builder.h"
+#include "sql/strings.h"
+
+namespace dtplan::sql::build {
+namespace {
+
+using enum TokenKind;
+
+ast::Option option(const Input& input, const Grammar::OptionContext* node) {
+  const Grammar::OptionValueContext* given = node->given;
+  ast::Option result{.key = input.name(node->key), .value = std::string(input.text(given)), .span = input.span(node)};
+  if (kind_of(given->start) == STRING) result.value = string_content(result.value);
+  if (kind_of(given->start) == VARIABLE)
+    result.computed = {{.text = upper(result.value.substr(1)), .is_variable = true}};
+  if (given->name && given->name->fromText) {
+    const ast::ObjectName name = object_name(input, given->name);
+    result.computed = name.computed;
+    if (!name.parts.empty()) result.value = quote_identifier(name.parts.back());
+  }
+  return result;
+}
+
+std::vector<std::string> bracketed_names(const Input& input, const Grammar::GroupContext* group) {
+  std::vector<std::string> names;
+  for (const auto* token : group->items) {
+    if (kind_of(token) != COMMA) names.push_back(fold_identifier(input.text(token)));
+  }
+  return names;
+}
+
+Span find_rely(const Input& input, std::span<Grammar::TraitContext* const> traits) {
+  for (const auto* trait : traits) {
+    if (kind_of(trait->start) == RELY) return input.span(trait);
+  }
+  return {};
+}
+
+}  // namespace
+
+ast::Policy::Kind policy_kind(TokenKind kind) {
+  using enum ast::Policy::Kind;
+  switch (kind) {
+    case MASKING_POLICY: return masking;
+    case ROW_ACCESS_POLICY: return row_access;
+    case PROJECTION_POLICY: return projection;
+    case AGGREGATION_POLICY: return aggregation;
+    default: return other;
+  }
+}
+
+ast::Policy policy(const Input& input, const Grammar::PolicyContext* node) {
+  return {.kind = policy_kind(kind_of(node->kind)), .name = object_name(input, node->name)};
+}
+
+std::optional<ast::DataType> leading_type(const Input& input, std::span<Grammar::TraitContext* const> traits) {
+  if (traits.empty() || kind_of(traits.front()->start) != IDENTIFIER) return std::nullopt;
+  ast::DataType type{.name = upper(input.text(traits.front())), .span = input.span(traits.front())};
+  type.structured = takes_structure(type.name) && traits.size() > 1 && traits[1]->bracketed;
+  return type;
+}
+
+void add_traits(const Input& input, const std::string& column, std::span<Grammar::TraitContext* const> traits,
+                ast::Properties& properties) {
+  for (const auto* trait : traits) {
+    const TokenKind kind = kind_of(trait->start);
+    if (trait->policyName)
+      properties.policies.push_back({policy_kind(kind), object_name(input, trait->policyName), column});
+    if (kind == PRIMARY_KEY || kind == UNIQUE) {
+      properties.keys.push_back(
+          {.primary = kind == PRIMARY_KEY, .columns = {column}, .rely = find_rely(input, traits)});
+    }
+  }
+}
+
+void add_element(const Input& input, const Grammar::TableElementContext* node, ast::Properties& properties) {
+  if (node->name) {
+    properties.columns.push_back({input.identifier(node->name), leading_type(input, node->traits)});
+    add_traits(input, properties.columns.back().name.name, node->traits, properties);
+    return;
+  }
+  const auto& traits = node->key->traits;
+  const TokenKind kind = kind_of(node->key->kind);
+  if ((kind != PRIMARY_KEY && kind != UNIQUE) || traits.empty() || !traits.front()->bracketed) return;
+  properties.keys.push_back({.primary = kind == PRIMARY_KEY,
+                             .columns = bracketed_names(input, traits.front()->bracketed),
+                             .rely = find_rely(input, traits)});
+}
+
+void add_clause(const Input& input, const Grammar::ClauseContext* node, ast::Properties& properties) {
+  if (node->setting) properties.options.push_back(option(input, node->setting));
+  if (node->flag) properties.flags.push_back({fold_identifier(input.text(node->flag)), input.span(node->flag)});
+  if (node->attached) properties.policies.push_back(policy(input, node->attached));
+  if (!node->elements.empty()) properties.column_list = input.span(node);
+  for (const auto* element : node->elements) add_element(input, element, properties);
+  if (node->frozen) {
+    properties.frozen_keyword = input.span(node->frozen);
+    properties.frozen = node->nested ? subquery_expression(input, node->nested) : expression(input, node->condition);
+  }
+  if (kind_of(node->start) == BACKFILL_FROM) properties.backfill = input.span(node);
+  if (kind_of(node->start) == START) properties.start_at = input.span(node);
+}
+
+}  // namespace dtplan::sql::build

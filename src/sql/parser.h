@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "SnowflakeParser.h"
+#include "sql/scanner.h"
+
+namespace dtplan::sql {
+
+using Grammar = grammar::SnowflakeParser;
+
+// Bytes of the parsed text that were not understood, and why.
+struct SyntaxError {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  std::string message;
+  bool past_limit = false;
+};
+
+// Drives ANTLR over one statement at a time. Each thread has its own, with its own prediction tables, so that
+// threads never wait for each other.
+class Parser {
+ public:
+  static Parser& of_this_thread();
+
+  // Call one of the result's rules, which throws SyntaxError or returns a tree that lasts until the next call.
+  Grammar& over(std::string_view text, std::span<const Token> tokens);
+
+  // For tests: from now on predict with full context, and report any ambiguity as a SyntaxError.
+  void reject_ambiguity(bool reject);
+
+  ~Parser();
+
+ private:
+  Parser();
+
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// The bytes that an ANTLR token of a Parser stands for.
+const Token& token_of(const antlr4::Token* token);
+
+}  // namespace dtplan::sql

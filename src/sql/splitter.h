@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sql/scanner.h"
+
+namespace dtplan::sql {
+
+// Why no Snowflake could accept a statement, or why dtplan refuses it.
+struct Flaw {
+  Token at;
+  std::string message;
+  bool past_limit = false;
+};
+
+// One statement, without its semicolon.
+struct Piece {
+  std::vector<Token> tokens;  // only the first ones of a statement that loads data or is past the size limit
+  std::uint32_t end = 0;
+  bool is_block = false;  // holds a Snowflake Scripting block that is not in quotes
+  std::optional<Flaw> flaw;
+};
+
+// Cuts a script into statements: at semicolons outside blocks, and where a line begins a new one without any.
+class Splitter {
+ public:
+  explicit Splitter(std::string_view text) : text_(text), scanner_(text), ahead_(scanner_.next()) {}
+
+  bool next(Piece& piece);
+  const std::vector<Token>& directives() const { return scanner_.directives(); }
+
+ private:
+  bool read(Piece& piece, bool with_blocks);
+  bool begins_statement(const Token& token, const Token& previous) const;
+
+  std::string_view text_;
+  Scanner scanner_;
+  Token ahead_;
+  int blocks_left_open_ = 0;
+};
+
+// Whether `token` is the unquoted word, or one of the words, given in upper case.
+bool is_word(std::string_view text, const Token& token, std::string_view word);
+bool is_word(std::string_view text, const Token& token, std::initializer_list<std::string_view> words);
+
+}  // namespace dtplan::sql
