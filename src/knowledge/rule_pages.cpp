@@ -56,4 +56,12 @@ const RulePage* find_rule(std::string_view id) {
   return page != pages.end() && page->id == id ? &*page : nullptr;
 }
 
+std::string no_such_rule(std::string_view id) {
+  std::vector<std::string> ids;
+  for (const RulePage& page : rule_pages()) ids.emplace_back(page.id);
+  const auto near = nearest(id, ids);
+  return fmt("there is no rule {}; {}", id,
+             near.empty() ? "`dtplan rules` lists them" : fmt("did you mean {}?", near.front()));
+}
+
 }  // namespace dtplan::knowledge

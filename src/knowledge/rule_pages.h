@@ -21,4 +21,7 @@ struct RulePage {
 std::span<const RulePage> rule_pages();  // by id
 const RulePage* find_rule(std::string_view id);
 
+// The message for an id that has no page, with the nearest one that has.
+std::string no_such_rule(std::string_view id);
+
 }  // namespace dtplan::knowledge

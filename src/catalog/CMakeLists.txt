@@ -1,0 +1,1 @@
+dtplan_module(catalog USES sql project)

@@ -1,0 +1,59 @@
+#include "catalog/object.h"
+
+#include <array>
+
+#include "base/placeholder.h"
+#include "base/text.h"
+
+namespace dtplan::catalog {
+
+std::string Session::evaluate(const ast::Text& text) const {
+  std::string result;
+  for (const ast::TextPiece& piece : text) {
+    if (!piece.is_variable) {
+      result += piece.text;
+    } else if (variables && variables->contains(piece.text)) {
+      result += variables->at(piece.text);
+    } else {
+      result += opaque_placeholder(lower(piece.text));
+    }
+  }
+  return result;
+}
+
+Name Session::written(const ast::ObjectName& name) const {
+  auto parsed = name.parts.empty() ? parse_name(evaluate(name.computed)) : name_from_parts(name.parts);
+  return parsed ? std::move(*parsed) : Name{.object = opaque_placeholder(name.span.text())};
+}
+
+Name Session::qualified(Name name) const {
+  if (name.schema.empty()) name.schema = schema;
+  if (name.database.empty()) name.database = database;
+  return name;
+}
+
+Name Session::qualified(const ast::ObjectName& name, Kind kind) const {
+  Name given = written(name);
+  if (kind == Kind::database || kind == Kind::warehouse) return {.object = std::move(given.object)};
+  if (kind == Kind::schema) return {.database = given.schema.empty() ? database : given.schema, .object = given.object};
+  return qualified(std::move(given));
+}
+
+const ast::Option* Object::option(const std::string& key) const {
+  const auto found = options.find(key);
+  return found == options.end() ? nullptr : &found->second;
+}
+
+bool Object::is_temporary() const {
+  return written->modifier("TEMPORARY") || written->modifier("TEMP") || written->modifier("VOLATILE");
+}
+
+std::string_view to_string(Kind kind) {
+  constexpr std::array names = {
+      "table",         "dynamic table", "external table", "hybrid table", "view",      "materialized view",
+      "semantic view", "stream",        "function",       "policy",       "warehouse", "database",
+      "schema"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
+}  // namespace dtplan::catalog

@@ -1,0 +1,1 @@
+dtplan_module(resolve USES catalog knowledge model)
