@@ -31,6 +31,7 @@ struct Finding {
   Span span;                          // the narrowest thing at fault
   std::string label;                  // a few words to print under `span`
   std::vector<Label> trail;           // the way from the object's definition to `span`
+  std::vector<Label> also;            // more places with the same fault
   std::vector<std::string> affected;  // other tables that suffer from the same cause
   Span statement;                     // the object's definition, where a waiver may stand
 };

@@ -41,8 +41,10 @@ enum class Key { none, derived, possible };
 struct Table {
   std::string project;
   Name name;
-  Span span;       // of the name
-  Span statement;  // the whole definition
+  Span span;               // of the name
+  Span statement;          // the whole definition
+  std::size_t object = 0;  // its id in the catalog
+  std::string query_text;  // the rendered SQL after AS
 
   State state = State::active;  // its own; suspension also spreads downstream
   bool superseded = false;      // another definition of the name counts: checked, but not listed (state is dropped)
@@ -62,6 +64,8 @@ struct Table {
   Key key = Key::none;
 
   std::vector<Input> inputs;
+  std::vector<std::size_t> dependencies;  // the catalog's ids of itself and of all that it reads or calls
+  std::vector<std::pair<std::string, Span>> replaced_inputs;  // what it names that dbt replaces on every run
   Operators operators;
   std::vector<Reason> obstacles;  // in its own definition and its views, whatever the mode
 

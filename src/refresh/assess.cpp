@@ -1,0 +1,214 @@
+#include "refresh/assess.h"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "base/parallel.h"
+#include "refresh/describe_table.h"
+#include "refresh/reach.h"
+#include "refresh/registry.h"
+
+namespace dtplan::refresh {
+namespace {
+
+using catalog::Kind;
+using catalog::Object;
+
+// A definition that its own script replaces never lasts; one that another file replaces might be the one deployed.
+bool is_worth_judging(const Object& object) {
+  return object.kind == Kind::dynamic_table &&
+         !(object.superseded_by && object.superseded_by->session.script == object.session.script);
+}
+
+// With REFRESH USING the author maintains the rows, so the support matrix does not apply.
+bool applies_to_custom_refresh(const model::Reason& reason) {
+  return reason.rule == "unsupported-source" || reason.rule == "structured-type" ||
+         reason.rule == "external-function" || reason.rule == "unknown-column";
+}
+
+void keep_one_for_each_rule_and_place(std::vector<model::Reason>& reasons) {
+  std::set<std::tuple<std::string, model::Obstacle, const SourceFile*, std::uint32_t, std::uint32_t>> seen;
+  std::erase_if(reasons, [&](const model::Reason& reason) {
+    return !seen.emplace(reason.rule, reason.obstacle, reason.span.file, reason.span.begin, reason.span.end).second;
+  });
+}
+
+class Assessor {
+ public:
+  Assessor(const resolve::Resolved& resolved, std::span<const std::string> project_roots)
+      : resolved_(resolved), catalog_(resolved.catalog()) {
+    for (const Object* object : catalog_.objects()) {
+      if (is_worth_judging(*object)) objects_.push_back(object);
+    }
+    std::ranges::stable_sort(objects_, [&](const Object* a, const Object* b) {
+      return std::tie(project_roots[a->session.project], a->name) <
+             std::tie(project_roots[b->session.project], b->name);
+    });
+    table_indexes_.resize(catalog_.id_limit());
+    pipeline_.tables.reserve(objects_.size());
+    for (const Object* object : objects_) {
+      table_indexes_[object->id] = pipeline_.tables.size();
+      pipeline_.tables.push_back(describe_table(catalog_, *object));
+      pipeline_.tables.back().project = project_roots[object->session.project];
+    }
+    for (const catalog::Action& action : catalog_.actions()) {
+      const auto* write = std::get_if<ast::Write>(&action.statement->node);
+      if (write && write->replaces_all_rows && action.target.object)
+        reloads_.emplace(action.target.object->id, write->head);
+    }
+  }
+
+  model::Pipeline run(unsigned jobs) {
+    list_warehouses();
+    // Sources are numbered as they are met, so that is done in order. It costs little beside the rules.
+    for (std::size_t i = 0; i < objects_.size(); ++i) list_inputs(pipeline_.tables[i], reach(resolved_, *objects_[i]));
+    parallel_for(objects_.size(), jobs, [&](std::size_t i) { judge(pipeline_.tables[i], *objects_[i]); });
+    return std::move(pipeline_);
+  }
+
+ private:
+  using InputKey = std::pair<model::Input::Kind, std::size_t>;
+
+  void list_warehouses() {
+    std::map<std::string, model::Warehouse> warehouses;
+    for (const Object* object : catalog_.objects()) {
+      if (object->kind != Kind::warehouse || object->superseded_by) continue;
+      model::Warehouse& warehouse = warehouses[object->name.object] = {.span = object->span};
+      for (const auto& [key, option] : object->options) warehouse.options[key] = {option.value, option.span};
+      if (const auto* adaptive = object->written->modifier("ADAPTIVE"))
+        warehouse.options["WAREHOUSE_TYPE"] = {"ADAPTIVE", adaptive->span};
+    }
+    // ALTER WAREHOUSE says something even of a warehouse that is created elsewhere.
+    for (const catalog::Action& action : catalog_.actions()) {
+      const auto* alter = std::get_if<ast::Alter>(&action.statement->node);
+      const auto* change = alter ? std::get_if<ast::Alter::Change>(&alter->action) : nullptr;
+      if (!change || action.kind != Kind::warehouse || action.target.object) continue;
+      for (const ast::Option& option : change->added.options) {
+        warehouses[action.session.written(alter->name).object].options[option.key] = {option.value, option.span};
+      }
+    }
+    for (const Object* object : objects_) {
+      for (const char* option : {"WAREHOUSE", "INITIALIZATION_WAREHOUSE"}) {
+        if (const auto name = warehouse_name(*object, option)) warehouses[*name];
+      }
+    }
+    for (auto& [name, warehouse] : warehouses) {
+      warehouse.name = name;
+      pipeline_.warehouses.push_back(std::move(warehouse));
+    }
+    const auto index_of = [&](const std::string& name) {
+      return static_cast<std::size_t>(
+          std::ranges::lower_bound(pipeline_.warehouses, name, {}, &model::Warehouse::name) -
+          pipeline_.warehouses.begin());
+    };
+    for (std::size_t i = 0; i < objects_.size(); ++i) {
+      pipeline_.tables[i].warehouse = warehouse_name(*objects_[i], "WAREHOUSE").transform(index_of);
+      pipeline_.tables[i].initialization_warehouse =
+          warehouse_name(*objects_[i], "INITIALIZATION_WAREHOUSE").transform(index_of);
+    }
+  }
+
+  InputKey input_key(const resolve::Read& read) const {
+    if (read.object && read.object->kind == Kind::dynamic_table)
+      return {model::Input::Kind::dynamic_table, table_indexes_[read.object->id]};
+    return {model::Input::Kind::source, source_indexes_.at(read.name)};
+  }
+
+  void list_source(const resolve::Read& read, bool replaced) {
+    if (read.object && read.object->kind == Kind::dynamic_table) return;
+    const auto [entry, is_new] = source_indexes_.try_emplace(read.name, pipeline_.sources.size());
+    if (is_new) pipeline_.sources.push_back({.name = read.name, .span = read.object ? read.object->span : Span{}});
+    pipeline_.sources[entry->second].replaced_on_every_run |= replaced;
+  }
+
+  void list_inputs(model::Table& table, std::span<const Reached> reached) {
+    const auto is_replaced = [](const Object* object) {
+      return object && object->kind != Kind::dynamic_table && object->session.script->replaced_on_every_run;
+    };
+    std::set<std::pair<InputKey, bool>> seen;
+    for (const Reached& from : reached) {
+      table.dependencies.push_back(from.object->id);
+      if (!from.body) continue;
+      for (const resolve::Read& read : from.body->reads) {
+        if (is_replaced(read.object) && from.object == reached.front().object)
+          table.replaced_inputs.emplace_back(read.name.text(), read.span);
+        if (read.object && read.object->kind == Kind::view && resolved_.body(*read.object)) continue;
+        if (read.object) table.dependencies.push_back(read.object->id);
+        list_source(read, is_replaced(read.object) || is_replaced(from.object));
+        const InputKey key = input_key(read);
+        for (const bool boundary : {false, true}) {
+          const bool is_read_so = boundary ? read.wrapped || from.behind_boundary : read.bare && !from.behind_boundary;
+          if (!is_read_so || !seen.emplace(key, boundary).second) continue;
+          table.inputs.push_back({key.first, key.second, boundary,
+                                  from.first_reference ? from.first_reference : read.span,
+                                  std::max(from.match, read.match)});
+        }
+      }
+    }
+  }
+
+  model::Operators operators(const model::Table& table, std::span<const Reached> reached,
+                             std::span<const PlacedStep> steps) const {
+    std::map<InputKey, std::uint32_t> inputs;
+    for (std::uint32_t i = 0; i < table.inputs.size(); ++i)
+      inputs.emplace(InputKey{table.inputs[i].kind, table.inputs[i].index}, i);
+    model::Operators result;
+    for (const PlacedStep& placed : steps) {
+      model::Operator& added = result.emplace_back(placed.step->kind, placed.children, 0, placed.step->rows);
+      if (added.kind != model::Operator::Kind::scan) continue;
+      const resolve::Read& read = reached[placed.reached].body->reads[placed.step->read];
+      if (read.object && read.object->kind == Kind::view && resolved_.body(*read.object)) {
+        added.kind = model::Operator::Kind::constants;  // a view in a cycle
+      } else {
+        added.input = inputs.at(input_key(read));
+      }
+    }
+    return result;
+  }
+
+  void judge(model::Table& table, const Object& object) const {
+    const std::vector<Reached> reached = reach(resolved_, object);
+    const std::vector<PlacedStep> steps = expand_views(reached);
+    const Table subject{resolved_, object, table, reached, steps, reloads_};
+    table.operators = operators(table, reached, steps);
+
+    std::vector<model::Reason> reasons;
+    for (const Reached& definition : reached) {
+      if (!definition.body) continue;
+      const std::size_t known = reasons.size();
+      run_query_rules({resolved_, *definition.object, *definition.body, definition.caller}, reasons);
+      for (model::Reason& reason : std::span(reasons).subspan(known)) {
+        reason.via.insert_range(reason.via.begin(), subject.trail(definition));
+        reason.confidence = std::max(reason.confidence, definition.match);
+      }
+    }
+    if (table.custom) std::erase_if(reasons, std::not_fn(applies_to_custom_refresh));
+    run_table_rules(subject, reasons);
+    keep_one_for_each_rule_and_place(reasons);
+    table.obstacles = std::move(reasons);
+
+    if (const resolve::Body* body = subject.body()) {
+      const bool has_own_key =
+          std::ranges::any_of(object.keys, [](const ast::Key& key) { return static_cast<bool>(key.rely); });
+      if (has_own_key || body->output->may_have_key) table.key = model::Key::possible;
+      if (!body->output->key.empty() && !table.custom) table.key = model::Key::derived;
+    }
+  }
+
+  const resolve::Resolved& resolved_;
+  const catalog::Catalog& catalog_;
+  std::vector<const Object*> objects_;      // one for each of the pipeline's tables
+  std::vector<std::size_t> table_indexes_;  // by object id
+  std::map<Name, std::size_t> source_indexes_;
+  std::map<std::size_t, Span> reloads_;
+  model::Pipeline pipeline_;
+};
+
+}  // namespace
+
+model::Pipeline assess(const resolve::Resolved& resolved, std::span<const std::string> project_roots, unsigned jobs) {
+  return Assessor(resolved, project_roots).run(jobs);
+}
+
+}  // namespace dtplan::refresh

@@ -1,0 +1,166 @@
+#include "refresh/findings.h"
+
+#include <algorithm>
+
+#include "refresh/registry.h"
+
+namespace dtplan::refresh {
+namespace {
+
+using model::Obstacle;
+using model::Verdict;
+
+bool has_reason(const model::Table& table, Obstacle obstacle) {
+  return std::ranges::contains(table.outcome.reasons, obstacle, &model::Reason::obstacle);
+}
+
+bool falls_back_to_full(const model::Table& table) {
+  return table.outcome.verdict == Verdict::full && table.declared_mode == model::Mode::automatic;
+}
+
+// Follows FULL down through the AUTO tables that have no blocker of their own. Each table is claimed once.
+class Spread {
+ public:
+  explicit Spread(const model::Pipeline& pipeline)
+      : readers_(pipeline.tables.size()), claimed_(pipeline.tables.size()) {
+    for (std::size_t i = 0; i < pipeline.tables.size(); ++i) {
+      const model::Table& table = pipeline.tables[i];
+      if (!falls_back_to_full(table) || table.superseded || has_reason(table, Obstacle::blocker)) continue;
+      for (const model::Reason& reason : table.outcome.reasons) {
+        if (reason.upstream) readers_[*reason.upstream].push_back(i);
+      }
+    }
+  }
+
+  std::vector<std::size_t> claim_below(std::size_t root) {
+    std::vector<std::size_t> below = {root};
+    for (std::size_t i = 0; i < below.size(); ++i) {
+      for (const std::size_t reader : readers_[below[i]]) {
+        if (!claimed_[reader]) below.push_back(reader);
+        claimed_[reader] = true;
+      }
+    }
+    below.erase(below.begin());
+    return below;
+  }
+
+ private:
+  std::vector<std::vector<std::size_t>> readers_;
+  std::vector<bool> claimed_;
+};
+
+// The kind of reason that makes an AUTO table the root of a FULL chain. Null when a table above it is the root.
+std::optional<Obstacle> root_cause(const model::Pipeline& pipeline, const model::Table& table) {
+  if (has_reason(table, Obstacle::blocker)) return Obstacle::blocker;
+  if (!has_reason(table, Obstacle::upstream)) return Obstacle::complex;
+  const auto has_its_own_finding = [&](const model::Reason& reason) {
+    return reason.upstream && falls_back_to_full(pipeline.tables[*reason.upstream]);
+  };
+  return std::ranges::any_of(table.outcome.reasons, has_its_own_finding) ? std::nullopt
+                                                                         : std::optional(Obstacle::upstream);
+}
+
+// One finding for each rule among the wanted reasons, at its surest place. The others are marked too.
+template <typename Wanted>
+void report(const model::Table& table, std::span<const model::Reason> reasons, Wanted wanted, Severity severity,
+            std::string_view consequence, std::vector<Finding>& findings) {
+  std::vector<const model::Reason*> chosen;
+  for (const model::Reason& reason : reasons) {
+    if (wanted(reason)) chosen.push_back(&reason);
+  }
+  std::ranges::stable_sort(chosen, {}, &model::Reason::confidence);
+  const std::size_t first = findings.size();
+  for (const model::Reason* reason : chosen) {
+    const auto earlier = std::span(findings).subspan(first);
+    if (const auto same = std::ranges::find(earlier, reason->rule, &Finding::rule); same != earlier.end()) {
+      same->also.push_back({reason->span, reason->message});
+      continue;
+    }
+    const std::string name = table.name.text();
+    findings.push_back({.rule = reason->rule,
+                        .severity = severity,
+                        .confidence = reason->confidence,
+                        .message = fmt("`{}` {}: {}", name, consequence, reason->message),
+                        .object = name,
+                        .span = reason->span,
+                        .trail = trail(table, *reason),
+                        .statement = table.statement});
+  }
+}
+
+void report_table(const model::Pipeline& pipeline, std::size_t index, Spread& spread, std::vector<Finding>& findings) {
+  const model::Table& table = pipeline.tables[index];
+  const auto& reasons = table.outcome.reasons;
+  const auto of_kind = [](Obstacle obstacle) {
+    return [=](const model::Reason& reason) { return reason.obstacle == obstacle; };
+  };
+  switch (table.outcome.verdict) {
+    case Verdict::rejected: {
+      const bool may_be_full = table.declared_mode == model::Mode::automatic ||
+                               table.declared_mode == model::Mode::full || !table.declared_mode;
+      const auto rejects = [&](const model::Reason& reason) {
+        return reason.obstacle == Obstacle::forbidden || !may_be_full;
+      };
+      report(table, reasons, rejects, Severity::error, "will be rejected", findings);
+      break;
+    }
+    case Verdict::full: {
+      const auto cause = falls_back_to_full(table) ? root_cause(pipeline, table) : std::nullopt;
+      if (!cause) break;
+      const std::size_t first = findings.size();
+      report(table, reasons, of_kind(*cause), Severity::warning, "will refresh in FULL mode", findings);
+      for (const std::size_t below : spread.claim_below(index))
+        findings[first].affected.push_back(pipeline.tables[below].name.text());
+      break;
+    }
+    case Verdict::unknown: {
+      const auto is_own = [](const model::Reason& reason) {
+        return reason.obstacle == Obstacle::unknown && !reason.upstream;
+      };
+      report(table, reasons, is_own, Severity::warning, "has no verdict", findings);
+      break;
+    }
+    case Verdict::incremental: {
+      // Doubts about AUTO's own choice and about tables further up show in the plan; there is nothing to mend here.
+      const auto is_own = [](const model::Reason& reason) {
+        return !reason.upstream && reason.rule != "complex-query";
+      };
+      report(table, reasons, is_own, Severity::note, "is only likely to be incremental", findings);
+      report(table, table.obstacles, of_kind(Obstacle::slow), Severity::note, "may refresh slowly", findings);
+      break;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Label> trail(const model::Table& table, const model::Reason& reason) {
+  std::vector<Label> labels;
+  const bool depends_on_mode = reason.obstacle == Obstacle::blocker || reason.obstacle == Obstacle::upstream ||
+                               reason.obstacle == Obstacle::complex;
+  if (depends_on_mode && table.mode_span && table.declared_mode != model::Mode::full) {
+    labels.push_back({table.mode_span, table.declared_mode == model::Mode::automatic ? "resolves to FULL"
+                                                                                     : "asks for incremental refresh"});
+  }
+  for (const model::Hop& hop : reason.via)
+    labels.push_back({hop.reference, fmt("{} `{}`", hop.is_function ? "uses" : "reads the view", hop.name)});
+  return labels;
+}
+
+std::vector<std::size_t> dragged_into_full(const model::Pipeline& pipeline, std::size_t root) {
+  return Spread(pipeline).claim_below(root);
+}
+
+std::vector<Finding> findings(const model::Pipeline& pipeline, const catalog::Catalog& catalog) {
+  std::vector<Finding> found;
+  Spread spread(pipeline);
+  std::map<std::size_t, const model::Table*> tables;
+  for (std::size_t i = 0; i < pipeline.tables.size(); ++i) {
+    report_table(pipeline, i, spread, found);
+    tables.emplace(pipeline.tables[i].object, &pipeline.tables[i]);
+  }
+  run_usage_rules({.catalog = catalog, .pipeline = pipeline, .findings = found, .tables = tables});
+  return found;
+}
+
+}  // namespace dtplan::refresh

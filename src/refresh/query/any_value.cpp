@@ -1,0 +1,11 @@
+#include "refresh/rule.h"
+
+namespace dtplan::refresh {
+
+void any_value(const Query& query, Report report) {
+  for (const resolve::Call& call : query.body.calls) {
+    if (call.is(FunctionClass::any_value)) report.blocker(call, "may pick another row at every refresh");
+  }
+}
+
+}  // namespace dtplan::refresh

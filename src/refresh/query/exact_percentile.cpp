@@ -1,0 +1,13 @@
+#include "refresh/rule.h"
+
+namespace dtplan::refresh {
+
+void exact_percentile(const Query& query, Report report) {
+  for (const resolve::Call& call : query.body.calls) {
+    if (!call.is(FunctionClass::percentile)) continue;
+    report.blocker(call, "is an exact percentile, which cannot be refreshed incrementally",
+                   call.name == "PERCENTILE_DISC" ? likely : certain);
+  }
+}
+
+}  // namespace dtplan::refresh

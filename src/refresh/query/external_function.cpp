@@ -1,0 +1,12 @@
+#include "refresh/rule.h"
+
+namespace dtplan::refresh {
+
+void external_function(const Query& query, Report report) {
+  for (const resolve::Call& call : query.body.calls) {
+    if (call.routine() && call.routine()->language == "EXTERNAL")
+      report.forbidden(call, "is an external function, which a dynamic table cannot call");
+  }
+}
+
+}  // namespace dtplan::refresh

@@ -1,0 +1,12 @@
+#include "refresh/rule.h"
+
+namespace dtplan::refresh {
+
+void match_recognize(const Query& query, Report report) {
+  for (const ast::TableOperator* applied : query.body.table_operators) {
+    if (applied->kind != ast::TableOperator::Kind::match_recognize) continue;
+    report.blocker(applied->keyword, "MATCH_RECOGNIZE is not among what can be refreshed incrementally", likely);
+  }
+}
+
+}  // namespace dtplan::refresh

@@ -1,0 +1,11 @@
+#include "refresh/rule.h"
+
+namespace dtplan::refresh {
+
+void session_function(const Query& query, Report report) {
+  for (const resolve::Call& call : query.body.calls) {
+    if (call.is(FunctionClass::session)) report.forbidden(call, "is not allowed in a dynamic table", likely);
+  }
+}
+
+}  // namespace dtplan::refresh

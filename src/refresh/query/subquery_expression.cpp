@@ -1,0 +1,12 @@
+#include "refresh/rule.h"
+
+namespace dtplan::refresh {
+
+void subquery_expression(const Query& query, Report report) {
+  if (query.is_function()) return;  // udf-subquery covers it
+  for (const ast::Subquery* subquery : query.body.subqueries) {
+    report.blocker(subquery->keyword, "a subquery outside FROM cannot be refreshed incrementally");
+  }
+}
+
+}  // namespace dtplan::refresh

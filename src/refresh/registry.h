@@ -1,0 +1,11 @@
+#pragma once
+
+#include "refresh/rule.h"
+
+namespace dtplan::refresh {
+
+void run_query_rules(const Query& query, std::vector<model::Reason>& reasons);
+void run_table_rules(const Table& table, std::vector<model::Reason>& reasons);
+void run_usage_rules(Usage usage);
+
+}  // namespace dtplan::refresh

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "base/text.h"
+#include "model/pipeline.h"
+#include "resolve/resolve.h"
+
+// A rule is the function NAME in GROUP/NAME.cpp. The build finds it, and its id is NAME with dashes.
+//   query/  runs on a dynamic table's query, and on every view and SQL function that it reaches
+//   slow/   likewise, for patterns that are incremental but costly
+//   table/  runs once on each dynamic table
+//   usage/  runs once on the whole project, after the verdicts
+// A rule only names obstacles. The engine adds the trail and decides what they mean for the declared mode.
+namespace dtplan::refresh {
+
+using knowledge::FunctionClass;
+using resolve::Clause;
+using enum Confidence;
+
+class Report {
+ public:
+  Report(std::string_view rule, std::vector<model::Reason>& reasons) : rule_(rule), reasons_(reasons) {}
+
+  model::Reason& add(model::Obstacle obstacle, Span span, std::string message, Confidence confidence);
+  model::Reason& forbidden(Span span, std::string message, Confidence confidence = certain);
+  model::Reason& blocker(Span span, std::string message, Confidence confidence = certain);
+  model::Reason& doubt(Span span, std::string message);
+  model::Reason& slow(Span span, std::string message);
+
+  // "F <predicate>", placed at the call.
+  void forbidden(const resolve::Call& call, std::string_view predicate, Confidence confidence = certain);
+  void blocker(const resolve::Call& call, std::string_view predicate, Confidence confidence = certain);
+
+ private:
+  std::string_view rule_;
+  std::vector<model::Reason>& reasons_;
+};
+
+// One definition, as a query rule sees it.
+struct Query {
+  const resolve::Resolved& resolved;
+  const catalog::Object& owner;
+  const resolve::Body& body;
+  Clause caller = Clause::select_list;  // for a function: the clause that calls it
+
+  bool is_function() const { return owner.kind == catalog::Kind::function; }
+  bool is_dynamic_table() const { return owner.kind == catalog::Kind::dynamic_table; }
+
+  // Where the call ends up once SQL functions are expanded.
+  Clause clause(const resolve::Call& call) const;
+};
+
+// "the select list", "GROUP BY"
+std::string_view describe(Clause clause);
+
+// The SELECT's own name for a column, or else its text.
+std::string describe(const resolve::Column& column);
+
+// A dynamic table, or a view or SQL function that it reaches.
+struct Reached {
+  const catalog::Object* object = nullptr;
+  const resolve::Body* body = nullptr;  // null when it could not be read
+  std::size_t parent = 0;
+  Span reference;        // in the parent
+  Span first_reference;  // in the dynamic table's own definition
+  bool behind_boundary = false;
+  bool behind_view = false;
+  Clause caller = Clause::select_list;
+  Confidence match = certain;
+};
+
+// A step of the table's query or of one of its views.
+struct PlacedStep {
+  const resolve::Step* step = nullptr;
+  std::size_t reached = 0;
+  std::vector<std::uint32_t> children;
+};
+
+// One dynamic table, as a table rule sees it.
+struct Table {
+  const resolve::Resolved& resolved;
+  const catalog::Object& object;
+  const model::Table& model;
+  std::span<const Reached> reached;            // nearest first, so the table itself leads
+  std::span<const PlacedStep> steps;           // with views expanded; children first
+  const std::map<std::size_t, Span>& reloads;  // by object id: a statement that replaces all of a table's rows
+
+  const resolve::Body* body() const { return reached.front().body; }
+  std::vector<model::Hop> trail(const Reached& end) const;
+};
+
+// The whole project, as a usage rule sees it.
+struct Usage {
+  const catalog::Catalog& catalog;
+  const model::Pipeline& pipeline;
+  std::string_view rule;
+  std::vector<Finding>& findings;
+  const std::map<std::size_t, const model::Table*>& tables;  // by object id
+
+  const model::Table* table(const catalog::Object* object) const;
+  Finding& report(Severity severity, Confidence confidence, const catalog::Object& about, Span span,
+                  std::string message) const;
+};
+
+// How sure it is that a statement acts on the object that now has its target's name.
+Confidence confidence_in(const catalog::Action& action);
+
+}  // namespace dtplan::refresh

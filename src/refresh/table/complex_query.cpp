@@ -1,0 +1,58 @@
+#include <algorithm>
+
+#include "refresh/rule.h"
+
+namespace dtplan::refresh {
+namespace {
+
+bool is_join(const resolve::Step& step) {
+  using enum model::Operator::Kind;
+  return !step.is_incidental && (step.kind == inner_join || step.kind == outer_join || step.kind == cross_join);
+}
+
+bool counts(const resolve::Step& step) {
+  using enum model::Operator::Kind;
+  return is_join(step) ||
+         (!step.is_incidental && (step.kind == group || step.kind == window || step.kind == top_per_key));
+}
+
+// Shapes that the count lets through, but that nobody has reported trying.
+bool is_unobserved(const resolve::Step& step, bool in_view, int weight_below) {
+  using enum model::Operator::Kind;
+  if (is_join(step)) return in_view || !step.on_equality;
+  return (step.kind == distinct && !step.ends_union) || (step.kind == union_all && weight_below > 0);
+}
+
+}  // namespace
+
+void complex_query(const Table& table, Report report) {
+  if (!table.body() || table.model.custom) return;
+  using enum model::Operator::Kind;
+  const std::span<const PlacedStep> steps = table.steps;
+  const auto add = [&](model::Obstacle obstacle, const PlacedStep& at, std::string message) {
+    report.add(obstacle, at.step->span, std::move(message), likely).via = table.trail(table.reached[at.reached]);
+  };
+
+  std::vector<int> weights(steps.size());
+  const PlacedStep* tipping = nullptr;
+  const PlacedStep* unobserved = nullptr;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const resolve::Step& step = *steps[i].step;
+    int below = 0;
+    for (const std::uint32_t child : steps[i].children)
+      below = step.kind == union_all ? std::max(below, weights[child]) : below + weights[child];
+    weights[i] = std::min(2, below + (counts(step) ? 1 : 0));
+    if (!tipping && weights[i] > 1 && counts(step)) tipping = &steps[i];
+    if (!unobserved && is_unobserved(step, steps[i].reached > 0, below)) unobserved = &steps[i];
+    if (step.kind == scalar_aggregate)
+      add(model::Obstacle::complex, steps[i], "AUTO counts an aggregate with no GROUP BY as a complex query");
+    if (step.kind == unpartitioned_window)
+      add(model::Obstacle::complex, steps[i], "AUTO counts a window with no PARTITION BY as a complex query");
+  }
+  if (tipping)
+    add(model::Obstacle::complex, *tipping, "AUTO counts more than one join, grouping or window as a complex query");
+  if (unobserved)
+    add(model::Obstacle::doubt, *unobserved, "no report says whether AUTO counts this shape as a complex query");
+}
+
+}  // namespace dtplan::refresh

@@ -1,0 +1,17 @@
+#include "refresh/rule.h"
+
+namespace dtplan::refresh {
+
+void dml_on_dynamic_table(const Usage& usage) {
+  for (const catalog::Action& action : usage.catalog.actions()) {
+    const auto* write = std::get_if<ast::Write>(&action.statement->node);
+    const model::Table* table = usage.table(action.target.object);
+    if (!write || !table || table->frozen) continue;
+    usage
+        .report(Severity::error, confidence_in(action), *action.target.object, write->head,
+                fmt("`{}` is a dynamic table, which only its refreshes may change", table->name.text()))
+        .statement = action.statement->span;
+  }
+}
+
+}  // namespace dtplan::refresh
