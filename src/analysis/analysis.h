@@ -7,13 +7,17 @@
 #include "analysis/evaluate.h"
 #include "model/pipeline.h"
 #include "project/project.h"
+#include "settings/entry.h"
 #include "settings/settings.h"
 
 namespace dtplan::analysis {
 
+struct Definitions;
+
 struct Request {
   project::Request input;
-  std::string config;  // from --config; else dtplan.toml is looked for
+  std::string config;                      // from --config; else dtplan.toml is looked for
+  std::vector<settings::Entry> overrides;  // applied over the settings
 };
 
 struct Coverage {
@@ -32,7 +36,8 @@ struct ProjectSummary {
 
 // Everything that is known about a repository. Every command is a view of this.
 struct Analysis {
-  SourceFiles sources;
+  std::shared_ptr<const Definitions> definitions;
+  std::filesystem::path settings_folder;  // where dtplan.toml is, or would be
   settings::Settings settings;
   std::vector<ProjectSummary> projects;
   model::Pipeline pipeline;
@@ -45,6 +50,12 @@ struct Analysis {
 
 // Throws Error when the job cannot be done.
 Analysis analyze(const Request& request);
+
+// Works out `evaluation`, `listed` and `findings` again, after the pipeline or the settings were changed.
+void conclude(Analysis& analysis);
+
+// Whether the project has a dynamic table, a stream or a task.
+bool has_anything_to_check(const Analysis& analysis);
 
 // The table that `typed` names: any unambiguous tail, perhaps after "PROJECT:". Throws Error with suggestions.
 std::size_t find_table(const model::Pipeline& pipeline, std::string_view typed);

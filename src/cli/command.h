@@ -41,7 +41,7 @@ struct Command {
   std::string summary;
   std::string examples;              // one command line to a line
   std::vector<std::string> formats;  // the first is the default
-  bool takes_paths = true;           // and with them --config, --var, --target and --jobs
+  bool takes_paths = true;           // and with them --var and --target
   std::vector<Option> options;
   Exit (*run)(const Invocation&) = nullptr;  // may throw Error
 };

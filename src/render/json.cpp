@@ -28,6 +28,16 @@ Json to_json(const model::Reason& reason) {
   return object;
 }
 
+Json to_json(std::span<const Label> labels) {
+  Json list = Json::array();
+  for (const Label& label : labels) {
+    Json& object = list.emplace_back();
+    object["message"] = label.text;
+    add_place(object, label.span);
+  }
+  return list;
+}
+
 Json to_json(std::span<const Finding> findings) {
   Json list = Json::array();
   for (const Finding& finding : findings) {
@@ -40,12 +50,8 @@ Json to_json(std::span<const Finding> findings) {
     object["object"] = finding.object.empty() ? Json() : Json(finding.object);
     add_place(object, finding.span);
     object["affected"] = finding.affected;
-    Json& trail = object["trail"] = Json::array();
-    for (const Label& label : finding.trail) {
-      Json& step = trail.emplace_back();
-      step["message"] = label.text;
-      add_place(step, label.span);
-    }
+    object["trail"] = to_json(finding.trail);
+    object["also"] = to_json(finding.also);
   }
   return list;
 }

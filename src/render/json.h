@@ -21,6 +21,7 @@ Json or_null(const std::optional<T>& value) {
 
 void add_place(Json& object, const Span& span);
 Json to_json(const model::Reason& reason);
+Json to_json(std::span<const Label> labels);
 Json to_json(std::span<const Finding> findings);
 Json to_json(const analysis::Coverage& coverage);
 Json to_json(std::span<const analysis::ProjectSummary> projects);

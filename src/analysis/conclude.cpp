@@ -1,0 +1,147 @@
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "analysis/analysis.h"
+#include "analysis/definitions.h"
+#include "analysis/waivers.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "knowledge/rule_pages.h"
+#include "refresh/findings.h"
+
+namespace dtplan::analysis {
+namespace {
+
+bool is_in_focus(const Span& span, std::span<const std::string> focus) {
+  return span && std::ranges::any_of(focus, [&](const std::string& path) {
+           const std::string& file = span.file->path();
+           return path == "." ? !file.starts_with("../")
+                              : file == path || (file.starts_with(path) && file[path.size()] == '/');
+         });
+}
+
+// The tables that are defined in the PATHs, or that depend on something that is.
+std::vector<bool> affected_tables(const Analysis& analysis) {
+  const auto& focus = analysis.definitions->repository.focus;
+  const auto& tables = analysis.pipeline.tables;
+  std::vector<bool> affected(tables.size(), focus.empty());
+  if (focus.empty()) return affected;
+
+  const catalog::Catalog& catalog = analysis.definitions->catalog;
+  std::vector<bool> changed(catalog.id_limit());
+  for (const catalog::Object* object : catalog.objects())
+    changed[object->id] = is_in_focus(object->span, focus) || is_in_focus(object->statement, focus);
+  for (const catalog::Action& action : catalog.actions()) {
+    const bool alters = action.target.object && std::holds_alternative<ast::Alter>(action.statement->node);
+    if (alters && is_in_focus(action.statement->span, focus)) changed[action.target.object->id] = true;
+  }
+
+  std::vector<std::vector<std::size_t>> readers(tables.size());
+  std::vector<std::size_t> queue;
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    for (const model::Input& input : tables[i].inputs) {
+      if (input.kind == model::Input::Kind::dynamic_table) readers[input.index].push_back(i);
+    }
+    const bool on_changed_warehouse =
+        tables[i].warehouse && is_in_focus(analysis.pipeline.warehouses[*tables[i].warehouse].span, focus);
+    if (on_changed_warehouse ||
+        std::ranges::any_of(tables[i].dependencies, [&](std::size_t id) { return changed[id]; }))
+      queue.push_back(i);
+  }
+  while (!queue.empty()) {
+    const std::size_t table = queue.back();
+    queue.pop_back();
+    if (!affected[table]) queue.append_range(readers[table]);
+    affected[table] = true;
+  }
+  return affected;
+}
+
+void keep_those_in_focus(const Analysis& analysis, std::vector<Finding>& findings) {
+  const auto& focus = analysis.definitions->repository.focus;
+  if (focus.empty()) return;
+  std::unordered_set<std::string> listed;
+  for (const std::size_t index : analysis.listed) listed.insert(analysis.pipeline.tables[index].name.text());
+  const auto is_listed = [&](const std::string& name) { return listed.contains(name); };
+  std::erase_if(findings, [&](const Finding& finding) {
+    // What was not understood may define anything, so it always shows.
+    return finding.span && !is_in_focus(finding.span, focus) && !is_listed(finding.object) &&
+           std::ranges::none_of(finding.affected, is_listed) && finding.confidence != Confidence::unknown;
+  });
+}
+
+std::vector<Finding> gather_findings(const Analysis& analysis) {
+  const Definitions& definitions = *analysis.definitions;
+  std::vector<Finding> findings = definitions.repository.findings;
+  for (const catalog::ParsedScript& script : definitions.scripts) findings.append_range(script.parsed.findings);
+
+  // A table with no verdict needs no second finding at the place where reading it failed.
+  std::set<std::pair<const SourceFile*, std::uint32_t>> failures;
+  for (const Finding& finding : findings) failures.emplace(finding.span.file, finding.span.begin);
+  for (Finding& finding : refresh::findings(analysis.pipeline, definitions.catalog)) {
+    const bool repeats =
+        finding.rule == "definition-unknown" && failures.contains({finding.span.file, finding.span.begin});
+    if (!repeats) findings.push_back(std::move(finding));
+  }
+  findings.append_range(analysis.evaluation.findings);
+  return findings;
+}
+
+void apply_rule_settings(const settings::Settings& settings, std::vector<Finding>& findings) {
+  for (const auto& [rule, setting] : settings.rules) {
+    if (!knowledge::find_rule(rule)) throw Error(fmt("{}: {}", setting.place, knowledge::no_such_rule(rule)));
+    for (Finding& finding : findings) {
+      if (finding.rule == rule && setting.value) finding.severity = *setting.value;
+    }
+    if (!setting.value) std::erase_if(findings, [&](const Finding& finding) { return finding.rule == rule; });
+  }
+}
+
+void add_help(std::vector<Finding>& findings) {
+  std::map<std::string, std::string> help;
+  for (Finding& finding : findings) {
+    if (!finding.help.empty()) continue;
+    const auto [entry, is_new] = help.try_emplace(finding.rule);
+    if (const auto* page = is_new ? knowledge::find_rule(finding.rule) : nullptr)
+      entry->second = page->prose("Instead");
+    finding.help = entry->second;
+  }
+}
+
+void sort_by_place(std::vector<Finding>& findings) {
+  std::vector<Finding*> order;
+  order.reserve(findings.size());
+  for (Finding& finding : findings) order.push_back(&finding);
+  std::ranges::stable_sort(order, comes_before, &Finding::span);
+  std::vector<Finding> sorted;
+  sorted.reserve(findings.size());
+  for (Finding* finding : order) {
+    // A loop in a template repeats its findings.
+    const bool repeats =
+        !sorted.empty() && sorted.back().span == finding->span && sorted.back().message == finding->message;
+    if (!repeats) sorted.push_back(std::move(*finding));
+  }
+  findings = std::move(sorted);
+}
+
+}  // namespace
+
+void conclude(Analysis& analysis) {
+  analysis.evaluation = evaluate(analysis.pipeline, analysis.settings);
+
+  const std::vector<bool> affected = affected_tables(analysis);
+  analysis.listed.clear();
+  for (std::size_t i = 0; i < affected.size(); ++i) {
+    if (affected[i] && !analysis.pipeline.tables[i].superseded) analysis.listed.push_back(i);
+  }
+
+  analysis.findings = gather_findings(analysis);
+  apply_waivers(analysis.definitions->scripts, analysis.findings);
+  apply_rule_settings(analysis.settings, analysis.findings);
+  keep_those_in_focus(analysis, analysis.findings);
+  add_help(analysis.findings);
+  sort_by_place(analysis.findings);
+}
+
+}  // namespace dtplan::analysis

@@ -1,0 +1,26 @@
+#include "analysis/definitions.h"
+
+#include "base/parallel.h"
+
+namespace dtplan::analysis {
+namespace {
+
+std::vector<catalog::ParsedScript> parse_scripts(const project::Repository& repository, unsigned jobs) {
+  std::vector<catalog::ParsedScript> scripts;
+  for (std::size_t project = 0; project < repository.projects.size(); ++project) {
+    for (const project::Script& script : repository.projects[project].scripts) scripts.push_back({project, &script});
+  }
+  parallel_for(scripts.size(), jobs,
+               [&](std::size_t i) { scripts[i].parsed = sql::parse_script(scripts[i].source->sql); });
+  return scripts;
+}
+
+}  // namespace
+
+Definitions::Definitions(const project::Request& request, const settings::Settings& settings)
+    : repository(project::read_repository(request, settings)),
+      scripts(parse_scripts(repository, request.jobs)),
+      catalog(scripts),
+      resolved(catalog, settings, request.jobs) {}
+
+}  // namespace dtplan::analysis

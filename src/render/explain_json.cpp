@@ -1,0 +1,43 @@
+#include "knowledge/rule_pages.h"
+#include "render/explain.h"
+#include "render/json.h"
+#include "render/plan/plan_json.h"
+
+namespace dtplan::render {
+namespace {
+
+Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+Json causes_json(const analysis::Analysis& analysis, std::span<const analysis::Cause> causes) {
+  Json list = Json::array();
+  for (const analysis::Cause& cause : causes) {
+    Json& object = list.emplace_back(to_json(*cause.reason));
+    object["table"] = analysis.pipeline.tables[cause.table].name.text();
+    object["trail"] = to_json(cause.trail);
+    object["snowflake_message"] = text_or_null(cause.snowflake_says);
+    const auto* page = knowledge::find_rule(cause.reason->rule);
+    if (!page) continue;
+    object["help"] = page->prose("Instead");
+    object["catch"] = text_or_null(page->prose("Catch"));
+    object["insight"] = text_or_null(page->field("insight"));
+    object["source"] = page->field("source");
+  }
+  return list;
+}
+
+}  // namespace
+
+std::string explanation_json(const analysis::Analysis& analysis, const analysis::Explanation& explanation) {
+  Json document;
+  document["schema_version"] = schema_version;
+  document.update(table_json(analysis, explanation.table));
+  document["causes"] = causes_json(analysis, explanation.causes);
+  document["grounds"] = explanation.grounds;
+  document["slow_patterns"] = causes_json(analysis, explanation.slow_patterns);
+  Json& dragged = document["drags_into_full"] = Json::array();
+  for (const std::size_t index : explanation.dragged) dragged.push_back(analysis.pipeline.tables[index].name.text());
+  document["coverage"] = to_json(analysis.coverage);
+  return to_text(document);
+}
+
+}  // namespace dtplan::render
