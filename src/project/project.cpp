@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "project/account_export.h"
 #include "project/files/paths.h"
 #include "project/files/survey.h"
 #include "project/styles.h"
@@ -25,18 +26,50 @@ std::vector<std::string> focus_of(Workspace& workspace, const std::vector<std::s
   return focus;
 }
 
-}  // namespace
-
-Repository read_repository(const Request& request, const settings::Settings& settings) {
+Repository read_projects(const Request& request, const settings::Settings& settings) {
   Workspace workspace(request, settings);
   const auto widened_from = survey(workspace);
   // Styles with a project file come first, because they claim SQL files that would otherwise be loose scripts.
-  for (const auto read : {read_dcm, read_scripts, name_unread_files}) {
+  for (const auto read : {read_dbt, read_dcm, read_snowddl, read_terraform, read_migrations, read_sqlmesh, read_scripts,
+                          name_unread_files}) {
     read(workspace);
   }
   auto focus = focus_of(workspace, widened_from);
   Repository repository = std::move(workspace).finish();
   repository.focus = std::move(focus);
+  return repository;
+}
+
+// Exports kept beside a repository's SQL are not mixed into it, so a folder is searched only when it yields nothing.
+std::vector<std::string> exports_in_folders(const std::vector<std::string>& paths) {
+  std::vector<std::string> exports;
+  for (const std::string& path : paths.empty() ? std::vector<std::string>{"."} : paths) {
+    if (!std::filesystem::is_directory(path)) continue;
+    for (const auto& entry : disk()->list(path)) {
+      if (entry.kind == FileTree::Kind::file && is_account_export(child_of(path, entry.name)))
+        exports.push_back(child_of(path, entry.name));
+    }
+  }
+  std::ranges::sort(exports);
+  return exports;
+}
+
+}  // namespace
+
+Repository read_repository(const Request& request, const settings::Settings& settings) {
+  if (request.tree) return read_projects(request, settings);
+  Request rest = request;
+  std::vector<std::string> exports;
+  std::erase_if(rest.paths, [&](const std::string& path) {
+    const bool is_export = disk()->kind(path) == FileTree::Kind::file && is_account_export(path);
+    if (is_export) exports.push_back(path);
+    return is_export;
+  });
+  Repository repository = rest.paths.empty() && !exports.empty() ? Repository() : read_projects(rest, settings);
+  if (repository.projects.empty() && exports.empty()) exports = exports_in_folders(request.paths);
+  const Workspace names(request, settings);
+  for (const std::string& path : exports)
+    read_account_export(path, names.shown(resolve(names.working_folder(), path)), repository);
   return repository;
 }
 

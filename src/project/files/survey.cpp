@@ -16,7 +16,7 @@ using Kind = FileTree::Kind;
 bool holds_project_file(Workspace& workspace, const std::string& folder) {
   const auto holds = [&](std::string_view name) { return workspace.is_file(child_of(folder, name)); };
   return holds("dbt_project.yml") || holds("snowflake.yml") || std::ranges::any_of(migration_settings_names, holds) ||
-         is_dcm_root(workspace, folder);
+         is_dcm_root(workspace, folder) || is_sqlmesh_root(workspace, folder);
 }
 
 // Of the nearest folder with dtplan.toml and the nearest with a tool's project file, the outer one.
@@ -41,7 +41,7 @@ std::optional<std::string> enclosing_project(Workspace& workspace, const std::st
 // Terraform and SnowDDL have no project file; their own files show where the project is.
 std::optional<std::string> implied_project(const std::string& file) {
   if (extension_of(file) == "tf" || extension_of(file) == "tfvars") return std::string(parent_of(file));
-  return std::nullopt;
+  return snowddl_root_of(file);
 }
 
 Kind existing_kind(const Workspace& workspace, const std::string& path, const std::string& given) {

@@ -67,6 +67,8 @@ class Walker {
     rules_.keep_first(outer_rules);
   }
 
+  void forget_outer_rules() { rules_.keep_first(0); }
+
   std::vector<File> files;
 
  private:
@@ -131,6 +133,13 @@ class Walker {
 
 std::vector<File> walk(Workspace& workspace, const std::string& top) {
   Walker walker(workspace, top);
+  walker.visit(top, {});
+  return std::move(walker.files);
+}
+
+std::vector<File> walk_all(Workspace& workspace, const std::string& top) {
+  Walker walker(workspace, top);
+  walker.forget_outer_rules();
   walker.visit(top, {});
   return std::move(walker.files);
 }

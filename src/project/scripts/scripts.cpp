@@ -4,6 +4,7 @@
 #include "base/encoding.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "project/dbt/lone_model.h"
 #include "project/files/paths.h"
 #include "project/scripts/notebook.h"
 #include "project/sql_text.h"
@@ -46,6 +47,8 @@ std::optional<Script> read(ScriptRenderer& project, File& file) {
   }
   file.claimed = true;
   if (extension == "ipynb") return read_notebook(project, file.path);
+  const SourceFile* source = project.workspace.load_definitions(file.path);
+  if (source && dbt::is_lone_model(*source)) return dbt::read_lone_model(project.workspace, *source);
   auto script = project.script(file.path, Deployment::loose);
   if (script && is_dump(script->sql.text())) script->deployment = Deployment::dump;
   return script;
@@ -98,6 +101,7 @@ void add_standard_input(Workspace& workspace) {
   const SourceFile* file = workspace.load_standard_input();
   if (!file) return;
   const std::string& root = workspace.working_folder();
+  if (dbt::is_lone_model(*file)) return workspace.add(root, "dbt", dbt::read_lone_model(workspace, *file));
   Rendered rendered = renderer_for(workspace, root)->render(MappedText(*file), child_of(root, standard_input_name));
   workspace.add(root, "SQL scripts", Script{.file = file, .sql = std::move(rendered.sql), .guess = rendered.guess});
 }

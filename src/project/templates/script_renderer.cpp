@@ -32,17 +32,21 @@ void report_template(Workspace& workspace, const jinja::Error& error, bool tool_
                     .span = error.span});
 }
 
+void report_guess(Workspace& workspace, const Label& guess) {
+  workspace.report({.rule = "unbound-condition",
+                    .severity = Severity::note,
+                    .confidence = Confidence::unknown,
+                    .message = fmt("this depends on a value that is not known, and was {}", guess.text),
+                    .span = guess.span,
+                    .label = guess.text});
+}
+
 std::optional<Label> report_guesses(Workspace& workspace, const std::vector<jinja::Guess>& guesses) {
   std::optional<Label> first;
   for (const jinja::Guess& guess : guesses) {
     if (!may_matter(guess)) continue;
     const Label label{guess.condition, fmt("taken as {}", guess.assumed)};
-    workspace.report({.rule = "unbound-condition",
-                      .severity = Severity::note,
-                      .confidence = Confidence::unknown,
-                      .message = fmt("this depends on a value that is not known, and was {}", label.text),
-                      .span = label.span,
-                      .label = label.text});
+    report_guess(workspace, label);
     if (!first) first = label;
   }
   return first;

@@ -1,0 +1,118 @@
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "project/dbt/context.h"
+#include "project/dbt/stages.h"
+#include "project/templates/script_renderer.h"
+
+namespace dtplan::project::dbt {
+namespace {
+
+constexpr std::size_t lines_looked_ahead = 50;
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    lines.push_back(text.substr(0, std::min(text.find_first_of("\r\n"), text.size() - 1) + 1));
+    text.remove_prefix(lines.back().size());
+  }
+  return lines;
+}
+
+// How well a line of the model explains a compiled one: by its text before the first tag and after the last.
+std::pair<std::size_t, std::size_t> shared_ends(std::string_view source, std::string_view compiled) {
+  if (source == compiled) return {source.size(), 0};
+  const auto open = source.find('{');
+  if (open == source.npos) return {};
+  const std::string_view head = source.substr(0, open);
+  const std::string_view tail = source.substr(std::max(source.rfind('}') + 1, open));
+  const bool fits = compiled.starts_with(head) && compiled.substr(head.size()).ends_with(tail);
+  return fits ? std::pair(head.size(), tail.size()) : std::pair<std::size_t, std::size_t>();
+}
+
+std::string squeezed(std::string_view sql) {
+  std::string result = upper(sql);
+  std::erase_if(result, is_space);
+  return result;
+}
+
+void render(const Project& project, Model& model) {
+  Context context(project, model, Context::Phase::compile);
+  try {
+    model.body = context.renderer().render(*model.code);
+    if (model.compiled) return;
+    const auto guess = report_guesses(project.workspace, context.renderer().guesses());
+    if (!model.guess) model.guess = guess;
+  } catch (const jinja::Error& error) {
+    const Span place = context.renderer().place_in_root();
+    std::string cause = error.what();
+    if (error.span.file != model.file) {
+      cause = fmt("in `{}`, {}", trim(place.text().substr(0, place.text().find('('))), cause);
+    }
+    model.unrendered = Label{place, cause};
+    if (error.kind != jinja::Error::Kind::unavailable && !model.compiled)
+      report_template(project.workspace, error, false);
+  }
+}
+
+void compile_model(const Project& project, Model& model) {
+  if (model.code && !model.unrendered) render(project, model);
+  if (!model.compiled) return;
+  // dbt's own rendering counts. Ours has the better places, so it stays when the two agree.
+  if (!model.unrendered && squeezed(*model.compiled) == squeezed(model.body.text())) return;
+  model.body = place_compiled(*model.compiled, *model.file);
+  model.ephemerals.clear();
+  model.unrendered.reset();
+}
+
+}  // namespace
+
+MappedText place_compiled(std::string_view compiled, const SourceFile& model) {
+  std::vector<std::string_view> source = lines_of(model.text());
+  for (std::string_view& line : source) line = trim(line);
+  std::erase(source, "");
+  const auto span_of = [&](std::string_view part) {
+    const auto begin = static_cast<std::uint32_t>(part.data() - model.text().data());
+    return Span{&model, begin, begin + static_cast<std::uint32_t>(part.size())};
+  };
+  MappedText result;
+  std::size_t next = 0;
+  Span tag = first_line(model);  // what is taken to have produced a line that the model does not have
+  for (const std::string_view whole : lines_of(compiled)) {
+    const std::string_view line = trim(whole);
+    const auto ahead =
+        std::span(source).subspan(next, line.empty() ? 0 : std::min(lines_looked_ahead, source.size() - next));
+    const auto match = std::ranges::find_if(ahead, [&](std::string_view candidate) {
+      const auto [head, tail] = shared_ends(candidate, line);
+      return head + tail > 2 || (head + tail > 0 && candidate.data() == ahead.front().data());
+    });
+    if (match == ahead.end()) {
+      const auto maker =
+          std::ranges::find_if(ahead, [](auto text) { return text.contains("{{") && !text.contains("config"); });
+      result.append_generated(whole, maker == ahead.end() ? tag : span_of(*maker));
+      continue;
+    }
+    const auto [head, tail] = shared_ends(*match, line);
+    if (head < match->size()) tag = span_of(match->substr(head, match->size() - head - tail));
+    result.append_generated(whole.substr(0, static_cast<std::size_t>(line.data() - whole.data())),
+                            span_of(match->substr(0, 0)));
+    result.append_verbatim(span_of(match->substr(0, head)));
+    result.append_generated(line.substr(head, line.size() - head - tail), tag);
+    result.append_verbatim(span_of(match->substr(match->size() - tail)));
+    result.append_generated({line.end(), whole.end()}, span_of(match->substr(match->size())));
+    next += static_cast<std::size_t>(match - ahead.begin()) + 1;
+  }
+  return result;
+}
+
+void compile(Project& project) {
+  parallel_for(project.models.size(), project.workspace.request.jobs, [&](std::size_t i) {
+    Model& model = project.models[i];
+    const std::string kind = model.materialized();
+    if (model.flag("enabled", true) && (kind == "dynamic_table" || kind == "view" || kind == "ephemeral"))
+      compile_model(project, model);
+  });
+}
+
+}  // namespace dtplan::project::dbt

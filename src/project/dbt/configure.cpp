@@ -1,0 +1,219 @@
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "jinja/operators.h"
+#include "project/dbt/context.h"
+#include "project/dbt/stages.h"
+#include "project/sql_text.h"
+#include "project/templates/script_renderer.h"
+
+namespace dtplan::project::dbt {
+namespace {
+
+// What a package's YAML says about one model: its entry, and for a versioned model that version's entry.
+struct Properties {
+  const Node* model = nullptr;
+  const Node* version = nullptr;
+};
+using PropertiesByFile = std::unordered_map<std::string, Properties>;  // by "package.file stem"
+
+// Hooks and the like are rendered only when they run, and change nothing here.
+bool is_used(std::string_view key) {
+  return !key.ends_with("hook") && key != "sql_header" && key != "docs" && key != "grants" && key != "description";
+}
+
+void apply(Context& context, Model& model, const Node& settings, bool has_folders) {
+  for (const Node& entry : settings.children) {
+    const bool marked = entry.key.starts_with('+');
+    const std::string key(trim(std::string_view(entry.key).substr(marked ? 1 : 0)));
+    const bool is_folder = has_folders && !marked && entry.kind == Node::Kind::map && key != "quoting" && key != "meta";
+    if (!is_folder && is_used(key)) model.config[key] = {context.rendered(entry.value(), entry.span), entry.entry()};
+  }
+}
+
+void apply_folders(Context& context, Model& model, const Package& package) {
+  const Node* level = &package.settings[model.resource_type + "s"];
+  apply(context, model, *level, true);
+  for (const std::string& part : model.fqn) {
+    level = &(*level)[part];
+    apply(context, model, *level, true);
+  }
+}
+
+// The config of a model with broken Jinja, so that a dynamic table is still listed.
+std::optional<jinja::Template> config_call(const SourceFile& file) {
+  const std::string_view text = file.text();
+  const auto call = text.find("config(");
+  const auto open = call == text.npos ? call : text.rfind("{{", call);
+  int attempts = 5;
+  for (auto close = text.find("}}", open); close != text.npos && attempts-- > 0; close = text.find("}}", close + 1)) {
+    try {
+      return jinja::parse_template(part_of(MappedText(file), open, close + 2));
+    } catch (const jinja::Error&) {
+      continue;  // the braces may have closed a dictionary
+    }
+  }
+  return std::nullopt;
+}
+
+void apply_own(Context& context, Model& model) {
+  try {
+    if (model.code) {
+      context.renderer().render(*model.code);
+      return;
+    }
+  } catch (const jinja::Error& error) {
+    if (error.kind == jinja::Error::Kind::limit)
+      model.unrendered = Label{context.renderer().place_in_root(), error.what()};
+  }
+  try {
+    if (const auto call = config_call(*model.file)) context.renderer().render(*call);
+  } catch (const jinja::Error&) {
+    return;  // compiling meets the same error, and reports it
+  }
+}
+
+std::string generated_name(const Project& project, Context& context, const Model& model, const std::string& part) {
+  const Setting* custom = model.setting(part);
+  if (const Setting* fixed = model.setting("target_" + part)) return fixed->value.text();  // a snapshot's
+  const std::string macro = fmt("generate_{}_name", part);
+  const bool overridden =
+      std::ranges::any_of(std::array{&project.name, &model.package}, [&](const std::string* package) {
+        const auto macros = project.macros.find(*package);
+        return macros != project.macros.end() && macros->second.contains(macro);
+      });
+  const bool needs_node = overridden || part == "alias";
+  try {
+    const jinja::Arguments arguments{
+        .positional = {custom ? custom->value : jinja::Value(), needs_node ? context.node() : jinja::Value()}};
+    return std::string(trim(context.renderer().call(*context.macro(macro), arguments).text()));
+  } catch (const jinja::Error& error) {
+    report_template(project.workspace, error, false);
+    return part == "alias" ? model.name : jinja::Value(jinja::Opaque{macro}).text();
+  }
+}
+
+void set_quoting(Relation& relation, const jinja::Value& policy) {
+  for (const auto& [key, flag] : {std::pair{"database", &relation.quote_database},
+                                  {"schema", &relation.quote_schema},
+                                  {"identifier", &relation.quote_identifier}}) {
+    if (const jinja::Value value = jinja::attribute(policy, key); value.is_boolean()) *flag = value.truth();
+  }
+}
+
+void configure_model(const Project& project, Model& model, const Properties& properties) {
+  Context context(project, model, Context::Phase::configure);
+  model.relation = {project.target_value("database"), project.target_value("schema"), model.name};
+  if (model.path.ends_with(".py")) model.config["materialized"] = {"table"};
+  const auto package = std::ranges::find(project.packages, model.package, &Package::name);
+  if (package != project.packages.end()) apply_folders(context, model, *package);
+  for (const Node* entry : {properties.model, properties.version}) {
+    if (entry) apply(context, model, (*entry)["config"], false);
+  }
+  apply_own(context, model);
+  // The project has the last word on the models of its packages.
+  if (model.package != project.name) apply_folders(context, model, project.packages.front());
+  if (model.path.ends_with(".py") && model.materialized() != "incremental") model.config["materialized"] = {"table"};
+  if (model.materialized() == "dynamic_table" && !model.guess)
+    model.guess = report_guesses(project.workspace, context.renderer().guesses());
+
+  const std::size_t earlier_guesses = context.renderer().guesses().size();
+  model.relation.database = generated_name(project, context, model, "database");
+  model.relation.schema = generated_name(project, context, model, "schema");
+  model.relation.identifier = generated_name(project, context, model, "alias");
+  // A name that rests on a guess changes no verdict, since every `ref` follows it.
+  for (const jinja::Guess& guess : std::span(context.renderer().guesses()).subspan(earlier_guesses)) {
+    if (guess.condition.file->path() != "<dbt>") report_guesses(project.workspace, {guess});
+  }
+  if (!project.packages.empty()) set_quoting(model.relation, project.packages.front().settings["quoting"].value());
+  if (const Setting* quoting = model.setting("quoting")) set_quoting(model.relation, quoting->value);
+}
+
+void add_properties(PropertiesByFile& all, const Package& package, const Node& entry) {
+  const std::string& name = entry["name"].text;
+  all[fmt("{}.{}", package.name, name)].model = &entry;
+  for (const Node& version : entry["versions"].children) {
+    const std::string file =
+        version["defined_in"] ? version["defined_in"].text : fmt("{}_v{}", name, version["v"].text);
+    all[fmt("{}.{}", package.name, file)] = {&entry, &version};
+  }
+}
+
+std::string latest_version(const Node& entry) {
+  if (entry["latest_version"]) return entry["latest_version"].text;
+  std::string latest;
+  for (const Node& version : entry["versions"].children) {
+    const std::string& text = version["v"].text;
+    if (std::pair(latest.size(), latest) < std::pair(text.size(), text)) latest = text;
+  }
+  return latest;
+}
+
+void set_version(Model& model, Properties& properties) {
+  if (!properties.model || !(*properties.model)["versions"]) return;
+  const std::string latest = latest_version(*properties.model);
+  // The latest version may be in a file with no suffix.
+  for (const Node& version : (*properties.model)["versions"].children) {
+    if (!properties.version && version["v"].text == latest) properties.version = &version;
+  }
+  if (!properties.version) return;
+  model.name = model.fqn.back() = (*properties.model)["name"].text;
+  model.version = (*properties.version)["v"].text;
+  model.latest = model.version == latest;
+  model.fqn.push_back("v" + model.version);
+}
+
+void add_source(Project& project, const Node& source) {
+  Model nobody{.package = project.name};
+  Context context(project, nobody, Context::Phase::configure);
+  const auto text = [&](const Node& node, const std::string& fallback) {
+    return node ? context.rendered(node.value(), node.span).text() : fallback;
+  };
+  const std::string name = text(source["name"], "");
+  Relation relation{text(source["database"], project.target_value("database")), text(source["schema"], name)};
+  set_quoting(relation, source["quoting"].value());
+  for (const Node& table : source["tables"].children) {
+    Relation own = relation;
+    own.identifier = text(table["identifier"], text(table["name"], ""));
+    set_quoting(own, table["quoting"].value());
+    project.sources.try_emplace({name, text(table["name"], "")}, std::move(own));
+  }
+}
+
+// Since dbt 1.9 a snapshot may be nothing but YAML.
+void add_snapshot(Project& project, const Package& package, const Node& entry) {
+  const std::string& name = entry["name"].text;
+  project.models.push_back({.resource_type = "snapshot",
+                            .package = package.name,
+                            .name = name,
+                            .fqn = {package.name, name},
+                            .file = entry.span.file});
+}
+
+}  // namespace
+
+void configure(Project& project) {
+  PropertiesByFile all;
+  for (const Package& package : project.packages) {
+    for (const Node& file : package.properties) {
+      for (const Node& source : file["sources"].children) add_source(project, source);
+      for (const std::string_view section : {"models", "seeds", "snapshots"}) {
+        for (const Node& entry : file[section].children) {
+          add_properties(all, package, entry);
+          if (section == "snapshots" && entry["relation"]) add_snapshot(project, package, entry);
+        }
+      }
+    }
+  }
+  parallel_for(project.models.size(), project.workspace.request.jobs, [&](std::size_t i) {
+    Model& model = project.models[i];
+    const auto found = all.find(fmt("{}.{}", model.package, model.name));
+    Properties properties = found == all.end() ? Properties() : found->second;
+    set_version(model, properties);
+    configure_model(project, model, properties);
+  });
+  project.index_models();
+}
+
+}  // namespace dtplan::project::dbt

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "jinja/template.h"
+#include "project/documents/document.h"
+#include "project/templates/variables.h"
+#include "project/workspace.h"
+
+// A dbt project as plain data, whether it came from the source tree or from a manifest.
+namespace dtplan::project::dbt {
+
+struct Setting {
+  jinja::Value value;
+  Span span;  // of the key and its value, where they were written
+};
+using Config = std::map<std::string, Setting, std::less<>>;
+
+// The parts are as dbt has them: neither quoted nor folded.
+struct Relation {
+  std::string database;
+  std::string schema;
+  std::string identifier;
+  bool quote_database = false;
+  bool quote_schema = false;
+  bool quote_identifier = false;
+
+  std::string sql() const;
+  jinja::Value value() const;
+};
+
+// A model, a seed or a snapshot.
+struct Model {
+  std::string resource_type = "model";
+  std::string package;
+  std::string name;
+  std::string version;
+  bool latest = true;
+  std::string path;              // within its package
+  std::vector<std::string> fqn;  // the package, the folders, the name
+  const SourceFile* file = nullptr;
+  std::optional<jinja::Template> code;  // null for a seed, a Python model or broken Jinja
+  Config config;
+  Relation relation;
+  std::optional<std::string> compiled;  // dbt's own rendering of the same text
+
+  MappedText body;
+  std::vector<std::size_t> ephemerals;  // the ephemeral models that the body reads
+  std::optional<Label> unrendered;
+  std::optional<Label> guess;
+
+  const Setting* setting(std::string_view key) const;  // null when it is unset
+  std::string text(std::string_view key) const;
+  bool flag(std::string_view key, bool fallback = false) const;
+  std::string materialized() const;
+};
+
+struct Macro {
+  const jinja::Template* source = nullptr;
+  const jinja::Statement* definition = nullptr;
+};
+
+struct Package {
+  std::string name;
+  std::string root;
+  Node settings;  // dbt_project.yml
+  std::vector<Node> properties;
+};
+
+struct Project {
+  Project(Workspace& owner, std::string folder) : workspace(owner), root(std::move(folder)), variables(owner) {}
+
+  Workspace& workspace;
+  std::string root;
+  std::string name;
+  Variables variables;
+  jinja::Dict target;
+  std::vector<Package> packages;                 // the project's own comes first
+  std::vector<std::string> configuration_files;  // all but models that a manifest is made from
+  std::deque<jinja::Template> macro_files;
+  std::map<std::string, std::map<std::string, Macro, std::less<>>, std::less<>> macros;  // by package, then name
+  std::vector<Model> models;
+  std::unordered_multimap<std::string, std::size_t> models_by_name;  // the enabled ones
+  std::map<std::pair<std::string, std::string>, Relation> sources;
+
+  std::string target_value(std::string_view key) const;
+  void add_macros(const std::string& package, jinja::Template file);  // one that is already known stays
+  void index_models();
+  void parse_code(Model& model) const;
+};
+
+}  // namespace dtplan::project::dbt

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "project/dbt/model.h"
+
+// The steps from dbt's files to scripts, in order.
+namespace dtplan::project::dbt {
+
+// dbt_project.yml, the installed packages, their macros, models and YAML.
+void load_source_tree(Project& project);
+
+// The target: from profiles.yml beside the project, then the settings. `--var target.KEY` beats both.
+void load_target(Project& project);
+
+// Gives each model its config and its relation, and each source its relation.
+void configure(Project& project);
+
+// Renders the models whose SQL matters.
+void compile(Project& project);
+
+// Places dbt's compiled SQL in the model's own text, line by line.
+MappedText place_compiled(std::string_view compiled, const SourceFile& model);
+
+// The statements that dbt would run.
+std::vector<Script> statements(const Project& project);
+
+}  // namespace dtplan::project::dbt

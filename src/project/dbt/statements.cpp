@@ -1,0 +1,174 @@
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "base/placeholder.h"
+#include "base/text.h"
+#include "jinja/builtins.h"
+#include "project/dbt/stages.h"
+#include "project/sql_text.h"
+
+namespace dtplan::project::dbt {
+namespace {
+
+// The ephemeral models that `model` reads, however indirectly, each after those that it reads itself.
+std::vector<const Model*> ephemerals_of(const Project& project, const Model& model, Script& script) {
+  std::vector<const Model*> ordered;
+  std::unordered_map<const Model*, bool> finished;
+  std::vector<std::pair<const Model*, std::size_t>> path = {{&model, 0}};
+  std::size_t bytes = 0;
+  while (!path.empty() && !script.unrendered) {
+    auto& [current, next] = path.back();
+    if (next == current->ephemerals.size()) {
+      finished[current] = true;
+      if (current != &model) ordered.push_back(current);
+      path.pop_back();
+      continue;
+    }
+    const Model& read = project.models[current->ephemerals[next++]];
+    const auto [state, is_new] = finished.try_emplace(&read, false);
+    if (is_new) path.emplace_back(&read, 0);
+    if (is_new) bytes += read.body.text().size();
+    if (!script.guess) script.guess = read.guess;
+    script.unrendered = read.unrendered;
+    if (!is_new && !state->second) {
+      script.unrendered =
+          Label{first_line(*read.file), fmt("the ephemeral model `{}` reads itself, in a loop", read.name)};
+    } else if (bytes > limits::statement_bytes) {
+      script.unrendered =
+          Label{first_line(*model.file), fmt("with its ephemeral models it is over the limit of {} MB for a statement",
+                                             limits::statement_bytes >> 20U)};
+    }
+  }
+  return ordered;
+}
+
+MappedText with_ephemerals(const Model& model, const std::vector<const Model*>& ephemerals, Span origin) {
+  const std::string_view text = model.body.text();
+  std::size_t start = skip_blanks(text, 0);
+  const auto accept = [&](std::string_view word) {
+    if (!equal_ignoring_case(word_at(text, start), word)) return false;
+    start = skip_blanks(text, start + word.size());
+    return true;
+  };
+  const bool has_with = accept("with");
+  MappedText query;
+  query.append_generated(has_with && accept("recursive") ? "WITH RECURSIVE " : "WITH ", origin);
+  for (const Model* ephemeral : ephemerals) {
+    query.append_generated(Relation{.identifier = "__dbt__cte__" + ephemeral->relation.identifier}.sql() + " AS (\n",
+                           origin);
+    query.append(ephemeral->body);
+    query.append_generated(ephemeral != ephemerals.back() || has_with ? "\n),\n" : "\n)\n", origin);
+  }
+  query.append(model.body, start, text.size());
+  return query;
+}
+
+class Header {
+ public:
+  Header(const Project& project, const Model& model, MappedText& sql)
+      : project_(project), model_(model), sql_(sql), start_(first_line(*model.file)) {}
+
+  void dynamic_table() {
+    const bool iceberg = lower(model_.text("table_format")) == "iceberg";
+    const bool transient_by_default =
+        !project_.packages.empty() &&
+        project_.packages.front().settings["flags"]["snowflake_default_transient_dynamic_tables"].is_true();
+    create(iceberg                                          ? "DYNAMIC ICEBERG TABLE"
+           : model_.flag("transient", transient_by_default) ? "TRANSIENT DYNAMIC TABLE"
+                                                            : "DYNAMIC TABLE");
+    option("target_lag", "TARGET_LAG", quote_string);
+    if (!option("scheduler", "SCHEDULER", bare_identifier) && !model_.setting("target_lag")) {
+      append_option(sql_, "SCHEDULER", "DISABLE", place("materialized"));
+    }
+    if (!option("refresh_warehouse", "WAREHOUSE", bare_identifier) &&
+        !option("snowflake_warehouse", "WAREHOUSE", bare_identifier)) {
+      append_option(sql_, "WAREHOUSE", bare_identifier(project_.target_value("warehouse")), place("materialized"));
+    }
+    option("snowflake_initialization_warehouse", "INITIALIZATION_WAREHOUSE", bare_identifier);
+    option("refresh_mode", "REFRESH_MODE", bare_identifier);
+    option("initialize", "INITIALIZE", bare_identifier);
+    if (iceberg) {
+      option("external_volume", "EXTERNAL_VOLUME", quote_string);
+      append_option(sql_, "CATALOG", "'SNOWFLAKE'", place("table_format"));
+    }
+    clause("cluster_by", " CLUSTER BY ({})");
+    if (model_.flag("copy_grants")) sql_.append_generated(" COPY GRANTS", place("copy_grants"));
+    clause("row_access_policy", " WITH ROW ACCESS POLICY {}");
+    clause("immutable_where", " IMMUTABLE WHERE ({})");
+  }
+
+  void create(std::string_view kind) {
+    sql_.append_generated(fmt("CREATE {} {}", kind, model_.relation.sql()), start_);
+  }
+
+ private:
+  Span place(std::string_view key) const {
+    const Setting* setting = model_.setting(key);
+    return setting && setting->span ? setting->span : start_;
+  }
+
+  bool option(std::string_view key, std::string_view name, std::string (*written)(std::string_view)) {
+    if (model_.text(key).empty()) return false;
+    append_option(sql_, name, written(model_.text(key)), place(key));
+    return true;
+  }
+
+  // These settings are SQL themselves.
+  void clause(std::string_view key, std::format_string<const std::string&> pattern) {
+    const Setting* setting = model_.setting(key);
+    if (!setting || !setting->value.truth()) return;
+    const jinja::Value& value = setting->value;
+    const std::string text = (value.list() ? jinja::apply_filter("join", value, {.positional = {", "}}) : value).text();
+    sql_.append_generated(fmt(pattern, text), place(key));
+  }
+
+  const Project& project_;
+  const Model& model_;
+  MappedText& sql_;
+  Span start_;
+};
+
+std::optional<Script> statement(const Project& project, const Model& model) {
+  const std::string kind = model.materialized();
+  if (kind == "ephemeral" || !model.flag("enabled", true)) return std::nullopt;
+  Script script{
+      .file = model.file, .deployment = Deployment::dbt, .replaced_on_every_run = kind == "table" || kind == "view"};
+  const Span start = first_line(*model.file);
+  Header header(project, model, script.sql);
+  const bool may_be_dynamic = kind.contains("dynamic") || has_placeholder(kind);
+  if (may_be_dynamic) {
+    header.dynamic_table();
+  } else {
+    header.create(kind != "view" ? "TABLE" : model.flag("secure") ? "SECURE VIEW" : "VIEW");
+  }
+  if (may_be_dynamic || kind == "view") {
+    script.guess = model.guess;
+    script.unrendered = model.unrendered;
+    if (kind != "dynamic_table" && kind != "view") {
+      script.unrendered = Label{start, fmt("what the materialization `{}` creates is not known", kind)};
+    }
+    const auto ephemerals = ephemerals_of(project, model, script);
+    if (!script.unrendered) {
+      append_body(script.sql, ephemerals.empty() ? model.body : with_ephemerals(model, ephemerals, start), start);
+      return script;
+    }
+  }
+  script.sql.append_generated(";\n", {model.file, 0, static_cast<std::uint32_t>(model.file->text().size())});
+  return script;
+}
+
+}  // namespace
+
+std::vector<Script> statements(const Project& project) {
+  std::vector<std::optional<Script>> made(project.models.size());
+  parallel_for(made.size(), project.workspace.request.jobs,
+               [&](std::size_t i) { made[i] = statement(project, project.models[i]); });
+  std::vector<Script> scripts;
+  for (auto& script : made) {
+    if (script) scripts.push_back(std::move(*script));
+  }
+  return scripts;
+}
+
+}  // namespace dtplan::project::dbt

@@ -1,0 +1,182 @@
+#include "project/migrations/tool_settings.h"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/name.h"
+#include "base/placeholder.h"
+#include "base/text.h"
+#include "project/documents/document.h"
+#include "project/files/paths.h"
+
+namespace dtplan::project {
+namespace {
+
+using Properties = std::map<std::string, std::string>;
+
+const Node& setting(const Node& map, std::string name) {
+  if (map[name]) return map[name];
+  std::ranges::replace(name, '-', '_');
+  return map[name];
+}
+
+// The folder is relative to wherever the tool is run, which is most often beside its settings or above them.
+std::string folder_setting(const ScriptRenderer& project, const Node& value) {
+  for (std::string_view base = project.root; value && base != "/"; base = parent_of(base)) {
+    std::string folder = resolve(base, value.text);
+    const bool near = is_within(folder, project.workspace.root_of(parent_of(project.root)));
+    if (near && project.workspace.tree().kind(folder) == FileTree::Kind::directory) return folder;
+  }
+  return {};
+}
+
+void flatten(const toml::table& table, const std::string& prefix, Properties& properties) {
+  for (const auto& [key, node] : table) {
+    const std::string name = prefix + std::string(key.str());
+    const toml::node* value = node.is_array() ? node.as_array()->get(0) : &node;
+    if (node.is_table()) {
+      flatten(*node.as_table(), name + '.', properties);
+    } else if (value && value->is_string()) {
+      properties[name] = value->as_string()->get();
+    } else if (value && value->is_integer()) {
+      properties[name] = std::to_string(value->as_integer()->get());
+    } else if (value && value->is_boolean()) {
+      properties[name] = value->as_boolean()->get() ? "true" : "false";
+    }
+  }
+}
+
+std::string with_line_feeds(std::string_view source) {
+  std::string text(source);
+  for (std::size_t i = 0; i < text.size(); ++i) text[i] = text[i] == '\r' && text[i + 1] != '\n' ? '\n' : text[i];
+  return text;
+}
+
+Properties toml_properties(Workspace& workspace, const SourceFile& file) {
+  Properties properties;
+  try {
+    flatten(toml::parse(with_line_feeds(file.text())), "", properties);
+  } catch (const toml::parse_error& error) {
+    const std::string_view line = file.line(static_cast<int>(error.source().begin.line));
+    const auto begin = static_cast<std::uint32_t>(line.empty() ? 0 : line.data() - file.text().data());
+    const std::string_view cause = error.description();
+    report_broken(workspace, "TOML", {std::string(cause.substr(0, cause.find(", saw"))), {&file, begin, begin}},
+                  Secrets::possible);
+  }
+  return properties;
+}
+
+Properties conf_properties(const SourceFile& file) {
+  Properties properties;
+  const std::string text = with_line_feeds(file.text());
+  for (const std::string_view line : split(text, '\n')) {
+    const auto equals = line.find('=');
+    if (equals == std::string_view::npos || trim(line).starts_with('#')) continue;
+    properties[std::string(trim(line.substr(0, equals)))] = trim(line.substr(equals + 1));
+  }
+  return properties;
+}
+
+// Flyway replaces ${NAME} and ${env.NAME} in its settings from the environment.
+std::string with_environment(const Variables& variables, std::string_view text) {
+  std::string result;
+  for (auto open = text.find("${"); open != text.npos && text.find('}', open) != text.npos; open = text.find("${")) {
+    std::string_view name = text.substr(open + 2, text.find('}', open) - open - 2);
+    result += text.substr(0, open);
+    text.remove_prefix(open + name.size() + 3);
+    if (name.starts_with("env.")) name.remove_prefix(4);
+    result += variables.environment(std::string(name), nullptr).text();
+  }
+  return result.append(text);
+}
+
+std::string url_parameter(std::string_view url, std::string_view name) {
+  for (const std::string_view pair : split(url.substr(url.find('?') + 1), '&')) {
+    if (lower(pair).starts_with(fmt("{}=", name))) return std::string(pair.substr(name.size() + 1));
+  }
+  return {};
+}
+
+}  // namespace
+
+void read_schemachange_environment(ScriptRenderer& project) {
+  const char* given = std::getenv("SCHEMACHANGE_VARS");
+  if (!given || *given == '\0') return;
+  const SourceFile* text = project.workspace.keep("SCHEMACHANGE_VARS", given);
+  try {
+    project.variables.set_all(parse_json(*text));
+  } catch (const BrokenDocument& error) {
+    report_broken(project.workspace, "JSON", error, Secrets::possible);
+  }
+}
+
+ToolSettings read_schemachange_settings(ScriptRenderer& project, const std::string& path) {
+  Workspace& workspace = project.workspace;
+  const SourceFile* file = workspace.load(path);
+  if (!file) return {};
+  Node all;
+  try {
+    std::vector<std::string> included;
+    const auto source = jinja::parse_template(MappedText(*file));
+    all = parse_yaml(project.jinja_for(path, included)->render(source), true);
+  } catch (const jinja::Error& error) {
+    const Span place{workspace.veiled(*file), error.span.begin, error.span.end};
+    workspace.count_failure();
+    report_template(workspace, jinja::Error(error.what(), error.kind, place), true);
+  } catch (const BrokenDocument& error) {
+    report_broken(workspace, "YAML", error, Secrets::possible);
+  }
+  // The second version of the format has a section for the tool and one for the connection.
+  const Node& own = all["schemachange"] ? all["schemachange"] : all;
+  const auto connection = [&](const std::string& name) {
+    return fold_identifier((all["snowflake"][name] ? all["snowflake"][name] : setting(all, "snowflake-" + name)).text);
+  };
+  for (const Node& entry : own["vars"].children) {
+    const bool unbound = !entry.text.empty() && placeholder_length(entry.text) == entry.text.size();
+    project.variables.set(entry.key, unbound ? jinja::Opaque{jinja::Value(entry.text).label()} : entry.value());
+  }
+  if (auto modules = folder_setting(project, setting(own, "modules-folder")); !modules.empty()) {
+    for (File& module : workspace.files_under(modules)) module.claimed = modules != project.root || module.claimed;
+    project.template_folders.push_back(std::move(modules));
+  }
+  const std::string scripts = folder_setting(project, setting(own, "root-folder"));
+  if (!scripts.empty()) project.template_folders.push_back(scripts);
+  return {connection("database"), connection("schema"), scripts == project.root ? "" : scripts};
+}
+
+ToolSettings read_flyway_settings(ScriptRenderer& project, const std::string& path) {
+  const SourceFile* file = project.workspace.load(path);
+  if (!file) return {};
+  Properties properties = path.ends_with(".toml") ? toml_properties(project.workspace, *file) : conf_properties(*file);
+  std::string environment = properties.contains("flyway.environment") ? properties["flyway.environment"] : "default";
+  std::vector<std::string> environments;
+  for (const auto& [key, value] : properties) {
+    if (key.starts_with("environments.")) environments.emplace_back(split(key, '.')[1]);
+  }
+  if (project.workspace.offers_target(environments)) environment = project.workspace.target();
+  const std::string chosen = fmt("environments.{}.", environment);
+
+  for (const std::string& prefix : {std::string("flyway.placeholders."), chosen + "flyway.placeholders."}) {
+    for (const auto& [key, value] : properties) {
+      if (key.starts_with(prefix))
+        project.variables.set(key.substr(prefix.size()), with_environment(project.variables, value));
+    }
+  }
+  const auto property = [&](const std::string& name) {
+    const std::string& own = properties[chosen + name];
+    return with_environment(project.variables, own.empty() ? properties["flyway." + name] : own);
+  };
+  const std::string url = property("url");
+  const std::string database =
+      url_parameter(url, "db").empty() ? url_parameter(url, "database") : url_parameter(url, "db");
+  std::string schema = property("defaultSchema");
+  if (schema.empty()) schema = trim(property("schemas").substr(0, property("schemas").find(',')));
+  if (schema.empty()) schema = url_parameter(url, "schema");
+  if (!database.empty()) project.variables.set("flyway:database", database);
+  if (!schema.empty()) project.variables.set("flyway:defaultSchema", schema);
+  return {.database = fold_identifier(database), .schema = fold_identifier(schema)};
+}
+
+}  // namespace dtplan::project
