@@ -97,7 +97,8 @@ Value split_lines(const Value& owner, const Arguments&) {
 template <bool at_start>
 Value has_affix(const Value& owner, const Arguments& arguments) {
   const Value& given = arguments.required(0, "affix");
-  const bool found = std::ranges::any_of(given.list() ? given.list()->items : Values{given}, [&](const Value& affix) {
+  const auto affixes = given.list() ? std::span<const Value>(given.list()->items) : std::span(&given, 1);
+  const bool found = std::ranges::any_of(affixes, [&](const Value& affix) {
     return at_start ? owner.string()->starts_with(affix.text()) : owner.string()->ends_with(affix.text());
   });
   return found || !owner.is_uncertain() ? Value(found) : opaque_call(owner.label(), arguments);

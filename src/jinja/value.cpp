@@ -43,6 +43,23 @@ std::string string_repr(std::string_view text) {
 
 }  // namespace
 
+Value::Value() = default;
+Value::Value(const Value& other) = default;
+Value::Value(Value&& other) noexcept = default;
+Value& Value::operator=(const Value& other) = default;
+Value& Value::operator=(Value&& other) noexcept = default;
+Value::~Value() = default;
+
+Value::Value(bool truth) : data_(truth) {}
+Value::Value(int number) : data_(std::int64_t{number}) {}
+Value::Value(std::int64_t number) : data_(number) {}
+Value::Value(std::size_t number) : data_(static_cast<std::int64_t>(number)) {}
+Value::Value(double number) : data_(number) {}
+Value::Value(std::string text) : data_(std::move(text)) {}
+Value::Value(std::string_view text) : data_(std::string(text)) {}
+Value::Value(const char* text) : data_(std::string(text)) {}
+Value::Value(Undefined undefined) : data_(std::move(undefined)) {}
+Value::Value(Opaque opaque) : data_(std::move(opaque)) {}
 Value::Value(MappedText text) : data_(std::make_shared<const MappedText>(std::move(text))) {}
 Value::Value(Dict dict) : data_(std::make_shared<Dict>(std::move(dict))) {}
 Value::Value(Object object) : data_(std::make_shared<const Object>(std::move(object))) {}

@@ -34,17 +34,24 @@ struct Opaque {
 // A value with Python's meaning. Lists and dictionaries are shared between copies. The default is None.
 class Value {
  public:
-  Value() = default;
-  Value(bool truth) : data_(truth) {}
-  Value(int number) : data_(std::int64_t{number}) {}
-  Value(std::int64_t number) : data_(number) {}
-  Value(std::size_t number) : data_(static_cast<std::int64_t>(number)) {}
-  Value(double number) : data_(number) {}
-  Value(std::string text) : data_(std::move(text)) {}
-  Value(std::string_view text) : data_(std::string(text)) {}
-  Value(const char* text) : data_(std::string(text)) {}
-  Value(Undefined undefined) : data_(std::move(undefined)) {}
-  Value(Opaque opaque) : data_(std::move(opaque)) {}
+  // Out of line: inlined, the variant's own make every user several times as slow to compile.
+  Value();
+  Value(const Value& other);
+  Value(Value&& other) noexcept;
+  Value& operator=(const Value& other);
+  Value& operator=(Value&& other) noexcept;
+  ~Value();
+
+  Value(bool truth);
+  Value(int number);
+  Value(std::int64_t number);
+  Value(std::size_t number);
+  Value(double number);
+  Value(std::string text);
+  Value(std::string_view text);
+  Value(const char* text);
+  Value(Undefined undefined);
+  Value(Opaque opaque);
   Value(MappedText text);  // a string that knows where it was written
   Value(Values items);
   Value(Dict dict);
