@@ -6,7 +6,8 @@ create
     ( clauses+=clause*
       ( AS body=query
       | custom=REFRESH_USING LPAREN refresh=write RPAREN
-      | ON IDENTIFIER? (TABLE | VIEW | IDENTIFIER) source=objectName (timeTravel | option | COMMA)*  // a stream
+      | on=ON sourceAdjective=IDENTIFIER? sourceKind=(TABLE | VIEW | IDENTIFIER) source=objectName  // a stream
+        (moment=timeTravel | settings+=option | COMMA | COPY IDENTIFIER)*
       )?
     | AS signature=parameters IDENTIFIER dataType ARROW condition=expression option*  // a policy
     )
@@ -35,7 +36,7 @@ clause
   | IGNORE
   | INCLUDE
   | frozen=FROZEN_WHERE (LPAREN condition=expression RPAREN | nested=subquery)
-  | copy=(CLONE | LIKE | BACKFILL_FROM) source=objectName timeTravel?
+  | copy=(CLONE | LIKE | BACKFILL_FROM) source=objectName moment=timeTravel?
   | EXECUTE_AS_USER (word | STRING) (SECONDARY_ROLES (ALL | word))?
   | restore=FROM (IDENTIFIER | DATABASE) (SET | OF)? (objectName | STRING) (IDENTIFIER STRING | AS? IDENTIFIER? WHERE expression)?
   ;

@@ -90,7 +90,7 @@ tableModifier
   | resampled=resample
   ;
 
-timeTravel: (AT | BEFORE | END) LPAREN word NAMED expression RPAREN;
+timeTravel: (AT | BEFORE | END) LPAREN key=word NAMED given=expression RPAREN;
 
 pivot
   : PIVOT LPAREN aggregate=term (AS? word)? FOR key=term IN

@@ -1,7 +1,9 @@
 #include "catalog/catalog.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
+#include <ranges>
 #include <set>
 
 #include "catalog/alter.h"
@@ -23,10 +25,10 @@ bool takes_the_name(const Object& later, const Object& earlier) {
 
 }  // namespace
 
-Catalog::Catalog(std::span<const ParsedScript> scripts) {
+Catalog::Catalog(std::span<const ParsedScript> scripts, std::span<const ParsedScript> more) {
   std::map<std::size_t, History> migrations;
   std::set<const project::Script*> teardowns;
-  for (const ParsedScript& script : scripts) {
+  for (const ParsedScript& script : std::array{scripts, more} | std::views::join) {
     if (project::is_migration(script.source->deployment)) {
       migrations.try_emplace(script.project, storage_, actions_).first->second.replay(script);
       continue;

@@ -30,7 +30,8 @@ class Catalog {
  public:
   // Migrations replay as one history for each project. Every other script replays alone, since the order of loose files
   // is not known; of several definitions of a name, the last by path counts.
-  explicit Catalog(std::span<const ParsedScript> scripts);
+  // `more` are replayed last, for a what-if.
+  explicit Catalog(std::span<const ParsedScript> scripts, std::span<const ParsedScript> more = {});
 
   // Also those that a loose script dropped or superseded, which are still worth checking. By id.
   const std::vector<const Object*>& objects() const { return kept_; }

@@ -35,6 +35,7 @@ void History::replay(const ParsedScript& script) {
                    [&](const ast::Create& node) { create(statement, node); },
                    [&](const ast::Alter& node) { act(statement, node.kind, node.name); },
                    [&](const ast::Write& node) { act(statement, Kind::table, node.target); },
+                   [](const std::shared_ptr<const ast::Command>&) {},  // src/pipelines replays these
                    [&](const ast::Drop& node) { drop(node); },
                    [&](const ast::Set& node) { set(node); },
                    [&](const ast::Use& node) {

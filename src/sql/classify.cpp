@@ -59,6 +59,31 @@ class Head {
     return is_policy ? std::optional(Object::policy) : std::nullopt;
   }
 
+  std::optional<Classification> thing() const {
+    using enum ast::Define::Thing;
+    const std::size_t index = object_word();
+    const auto named_after = [&](ast::Define::Thing thing, std::size_t words) {
+      return Classification{.kind = Kind::pipeline, .thing = thing, .name_at = index + words};
+    };
+    if (is(index, {"TASK"})) {
+      const bool is_graph = is(index + 1, {"GRAPH"}) && at(index + 2).kind != DOT && at(index + 3).kind != EQ &&
+                            at(index + 2).kind != end_of_text && !is(index + 2, {"AS", "RESUME", "SUSPEND"});
+      return is_graph ? named_after(task_graph, 2) : named_after(task, 1);
+    }
+    if (is(index, {"PROCEDURE"})) return named_after(procedure, 1);
+    if (is(index, {"STAGE"})) return named_after(stage, 1);
+    if (is(index, {"PIPE"})) return named_after(pipe, 1);
+    if (is(index, {"FILE"}) && is(index + 1, {"FORMAT"})) return named_after(file_format, 2);
+    if (is(index, {"NOTIFICATION"}) && at(0).kind == CREATE) return named_after(integration, 2);
+    const bool is_setting = is(index + 1, {"SET", "UNSET"}) && std::ranges::any_of(tokens_, [&](const Token& token) {
+                              return is_word(text_, token,
+                                             {"DATA_RETENTION_TIME_IN_DAYS", "MIN_DATA_RETENTION_TIME_IN_DAYS",
+                                              "MAX_DATA_EXTENSION_TIME_IN_DAYS"});
+                            });
+    if (is(index, {"ACCOUNT"}) && is_setting) return named_after(account, 0);  // the word stands as its name
+    return std::nullopt;
+  }
+
   // A misspelt CREATE DYNAMIC TABLE must not pass as a statement that does not matter.
   bool looks_like_dynamic_table() const {
     if (is(0,
@@ -80,13 +105,14 @@ class Head {
 Classification classify_definition(const Head& head) {
   const auto object = head.object();
   if (object) return {*object == Object::semantic_view ? Kind::named_only : Kind::definition, *object};
-  if (head.is(head.object_word(), {"PROCEDURE", "TASK", "ALERT"})) return {Kind::procedure};
-  return {head.looks_like_dynamic_table() ? Kind::garbled : Kind::irrelevant};
+  if (const auto type = head.thing()) return *type;
+  if (head.is(head.object_word(), {"ALERT"})) return {};
+  return {head.looks_like_dynamic_table() ? Kind::garbled : Kind::other};
 }
 
 Classification classify_command(const Head& head) {
   const auto object = head.object();
-  if (!object) return {};
+  if (!object) return head.thing().value_or(Classification{});
   if (head.at(0).kind != ALTER) return {Kind::command, *object};
   const bool names_no_warehouse =
       object == Object::warehouse && head.is(head.object_word() + 1, {"SET", "UNSET", "SUSPEND", "RESUME", "ABORT"});
@@ -118,7 +144,7 @@ Classification classify(std::string_view text, const Piece& piece) {
     case ALTER:
     case DROP:
     case UNDROP: return classify_command(head);
-    case USE: return {head.is(1, {"ROLE", "SECONDARY", "APPLICATION"}) ? Kind::irrelevant : Kind::command};
+    case USE: return {head.is(1, {"ROLE", "SECONDARY", "APPLICATION"}) ? Kind::other : Kind::command};
     case SET: return {Kind::command};
     case INSERT:
     case UPDATE:
@@ -126,11 +152,15 @@ Classification classify(std::string_view text, const Piece& piece) {
     case MERGE:
     case TRUNCATE:
     case COPY: return {Kind::write};
+    case SELECT:
+    case WITH:
+    case LPAREN: return {Kind::query};
     default: break;
   }
+  if (head.is(0, {"EXECUTE"}) && head.is(1, {"TASK"})) return *head.thing();
   if (head.is(0, {"EXECUTE"}) && head.is(1, {"IMMEDIATE"})) return {Kind::execute_immediate};
   if (piece.is_block) return {Kind::block};
-  return {head.looks_like_dynamic_table() ? Kind::garbled : Kind::irrelevant};
+  return {head.looks_like_dynamic_table() ? Kind::garbled : Kind::other};
 }
 
 std::optional<Token> find_dynamic_table_ddl(std::string_view text, std::span<const Token> tokens) {

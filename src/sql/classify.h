@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "sql/ast/statement.h"
+#include "sql/ast/command.h"
 #include "sql/splitter.h"
 
 namespace dtplan::sql {
@@ -10,19 +10,22 @@ namespace dtplan::sql {
 // What a statement's first words say about it. Three quarters of real statements need no more reading than this.
 struct Classification {
   enum class Kind {
-    irrelevant,
+    other,
     definition,  // CREATE or DEFINE
     named_only,  // a definition of which only the name matters
     command,     // ALTER, DROP, USE or SET
     write,
+    query,
     block,
     execute_immediate,
-    procedure,  // or a task: its body does not run when it is defined
+    pipeline,   // DDL on a task, a procedure, a stage or the like
     garbled,    // seems meant to define a dynamic table
   };
 
-  Kind kind = Kind::irrelevant;
+  Kind kind = Kind::other;
   ast::ObjectKind object = ast::ObjectKind::table;
+  ast::Define::Thing thing = ast::Define::Thing::task;
+  std::size_t name_at = 0;  // the token after the words that name the thing
 };
 
 Classification classify(std::string_view text, const Piece& piece);

@@ -124,6 +124,15 @@ bool is_word(std::string_view text, const Token& token, std::initializer_list<st
   return std::ranges::any_of(words, [&](std::string_view word) { return is_word(text, token, word); });
 }
 
+std::optional<Flaw> find_flaw(std::string_view text, std::span<const Token> tokens) {
+  Brackets brackets(text);
+  Token previous;
+  for (const Token& token : tokens) {
+    if (auto flaw = brackets.pass(token, std::exchange(previous, token))) return flaw;
+  }
+  return brackets.finish();
+}
+
 bool Splitter::next(Piece& piece) {
   while (ahead_.kind == SEMICOLON || ahead_.kind == PIPELINE) ahead_ = scanner_.next();
   if (ahead_.kind == end_of_text) return false;

@@ -42,6 +42,9 @@ class Splitter {
   int blocks_left_open_ = 0;
 };
 
+// What the splitter would find wrong with a statement that was cut out of a body.
+std::optional<Flaw> find_flaw(std::string_view text, std::span<const Token> tokens);
+
 // Whether `token` is the unquoted word, or one of the words, given in upper case.
 bool is_word(std::string_view text, const Token& token, std::string_view word);
 bool is_word(std::string_view text, const Token& token, std::initializer_list<std::string_view> words);

@@ -40,6 +40,13 @@ struct Alias {
   std::vector<Identifier> columns;
 };
 
+// AT or BEFORE.
+struct Moment {
+  std::string key;  // TIMESTAMP, OFFSET, STATEMENT or STREAM
+  Expression value;
+  Span span;
+};
+
 struct TableOperator {
   enum class Kind {
     time_travel,
@@ -57,6 +64,7 @@ struct TableOperator {
   Span keyword;
   std::vector<Expression> expressions;  // a pivot's aggregate and key
   std::unique_ptr<Query> query;         // a pivot's subquery
+  std::unique_ptr<Moment> moment;
 };
 
 struct TableReference {

@@ -59,6 +59,7 @@ struct Properties {
   Span frozen_keyword;
   Span backfill;
   Span start_at;
+  Span cluster_by;
 };
 
 // REFRESH USING (...)
@@ -96,6 +97,8 @@ struct Create {
   bool is_clone = false;
   Span restored;                     // FROM BACKUP SET, FROM SHARE
   std::optional<ObjectName> source;  // a stream's
+  Identifier source_kind;            // a stream's: "DYNAMIC TABLE"
+  std::unique_ptr<Moment> moment;    // a stream's or a clone's
   std::optional<Routine> routine;
   std::optional<Label> unreadable;  // the statement was not understood: at most the fields up to `properties` hold
 
@@ -125,6 +128,7 @@ struct Alter {
     std::vector<ColumnDefinition> retyped_columns;
     std::optional<std::pair<std::string, std::string>> renamed_column;
     std::optional<bool> key_relied_on;
+    bool drops_key = false;
     bool unfreezes = false;
     std::optional<Expression> body;  // a policy's
   };
@@ -156,9 +160,11 @@ struct Write {
   bool replaces_all_rows = false;
 };
 
+struct Command;  // see command.h
+
 struct Statement {
   Span span;
-  std::variant<Create, Alter, Drop, Use, Set, Write> node;
+  std::variant<Create, Alter, Drop, Use, Set, Write, std::shared_ptr<const Command>> node;
 };
 
 }  // namespace dtplan::ast

@@ -28,6 +28,7 @@ void add_removal(const Input& input, const Grammar::RemovalContext* node, Change
   for (const auto* column : node->columns) change.dropped_columns.push_back(input.name(column));
   const TokenKind kind = kind_of(node->kind);
   if (kind == PRIMARY_KEY) change.key_relied_on = false;
+  change.drops_key = kind == PRIMARY_KEY || kind == UNIQUE || kind == CONSTRAINT;
   if (kind == ROW_ACCESS_POLICY || kind == ALL) {
     change.removed_policies.push_back({.kind = ast::Policy::Kind::row_access,
                                        .name = node->name ? object_name(input, node->name) : ast::ObjectName{}});
@@ -52,6 +53,7 @@ Change change(const Input& input, const Grammar::AlterationContext* node) {
   Change result;
   if (node->from) result.renamed_column = {input.name(node->from), input.name(node->to)};
   if (node->condition) result.body = expression(input, node->condition);
+  if (kind_of(node->start) == CLUSTER_BY) result.added.cluster_by = input.span(node->start);
   if (node->unset) add_unset(input, node->unset, result);
   if (node->removed) add_removal(input, node->removed, result);
   if (node->attached) result.added.policies.push_back(policy(input, node->attached));

@@ -59,10 +59,12 @@ std::vector<ast::Expression> order_keys(const Input& input, const Grammar::Order
 std::unique_ptr<ast::Query> query(const Input& input, const Grammar::QueryContext* node);
 
 // tables.cpp
+std::unique_ptr<ast::Moment> moment(const Input& input, const Grammar::TimeTravelContext* node);
 ast::JoinTree join_tree(const Input& input, const Grammar::JoinTreeContext* node);
 ast::TableReference table_reference(const Input& input, const Grammar::TableReferenceContext* node);
 
 // properties.cpp
+ast::Option option(const Input& input, const Grammar::OptionContext* node);
 void add_clause(const Input& input, const Grammar::ClauseContext* node, ast::Properties& properties);
 void add_element(const Input& input, const Grammar::TableElementContext* node, ast::Properties& properties);
 void add_traits(const Input& input, const std::string& column, std::span<Grammar::TraitContext* const> traits,

@@ -8,20 +8,6 @@ namespace {
 
 using enum TokenKind;
 
-ast::Option option(const Input& input, const Grammar::OptionContext* node) {
-  const Grammar::OptionValueContext* given = node->given;
-  ast::Option result{.key = input.name(node->key), .value = std::string(input.text(given)), .span = input.span(node)};
-  if (kind_of(given->start) == STRING) result.value = string_content(result.value);
-  if (kind_of(given->start) == VARIABLE)
-    result.computed = {{.text = upper(result.value.substr(1)), .is_variable = true}};
-  if (given->name && given->name->fromText) {
-    const ast::ObjectName name = object_name(input, given->name);
-    result.computed = name.computed;
-    if (!name.parts.empty()) result.value = quote_identifier(name.parts.back());
-  }
-  return result;
-}
-
 std::vector<std::string> bracketed_names(const Input& input, const Grammar::GroupContext* group) {
   std::vector<std::string> names;
   for (const auto* token : group->items) {
@@ -38,6 +24,20 @@ Span find_rely(const Input& input, std::span<Grammar::TraitContext* const> trait
 }
 
 }  // namespace
+
+ast::Option option(const Input& input, const Grammar::OptionContext* node) {
+  const Grammar::OptionValueContext* given = node->given;
+  ast::Option result{.key = input.name(node->key), .value = std::string(input.text(given)), .span = input.span(node)};
+  if (kind_of(given->start) == STRING) result.value = string_content(result.value);
+  if (kind_of(given->start) == VARIABLE)
+    result.computed = {{.text = upper(result.value.substr(1)), .is_variable = true}};
+  if (given->name && given->name->fromText) {
+    const ast::ObjectName name = object_name(input, given->name);
+    result.computed = name.computed;
+    if (!name.parts.empty()) result.value = quote_identifier(name.parts.back());
+  }
+  return result;
+}
 
 ast::Policy::Kind policy_kind(TokenKind kind) {
   using enum ast::Policy::Kind;
@@ -99,6 +99,7 @@ void add_clause(const Input& input, const Grammar::ClauseContext* node, ast::Pro
     properties.frozen = node->nested ? subquery_expression(input, node->nested) : expression(input, node->condition);
   }
   if (kind_of(node->start) == BACKFILL_FROM) properties.backfill = input.span(node);
+  if (kind_of(node->start) == CLUSTER_BY) properties.cluster_by = input.span(node->start);
   if (kind_of(node->start) == START) properties.start_at = input.span(node);
 }
 

@@ -26,6 +26,15 @@ ast::CustomRefresh custom_refresh(const Input& input, const Grammar::CreateConte
           .reads = write->body ? query(input, write->body) : select_all_from(table_reference(input, write->source))};
 }
 
+void add_stream_source(const Input& input, const Grammar::CreateContext* node, ast::Create& stream) {
+  stream.source = object_name(input, node->source);
+  stream.source_kind = {
+      (node->sourceAdjective ? upper(input.text(node->sourceAdjective)) + ' ' : "") + upper(input.text(node->sourceKind)),
+      input.span(node->on, node->sourceKind)};
+  stream.moment = moment(input, node->moment);
+  for (const auto* setting : node->settings) stream.properties.options.push_back(option(input, setting));
+}
+
 ast::Create create(const Input& input, const Grammar::CreateContext* node, ast::ObjectKind kind) {
   ast::Create result = create_head(input, node->head, kind);
   for (const auto* clause : node->clauses) {
@@ -34,12 +43,13 @@ ast::Create create(const Input& input, const Grammar::CreateContext* node, ast::
     if (clause->source && kind_of(clause->start) != BACKFILL_FROM) {
       result.copy_of = object_name(input, clause->source);
       result.is_clone = kind_of(clause->start) == CLONE;
+      result.moment = moment(input, clause->moment);
     }
   }
   if (node->body) result.query = query(input, node->body);
   if (node->refresh) result.custom = custom_refresh(input, node);
   if (node->body || node->refresh) result.query_text = node->body ? input.text(node->body) : input.text(node->refresh);
-  if (node->source) result.source = object_name(input, node->source);
+  if (node->source) add_stream_source(input, node, result);
   if (node->signature) {
     result.routine = signature(input, node->signature);
     result.routine->body = expression(input, node->condition);

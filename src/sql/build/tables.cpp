@@ -61,6 +61,7 @@ ast::TableOperator table_operator(const Input& input, const Grammar::TableModifi
     result.expressions.push_back(term(input, pivoted->key));
     if (pivoted->nested) result.query = query(input, pivoted->nested->body);
   }
+  result.moment = moment(input, node->moment);
   if (node->changes) result.kind = changes;
   if (node->sample) result.kind = sample;
   if (node->unpivoted) result.kind = unpivot;
@@ -92,6 +93,11 @@ void add_condition(const Input& input, const Grammar::JoinConditionContext* node
 }
 
 }  // namespace
+
+std::unique_ptr<ast::Moment> moment(const Input& input, const Grammar::TimeTravelContext* node) {
+  if (!node) return nullptr;
+  return std::make_unique<ast::Moment>(input.name(node->key), expression(input, node->given), input.span(node));
+}
 
 ast::TableReference table_reference(const Input& input, const Grammar::TableReferenceContext* node) {
   ast::TableReference result{

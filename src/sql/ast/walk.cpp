@@ -1,0 +1,110 @@
+#include "sql/ast/walk.h"
+
+#include <algorithm>
+
+#include "base/overloaded.h"
+
+namespace dtplan::ast {
+
+void Walk::over(const Query& query) {
+  if (on_query) on_query(query);
+  const std::size_t outer = ctes_.size();
+  for (const Cte& cte : query.ctes) {
+    if (query.recursive) ctes_.push_back(cte.name.name);
+    over(*cte.query);
+    ctes_.push_back(cte.name.name);
+  }
+  for (const Branch& branch : query.branches) std::visit([&](const auto& body) { over(*body); }, branch.body);
+  over(query.order);
+  ctes_.resize(outer);
+}
+
+void Walk::over(const Select& select) {
+  if (on_select) on_select(select);
+  for (const SelectItem& item : select.items) over(item.value);
+  over(select.from);
+  over(select.hierarchy);
+  over(select.where);
+  if (select.group_by) over(select.group_by->keys);
+  over(select.having);
+  over(select.qualify);
+}
+
+void Walk::over(const JoinTree& tree) {
+  for (const Join& join : tree.joins) {
+    over(join.table);
+    over(join.on);
+    over(join.match_condition);
+  }
+}
+
+void Walk::over(const TableReference& table) {
+  std::visit(Overloaded{
+                 [&](const NamedTable& named) {
+                   const auto& parts = named.name.parts;
+                   if (on_table && (parts.size() != 1 || !std::ranges::contains(ctes_, parts.front())))
+                     on_table(table, named.name);
+                 },
+                 [&](const DerivedTable& derived) { over(*derived.query); },
+                 [&](const TableFunction& function) { over(function.call); },
+                 [&](const Values& values) {
+                   for (const auto& row : values.rows) over(row);
+                 },
+                 [&](const JoinTree& tree) { over(tree); },
+                 [](const SpecialSource&) {},
+             },
+             table.source);
+  for (const auto& modifier : table.modifiers) {
+    const auto* applied = std::get_if<TableOperator>(&modifier);
+    if (applied) over(applied->expressions);
+    if (applied && applied->query) over(*applied->query);
+  }
+}
+
+void Walk::over(const Call& call) {
+  over(call.arguments);
+  over(call.within_group);
+  if (!call.window) return;
+  over(call.window->partition);
+  over(call.window->order);
+}
+
+void Walk::over(const Expression& expression) {
+  if (on_expression) on_expression(expression);
+  std::visit(Overloaded{
+                 [&](const Star& star) { over(star.replacements); },
+                 [&](const Call& call) { over(call); },
+                 [&](const Operation& operation) { over(operation.operands); },
+                 [&](const Cast& cast) { over(*cast.operand); },
+                 [&](const Lambda& lambda) { over(*lambda.body); },
+                 [&](const Subquery& subquery) {
+                   if (subquery.subject) over(*subquery.subject);
+                   over(*subquery.query);
+                 },
+                 [](const Literal&) {},
+                 [](const Column&) {},
+                 [](const Variable&) {},
+             },
+             expression.node);
+}
+
+void Walk::over(const Dml& dml) {
+  if (dml.query) over(*dml.query);
+  over(dml.from);
+  over(dml.condition);
+  over(dml.values);
+  for (const MergeClause& clause : dml.clauses) {
+    over(clause.condition);
+    for (const Assignment& assignment : clause.assignments) over(assignment.value);
+  }
+}
+
+void Walk::over(const std::vector<Expression>& expressions) {
+  for (const Expression& expression : expressions) over(expression);
+}
+
+void Walk::over(const std::optional<Expression>& expression) {
+  if (expression) over(*expression);
+}
+
+}  // namespace dtplan::ast

@@ -1,0 +1,48 @@
+#include "sql/options.h"
+
+#include "base/name.h"
+#include "base/text.h"
+#include "sql/scanner.h"
+#include "sql/strings.h"
+
+namespace dtplan::sql {
+
+std::vector<ast::Option> nested_options(const ast::Option& option) {
+  using enum TokenKind;
+  const std::string_view text = option.value;
+  std::vector<ast::Option> found;
+  if (!text.starts_with('(')) return found;
+  const auto span = [&](std::uint32_t begin, std::uint32_t end) {
+    if (!option.span.text().ends_with(text)) return option.span;  // a template or an escape changed it
+    const auto start = static_cast<std::uint32_t>(option.span.end - text.size());
+    return Span{option.span.file, start + begin, start + end};
+  };
+
+  Scanner scanner(text);
+  Token key;
+  for (Token token = scanner.next(); token.kind != end_of_text; key = std::exchange(token, scanner.next())) {
+    if (token.kind != EQ || !key.is_word) continue;
+    const Token first = token = scanner.next();
+    while (first.kind == LPAREN && token.kind != RPAREN && token.kind != end_of_text) token = scanner.next();
+    const std::string_view value = text.substr(first.begin, token.end - first.begin);
+    found.push_back({.key = upper(key.in(text)),
+                     .value = first.kind == STRING ? string_content(value) : std::string(value),
+                     .span = span(key.begin, token.end)});
+    if (first.kind == VARIABLE || first.kind == COLON) found.back().computed = {{std::string(value), true}};
+  }
+  return found;
+}
+
+ast::Location parse_location(std::string_view text, Span span) {
+  using enum ast::Location::Kind;
+  ast::Location location{.name = {.span = span}};
+  if (!text.starts_with('@')) return location;
+  std::string name(text.substr(1, text.find('/') - 1));
+  const auto percent = name.find('%');
+  location.kind = name == "~" ? user : percent == std::string::npos ? named : table;
+  if (location.kind == table) name.erase(percent, 1);
+  if (location.kind != user) location.name.parts = split_name(name);
+  return location;
+}
+
+}  // namespace dtplan::sql

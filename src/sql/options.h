@@ -1,0 +1,13 @@
+#pragma once
+
+#include "sql/ast/command.h"
+
+namespace dtplan::sql {
+
+// The settings inside a bracketed value, as in FILE_FORMAT = (TYPE = JSON). None for any other value.
+std::vector<ast::Option> nested_options(const ast::Option& option);
+
+// "@db.raw.inbox/2026/", "@~", "@%orders" or a URL.
+ast::Location parse_location(std::string_view text, Span span);
+
+}  // namespace dtplan::sql
