@@ -9,9 +9,6 @@
 namespace dtplan::catalog {
 namespace {
 
-// A variable that doubles itself at every SET must not fill the memory. Snowflake's own limit is lower.
-constexpr std::size_t longest_variable = 16'384;
-
 std::optional<Label> why_unreadable(const ast::Create& create, const project::Script& script) {
   if (create.unreadable) return create.unreadable;
   if (create.routine) return create.routine->unreadable;
@@ -37,7 +34,7 @@ void History::replay(const ParsedScript& script) {
                    [&](const ast::Write& node) { act(statement, Kind::table, node.target); },
                    [](const std::shared_ptr<const ast::Command>&) {},  // src/pipelines replays these
                    [&](const ast::Drop& node) { drop(node); },
-                   [&](const ast::Set& node) { set(node); },
+                   [&](const ast::Set& node) { session_.assign(node); },
                    [&](const ast::Use& node) {
                      const Kind kind =
                          node.kind.value_or(session_.written(node.name).schema.empty() ? Kind::database : Kind::schema);
@@ -139,16 +136,6 @@ void History::use(Kind kind, const Name& name) {
     session_.database = name.database;
     session_.schema = name.object;
   }
-}
-
-void History::set(const ast::Set& set) {
-  auto variables = session_.variables ? *session_.variables : std::map<std::string, std::string>();
-  for (const auto& [name, text] : set.variables) {
-    std::string value = session_.evaluate(text);
-    variables.erase(name);
-    if (!text.empty() && value.size() <= longest_variable) variables.emplace(name, std::move(value));
-  }
-  session_.variables = std::make_shared<const std::map<std::string, std::string>>(std::move(variables));
 }
 
 void History::act(const ast::Statement& statement, Kind kind, const ast::ObjectName& name) {

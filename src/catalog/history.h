@@ -18,7 +18,6 @@ class History {
   void create(const ast::Statement& statement, const ast::Create& create);
   void drop(const ast::Drop& drop);
   void use(Kind kind, const Name& name);
-  void set(const ast::Set& set);
   void act(const ast::Statement& statement, Kind kind, const ast::ObjectName& name);
   void retire(Object& object);
   void empty_container(Kind kind, const Name& name);

@@ -7,6 +7,18 @@
 
 namespace dtplan::catalog {
 
+void Session::assign(const ast::Set& set) {
+  // A variable that doubles itself at every SET must not fill the memory. Snowflake's own limit is lower.
+  constexpr std::size_t longest_variable = 16'384;
+  auto known = variables ? *variables : std::map<std::string, std::string>();
+  for (const auto& [name, text] : set.variables) {
+    std::string value = evaluate(text);
+    known.erase(name);
+    if (!text.empty() && value.size() <= longest_variable) known.emplace(name, std::move(value));
+  }
+  variables = std::make_shared<const std::map<std::string, std::string>>(std::move(known));
+}
+
 std::string Session::evaluate(const ast::Text& text) const {
   std::string result;
   for (const ast::TextPiece& piece : text) {

@@ -19,6 +19,8 @@ struct Session {
   std::string schema;
   std::shared_ptr<const std::map<std::string, std::string>> variables;
 
+  void assign(const ast::Set& set);
+
   // A variable with no known value becomes a placeholder.
   std::string evaluate(const ast::Text& text) const;
   Name written(const ast::ObjectName& name) const;

@@ -11,6 +11,7 @@ namespace dtplan::cost {
 struct Inputs {
   std::vector<settings::Source> sources;
   std::vector<settings::Table> tables;
+  std::vector<settings::Task> tasks;
   std::vector<Warehouse> warehouses;  // with a stand-in at the end, for tables that name none
   settings::Account account;
   settings::Model model;

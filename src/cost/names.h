@@ -15,6 +15,7 @@ class NameIndex {
  public:
   static NameIndex of_tables(const model::Pipeline& pipeline);
   static NameIndex of_sources(const model::Pipeline& pipeline);
+  static NameIndex of_tasks(const model::Pipeline& pipeline);
   static NameIndex of_warehouses(const model::Pipeline& pipeline);
 
   // More than one only where the pipeline lists the same object more than once. Throws Error, with the setting's place

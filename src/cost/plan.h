@@ -18,7 +18,8 @@ struct TablePlan {
   Basis basis = Basis::guesses;
   Basis size_basis = Basis::guesses;
   std::optional<bool> meets_target;
-  std::optional<double> staleness;  // its peak lag, plus those of inputs that refresh apart from it
+  std::optional<double> staleness;   // its peak lag, plus those of inputs that refresh apart from it
+  std::optional<double> end_to_end;  // its staleness, plus that of the tasks that load its sources, if any do
 
   // The first source above it whose size, or whose cadence, is a guess.
   std::optional<std::size_t> guessed_size;
@@ -33,7 +34,8 @@ struct WarehousePlan {
 };
 
 struct Totals {
-  Range credits;  // the warehouses' compute; everything below is on top of it
+  Range serverless_credits;  // of tasks; part of `credits`
+  Range credits;             // the compute of warehouses and of serverless tasks; everything below is on top of it
   Basis basis = Basis::measurements;
   Range cloud_services;
   Range billed_cloud_services;  // if nothing else in the account adds to the allowance
@@ -55,7 +57,8 @@ struct Assumption {
 struct Plan {
   Scenario expected;
   std::vector<TablePlan> tables;
-  std::vector<WarehousePlan> warehouses;  // indexed like Inputs::warehouses
+  std::vector<std::optional<Range>> task_credits;  // indexed like Tasks::all; null when it is not priced
+  std::vector<WarehousePlan> warehouses;           // indexed like Inputs::warehouses
   Totals totals;
   std::vector<Assumption> assumptions;  // those that widen the range most come first
 };

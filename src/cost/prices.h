@@ -20,6 +20,7 @@ struct PriceList {
 
   std::string date;
   double storage_price = 0;
+  double serverless_task_credits = 0;  // an hour, for the compute of an X-Small
   double free_cloud_fraction = 0;
   std::map<std::string, double, std::less<>> credit_price;  // by edition
   std::map<std::string, Kind, std::less<>> warehouses;      // by RESOURCE_CONSTRAINT

@@ -29,6 +29,14 @@ struct TableResult {
   Storage storage;
 };
 
+struct TaskResult {
+  double runs = 0;                // that its WHEN lets through
+  double seconds = 0;             // of one run
+  std::optional<double> spacing;  // between runs; null when nothing starts it, or nothing says how often
+  double peak_lag = 0;            // from a change in what it reads to the end of the run that takes it in
+  double credits = 0;             // its share of its warehouse, or its serverless compute
+};
+
 struct WarehouseResult {
   schedule::WarehouseResult uptime;
   std::optional<double> rate;
@@ -40,6 +48,9 @@ struct Scenario {
   std::vector<Timing> timings;  // both indexed like Pipeline::tables
   std::vector<TableResult> tables;
   std::vector<WarehouseResult> warehouses;  // indexed like Inputs::warehouses
+  std::vector<TaskResult> tasks;            // indexed like Tasks::all
+  std::vector<Storage> sources;             // of the tables that the project defines or its tasks write
+  double serverless_credits = 0;            // part of `credits`
   double credits = 0;
   double cloud_services = 0;  // used, before the allowance
   double first_build_credits = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -89,10 +90,13 @@ struct Warehouse {
   std::map<std::string, Option> options;  // by upper-case name, after every ALTER
 };
 
+struct Tasks;  // see tasks.h
+
 struct Pipeline {
   std::vector<Table> tables;  // by project, then name
   std::vector<Source> sources;
-  std::vector<Warehouse> warehouses;  // those defined or used, by name
+  std::vector<Warehouse> warehouses;   // those defined or used, by name
+  std::shared_ptr<const Tasks> tasks;  // may be null
 };
 
 }  // namespace dtplan::model

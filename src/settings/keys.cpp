@@ -115,6 +115,8 @@ const Keys<Table> table_keys = {
     {"needed_lag", into<&Table::needed_lag_seconds, &Entry::interval>},
 };
 
+const Keys<Task> task_keys = {{"run_seconds", into<&Task::run_seconds, &Entry::seconds>}};
+
 const Keys<Budget> budget_keys = {
     {"credits_per_month",
      [](Budget& budget, const Entry& entry) {
@@ -184,7 +186,7 @@ void check_version(const Entry& entry) {
 std::span<const std::string> section_names() {
   static const std::vector<std::string> sections = {"version",    "project", "variables", "account", "model",
                                                     "warehouses", "sources", "tables",    "rules",   "functions",
-                                                    "budget",     "health",  "alerts"};
+                                                    "budget",     "health",  "alerts",    "tasks"};
   return sections;
 }
 
@@ -222,6 +224,9 @@ void apply(const Entry& entry, Settings& settings, std::span<const std::string> 
   }
   if (section == "sources") {
     return store_for_object(entry, {.name = object_name(entry, written_object(entry))}, settings.sources, source_keys);
+  }
+  if (section == "tasks") {
+    return store_for_object(entry, {.name = object_name(entry, written_object(entry))}, settings.tasks, task_keys);
   }
   if (section == "warehouses") {
     return store_for_object(entry, {.name = object_name(entry, written_object(entry))}, settings.warehouses,

@@ -87,6 +87,11 @@ struct Table {
   bool calibrated = false;                      // from the account, whose names the project need not have
 };
 
+struct Task {
+  Placed<Name> name;
+  std::optional<double> run_seconds;  // measured
+};
+
 struct Budget {
   std::optional<Placed<double>> credits_per_month;
   std::optional<Placed<double>> increase_credits_per_month;
@@ -102,9 +107,10 @@ struct Settings {
   std::map<std::string, Placed<std::string>> functions;          // upper-case name to class
   Account account;
   Model model;
-  std::vector<Warehouse> warehouses;  // in these three, a later entry for an object overrules an earlier one
+  std::vector<Warehouse> warehouses;  // in these four, a later entry for an object overrules an earlier one
   std::vector<Source> sources;
   std::vector<Table> tables;
+  std::vector<Task> tasks;
   Budget budget;
   Health health;
 

@@ -18,8 +18,8 @@ struct Classification {
     query,
     block,
     execute_immediate,
-    pipeline,   // DDL on a task, a procedure, a stage or the like
-    garbled,    // seems meant to define a dynamic table
+    pipeline,  // DDL on a task, a procedure, a stage or the like
+    garbled,   // seems meant to define a dynamic table
   };
 
   Kind kind = Kind::other;

@@ -27,7 +27,8 @@ void read_script(const Reader& reader) {
     auto extent = std::ranges::lower_bound(extents, comment.begin, {}, [](const auto& range) { return range.second; });
     const bool is_inside = extent != extents.end() && extent->first < comment.begin;
     if (!is_inside && extent != extents.begin() && (!comment.starts_line || extent == extents.end())) --extent;
-    add_directive(reader, comment, extent == extents.end() ? Span{} : reader.mapped.span(extent->first, extent->second));
+    add_directive(reader, comment,
+                  extent == extents.end() ? Span{} : reader.mapped.span(extent->first, extent->second));
   }
 }
 

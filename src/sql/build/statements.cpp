@@ -28,9 +28,9 @@ ast::CustomRefresh custom_refresh(const Input& input, const Grammar::CreateConte
 
 void add_stream_source(const Input& input, const Grammar::CreateContext* node, ast::Create& stream) {
   stream.source = object_name(input, node->source);
-  stream.source_kind = {
-      (node->sourceAdjective ? upper(input.text(node->sourceAdjective)) + ' ' : "") + upper(input.text(node->sourceKind)),
-      input.span(node->on, node->sourceKind)};
+  stream.source_kind = {(node->sourceAdjective ? upper(input.text(node->sourceAdjective)) + ' ' : "") +
+                            upper(input.text(node->sourceKind)),
+                        input.span(node->on, node->sourceKind)};
   stream.moment = moment(input, node->moment);
   for (const auto* setting : node->settings) stream.properties.options.push_back(option(input, setting));
 }

@@ -14,7 +14,7 @@ namespace {
 
 using enum TokenKind;
 
-constexpr std::size_t longest_head = 32;          // tokens
+constexpr std::size_t longest_head = 32;            // tokens
 constexpr std::size_t longest_literal_rows = 4096;  // bytes: a longer INSERT that holds VALUES only loads data
 
 // The splitter keeps only the first tokens of an INSERT. This gets the rest, unless they are rows of data.
@@ -40,7 +40,8 @@ bool complete_insert(const Reader& reader, Piece& piece) {
 // A dump repeats one head for every row, and the first says all that there is to know.
 bool repeats_last_write(const Reader& reader, const Piece& piece) {
   const auto* last = reader.statements.empty() ? nullptr : std::get_if<ast::Write>(&reader.statements.back().node);
-  const auto end = std::ranges::find_if(piece.tokens, [](const Token& t) { return t.kind == LPAREN || t.kind == VALUES; });
+  const auto end =
+      std::ranges::find_if(piece.tokens, [](const Token& t) { return t.kind == LPAREN || t.kind == VALUES; });
   return last && end != piece.tokens.end() && last->head.text() == reader.span(piece.tokens.front(), *(end - 1)).text();
 }
 
@@ -87,7 +88,8 @@ void add_enabled_tasks(const Reader& reader, Span statement, const ast::Dml& dml
   ast::Walk walk;
   walk.on_expression = [&](const ast::Expression& expression) {
     const auto* call = expression.as<ast::Call>();
-    if (!call || call->arguments.empty() || !std::ranges::contains(call->function.parts, "SYSTEM$TASK_DEPENDENTS_ENABLE"))
+    if (!call || call->arguments.empty() ||
+        !std::ranges::contains(call->function.parts, "SYSTEM$TASK_DEPENDENTS_ENABLE"))
       return;
     const ast::Expression& given = call->arguments.front();
     reader.add(statement, ast::Define{.verb = ast::Define::Verb::enable,

@@ -45,8 +45,8 @@ void take_condition(const Reader& reader, std::vector<Token>& header, ast::Defin
   const std::size_t when = find_outside(header, 1, [&](std::size_t i) { return header[i].kind == WHEN; });
   if (when == header.size()) return;
   const std::size_t end = find_outside(header, when + 1, [&](std::size_t i) {
-    const bool is_option = header[i].is_word && i + 1 < header.size() && header[i + 1].kind == EQ &&
-                           header[i - 1].kind == RPAREN;
+    const bool is_option =
+        header[i].is_word && i + 1 < header.size() && header[i + 1].kind == EQ && header[i - 1].kind == RPAREN;
     return is_option || reader.is(header, i, {"AFTER", "STARTED", "SUSPENDED", "EXECUTE"});
   });
   define.when_keyword = reader.span(header[when], header[when]);
@@ -87,7 +87,8 @@ void read_traits(const Reader& reader, Tokens header, ast::Define& define) {
                               .span = reader.span(header[first], header[last])});
   };
   for (std::size_t i = 1; i + 1 < header.size(); ++i) {
-    if (reader.is(header, i, {"LANGUAGE"}) && reader.is(header, i + 1, {"SQL", "JAVASCRIPT", "PYTHON", "JAVA", "SCALA"}))
+    if (reader.is(header, i, {"LANGUAGE"}) &&
+        reader.is(header, i + 1, {"SQL", "JAVASCRIPT", "PYTHON", "JAVA", "SCALA"}))
       add("LANGUAGE", i, i + 1);
     if (header[i].kind == AS && reader.is(header, i - 1, {"EXECUTE"})) add("EXECUTE AS", i - 1, i + 1);
   }
@@ -119,7 +120,8 @@ ast::Define command_head(const Reader& reader, Piece& piece, const Classificatio
                      .thing = type.thing,
                      .or_alter = tokens.front().kind == DEFINE || reader.is(tokens, 2, {"ALTER"})};
   if (reader.is(tokens, 2, {"REPLACE"})) define.or_replace = reader.span(tokens[0], tokens[2]);
-  for (std::size_t i = 1; i < type.name_at; ++i) define.temporary |= reader.is(tokens, i, {"TEMP", "TEMPORARY", "VOLATILE"});
+  for (std::size_t i = 1; i < type.name_at; ++i)
+    define.temporary |= reader.is(tokens, i, {"TEMP", "TEMPORARY", "VOLATILE"});
   if (type.name_at >= tokens.size()) throw SyntaxError{tokens.back().begin, tokens.back().end, "expected a name"};
   const auto head = refined(reader, tokens.subspan(type.name_at, std::min(tokens.size() - type.name_at, longest_head)));
   build::add_head(reader.input(), reader.parser(head).commandHead(), define);

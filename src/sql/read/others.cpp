@@ -64,7 +64,8 @@ void read_role(const Reader& reader, Piece& piece) {
   try {
     use.role = build::object_name(reader.input(), reader.parser(tokens).objectName());
   } catch (const SyntaxError&) {
-    if (!tokens.empty() && tokens[0].kind == STRING) use.role.parts = split_name(string_content(tokens[0].in(reader.text())));
+    if (!tokens.empty() && tokens[0].kind == STRING)
+      use.role.parts = split_name(string_content(tokens[0].in(reader.text())));
   }
   reader.add(reader.span(piece), std::move(use));
 }

@@ -45,7 +45,8 @@ class BodyReader {
   }
 
   bool sees_block() const {
-    const bool is_transaction = at_ + 1 == tokens_.size() || sees(SEMICOLON, 1) || sees({"TRANSACTION", "WORK", "NAME"}, 1);
+    const bool is_transaction =
+        at_ + 1 == tokens_.size() || sees(SEMICOLON, 1) || sees({"TRANSACTION", "WORK", "NAME"}, 1);
     return sees({"DECLARE"}) || (sees({"BEGIN"}) && !is_transaction);
   }
 
@@ -60,7 +61,8 @@ class BodyReader {
 
   void statements(ast::Body& body, Words ends) {
     if (++nesting_ > limits::nesting) {
-      throw SyntaxError{here().begin, here().end, fmt("this nests deeper than the limit of {} levels", limits::nesting), true};
+      throw SyntaxError{here().begin, here().end, fmt("this nests deeper than the limit of {} levels", limits::nesting),
+                        true};
     }
     while (at_ < tokens_.size() && !sees(ends)) {
       if (sees(SEMICOLON)) {
@@ -166,7 +168,8 @@ class BodyReader {
       take_until({"IN"});
       expect("IN");
       const Tokens range = take_until({"DO", "LOOP"});
-      range.size() == 1 ? open(body, range) : evaluate(body, range.size() > 1 && range[0].kind == LPAREN ? range : Tokens());
+      range.size() == 1 ? open(body, range)
+                        : evaluate(body, range.size() > 1 && range[0].kind == LPAREN ? range : Tokens());
     } else if (take({"WHILE"})) {
       evaluate(body, take_until({"DO", "LOOP"}));
     }
@@ -201,7 +204,9 @@ class BodyReader {
 
   static bool is_bracketed(Tokens tokens) {
     int depth = 0;
-    const auto closes = [&](const Token& token) { return (depth += (token.kind == LPAREN) - (token.kind == RPAREN)) == 0; };
+    const auto closes = [&](const Token& token) {
+      return (depth += (token.kind == LPAREN) - (token.kind == RPAREN)) == 0;
+    };
     return tokens.size() > 2 && std::ranges::find_if(tokens, closes) == tokens.end() - 1;
   }
 
@@ -209,10 +214,11 @@ class BodyReader {
   void evaluate(ast::Body& body, Tokens tokens) {
     if (!tokens.empty() && outer_.is(tokens, 0, {"ASYNC"})) tokens = tokens.subspan(1);
     if (is_bracketed(tokens)) tokens = tokens.subspan(1, tokens.size() - 2);
-    const bool is_statement = tokens.size() > 1 && (tokens[1].kind != LPAREN || tokens[0].kind == SELECT) &&
-                              outer_.is(tokens, 0,
-                                        {"SELECT", "WITH", "INSERT", "UPDATE", "DELETE", "MERGE", "COPY", "CALL", "EXECUTE",
-                                         "CREATE", "ALTER", "DROP", "TRUNCATE", "SHOW", "DESC", "DESCRIBE", "LIST"});
+    const bool is_statement =
+        tokens.size() > 1 && (tokens[1].kind != LPAREN || tokens[0].kind == SELECT) &&
+        outer_.is(tokens, 0,
+                  {"SELECT", "WITH", "INSERT", "UPDATE", "DELETE", "MERGE", "COPY", "CALL", "EXECUTE", "CREATE",
+                   "ALTER", "DROP", "TRUNCATE", "SHOW", "DESC", "DESCRIBE", "LIST"});
     if (is_statement) return sql(body, tokens);
     note_session_variable(body, tokens);
     if (skipping_ || !std::ranges::contains(tokens, SELECT, &Token::kind)) return;

@@ -103,12 +103,12 @@ void dispatch(const Reader& reader, Piece& piece, const Classification& type) {
 
 Finding& report_failure(const Reader& reader, Span statement, const SyntaxError& error, bool is_flaw) {
   ++reader.script.failed;
-  Finding& finding = reader.script.findings.emplace_back(
-      Finding{.rule = "statement-not-understood",
-              .confidence = Confidence::unknown,
-              .message = "this statement was not understood: " + error.message,
-              .span = reader.mapped.span(error.begin, error.end),
-              .statement = statement});
+  Finding& finding =
+      reader.script.findings.emplace_back(Finding{.rule = "statement-not-understood",
+                                                  .confidence = Confidence::unknown,
+                                                  .message = "this statement was not understood: " + error.message,
+                                                  .span = reader.mapped.span(error.begin, error.end),
+                                                  .statement = statement});
   if (is_flaw || error.past_limit) {
     finding.rule = error.past_limit ? "limit-exceeded" : "syntax-error";
     finding.severity = Severity::error;
