@@ -91,6 +91,7 @@ struct Create {
   Span if_not_exists;
   Properties properties;
   std::unique_ptr<Query> query;
+  std::string head_text;   // as rendered: all that comes before `query`, or the whole statement if there is none
   std::string query_text;  // as rendered; also of REFRESH USING
   std::optional<CustomRefresh> custom;
   std::optional<ObjectName> copy_of;  // CLONE or LIKE

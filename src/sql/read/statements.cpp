@@ -40,6 +40,11 @@ std::optional<ast::Create> definition_without_query(const Reader& reader, const 
   }
 }
 
+void keep_head_text(const Reader& reader, const Piece& piece, ast::Create& create) {
+  const std::size_t begin = piece.tokens.front().begin;
+  create.head_text = reader.text().substr(begin, piece.end - begin - (create.query ? create.query_text.size() : 0));
+}
+
 void keep_command_head(const Reader& reader, Piece& piece, const Classification& type) {
   piece.tokens.erase(std::ranges::find(piece.tokens, unclosed, &Token::kind), piece.tokens.end());
   try {
@@ -59,6 +64,7 @@ void fail(const Reader& reader, Piece& piece, const Classification& type, const 
                                                   : definition_without_query(reader, piece, type)) {
     finding.object = name_from_parts(create->name.parts).transform(&Name::text).value_or("");
     create->unreadable = Label{finding.span, error.message};
+    if (!error.past_limit) keep_head_text(reader, piece, *create);
     reader.statements.push_back({finding.statement, std::move(*create)});
   }
 }
@@ -71,6 +77,7 @@ void parse(const Reader& reader, Piece& piece, const Classification& type) {
   } else {
     reader.statements.push_back(build::statement(reader.input(), grammar.statement(), type.object));
   }
+  if (auto* create = std::get_if<ast::Create>(&reader.statements.back().node)) keep_head_text(reader, piece, *create);
   reader.count(reader.script.analyzed);
 }
 
