@@ -5,6 +5,7 @@ create
   : head=createHead
     ( clauses+=clause*
       ( AS body=query
+      | AS IDENTIFIER OF objectName option*  // a replica
       | custom=REFRESH_USING LPAREN refresh=write RPAREN
       | on=ON sourceAdjective=IDENTIFIER? sourceKind=(TABLE | VIEW | IDENTIFIER) source=objectName  // a stream
         (moment=timeTravel | settings+=option | COMMA | COPY IDENTIFIER)*
@@ -31,17 +32,18 @@ clause
   | (TAG | CONTACT | USING_TEMPLATE | START AT) group
   | METRIC_FUNCTION (group | objectName ON group)
   | COMMENT STRING
-  | (CLUSTER_BY | PARTITION BY) IDENTIFIER? LPAREN expressions RPAREN
+  | (CLUSTER_BY | PARTITION BY) (IDENTIFIER? LPAREN expressions RPAREN | IDENTIFIER)
+  | TAG objectName EQ optionValue
   | COPY IDENTIFIER
   | IGNORE
   | INCLUDE
   | frozen=FROZEN_WHERE (LPAREN condition=expression RPAREN | nested=subquery)
   | copy=(CLONE | LIKE | BACKFILL_FROM) source=objectName moment=timeTravel?
   | EXECUTE_AS_USER (word | STRING) (SECONDARY_ROLES (ALL | word))?
-  | restore=FROM (IDENTIFIER | DATABASE) (SET | OF)? (objectName | STRING) (IDENTIFIER STRING | AS? IDENTIFIER? WHERE expression)?
+  | restore=FROM (IDENTIFIER | DATABASE) (SET | OF)? (objectName | STRING) (IDENTIFIER STRING | AS? IDENTIFIER? WHERE anything)?
   ;
 
-option: key=word EQ given=optionValue;
+option: key=word (DOT word)* EQ given=optionValue;
 
 optionValue: DASH? NUMBER | STRING | VARIABLE | STAGE | TRUE_ | FALSE_ | NULL_ | ALL | ON | name=objectName | group;
 
@@ -66,7 +68,7 @@ group: (LPAREN | QUERY_LPAREN) (group | items+=~(LPAREN | QUERY_LPAREN | RPAREN)
 
 parameters: LPAREN (items+=parameter (COMMA items+=parameter)*)? RPAREN;
 
-parameter: name=word traits+=trait*;
+parameter: ~(COMMA | LPAREN | QUERY_LPAREN | RPAREN) traits+=trait*;
 
 functionTrait: group | ~(AS | LPAREN | QUERY_LPAREN | RPAREN);
 
@@ -81,11 +83,11 @@ alteration
   | RENAME COLUMN? from=word TO to=word
   | SET (clauses+=clause+ | IDENTIFIER ARROW condition=expression)
   | UNSET unset=anything
-  | ADD (attached=policy | added+=addition (COMMA added+=addition)* | LPAREN added+=addition (COMMA added+=addition)* RPAREN)
-  | DROP removed=removal (COMMA ADD attached=policy)?
+  | ADD (attached+=policy (COMMA ADD attached+=policy)* | added+=addition (COMMA added+=addition)* | LPAREN added+=addition (COMMA added+=addition)* RPAREN)
+  | DROP removed=removal (COMMA ADD attached+=policy)*
   | (ALTER | MODIFY) (changed+=columnChange (COMMA changed+=columnChange)* | LPAREN changed+=columnChange (COMMA changed+=columnChange)* RPAREN)
   | IDENTIFIER anything?
-  | SET (TAG | CONTACT) word anything
+  | SET CONTACT word anything
   | ((ADD | DROP | MODIFY) (METRIC_FUNCTION | SEARCH_OPTIMIZATION) | RENAME CONSTRAINT | CLUSTER_BY | COMMA) anything?
   ;
 
@@ -98,7 +100,7 @@ removal
   | IDENTIFIER IDENTIFIER
   ;
 
-columnChange: (ALTER | MODIFY)? COLUMN? name=word traits+=trait+ | key=(PRIMARY_KEY | CONSTRAINT | UNIQUE | FOREIGN_KEY) traits+=trait*;
+columnChange: (ALTER | MODIFY)? COLUMN? name=word traits+=trait* | key=(PRIMARY_KEY | CONSTRAINT | UNIQUE | FOREIGN_KEY) traits+=trait*;
 
 drop: (DROP | UNDROP) modifiers+=IDENTIFIER* kind=objectKind IF_EXISTS? name=objectName group? IDENTIFIER?;
 

@@ -82,12 +82,10 @@ objectEntry: STRING COLON given=expression | all=star;
 
 suffix
   : CAST type=dataType
-  | (COLON pathKey | LBRACKET index=expression RBRACKET) (DOT pathKey)*
+  | (COLON word | LBRACKET index=expression RBRACKET) (DOT word)*
   | COLLATE STRING
   | OUTER_MARK
   ;
-
-pathKey: IDENTIFIER | QUOTED_IDENTIFIER;
 
 dataType: name=IDENTIFIER (LPAREN arguments+=typeArgument (COMMA arguments+=typeArgument)* RPAREN)? TYPE_TAIL? intervalUnits?;
 

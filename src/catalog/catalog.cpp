@@ -14,9 +14,13 @@ namespace {
 
 bool is_migration(const Session& session) { return project::is_migration(session.script->deployment); }
 
-// Between two files, the later one counts, unless it steps back or would hide a dynamic table behind a plain one.
+bool is_loose(const Object& object) { return object.session.script->deployment == project::Deployment::loose; }
+
+// Between two files, the later one counts, unless it steps back, is a loose script beside what a tool deploys, or
+// would hide a dynamic table behind a plain one.
 bool takes_the_name(const Object& later, const Object& earlier) {
   if (later.dropped != earlier.dropped) return earlier.dropped;
+  if (is_loose(later) != is_loose(earlier)) return is_loose(earlier);
   if (later.kind != earlier.kind && (later.kind == Kind::dynamic_table || earlier.kind == Kind::dynamic_table)) {
     return later.kind == Kind::dynamic_table;
   }

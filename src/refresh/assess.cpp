@@ -185,6 +185,7 @@ class Assessor {
     }
     if (table.custom) std::erase_if(reasons, std::not_fn(applies_to_custom_refresh));
     run_table_rules(subject, reasons);
+    for (model::Reason& reason : reasons) reason.confidence = std::max(reason.confidence, reached.front().match);
     keep_one_for_each_rule_and_place(reasons);
     table.obstacles = std::move(reasons);
 

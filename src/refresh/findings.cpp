@@ -121,9 +121,10 @@ void report_table(const model::Pipeline& pipeline, std::size_t index, Spread& sp
       break;
     }
     case Verdict::incremental: {
-      // Doubts about AUTO's own choice and about tables further up show in the plan; there is nothing to mend here.
+      // Doubts about AUTO's own choice show only in the plan. Those about tables further up, and about a template's
+      // guess, have findings of their own.
       const auto is_own = [](const model::Reason& reason) {
-        return !reason.upstream && reason.rule != "complex-query";
+        return !reason.upstream && reason.rule != "complex-query" && reason.rule != "definition-unknown";
       };
       report(table, reasons, is_own, Severity::note, "is only likely to be incremental", findings);
       report(table, table.obstacles, of_kind(Obstacle::slow), Severity::note, "may refresh slowly", findings);

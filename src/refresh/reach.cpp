@@ -10,6 +10,8 @@ namespace {
 
 bool is_view(const catalog::Object* object) { return object && object->kind == catalog::Kind::view; }
 
+Confidence trust_in(const catalog::Object& object) { return object.session.script->guess ? likely : certain; }
+
 class Expansion {
  public:
   explicit Expansion(std::span<const Reached> reached) : reached_(reached) {
@@ -73,7 +75,7 @@ class Expansion {
 }  // namespace
 
 std::vector<Reached> reach(const resolve::Resolved& resolved, const catalog::Object& table) {
-  std::vector<Reached> reached = {{.object = &table, .body = resolved.body(table)}};
+  std::vector<Reached> reached = {{.object = &table, .body = resolved.body(table), .match = trust_in(table)}};
   std::set<std::tuple<std::size_t, bool, Clause>> seen;
   for (std::size_t i = 0; i < reached.size(); ++i) {
     const Reached from = reached[i];
@@ -90,7 +92,7 @@ std::vector<Reached> reach(const resolve::Resolved& resolved, const catalog::Obj
                          .behind_boundary = boundary,
                          .behind_view = from.behind_view || is_view(&object),
                          .caller = caller,
-                         .match = std::max(from.match, match)});
+                         .match = std::max({from.match, match, trust_in(object)})});
     };
     for (const resolve::Read& read : from.body->reads) {
       if (is_view(read.object) && read.bare) visit(*read.object, read.span, false, Clause::select_list, read.match);

@@ -65,7 +65,7 @@ struct Reached {
   bool behind_boundary = false;
   bool behind_view = false;
   Clause caller = Clause::select_list;
-  Confidence match = certain;
+  Confidence match = certain;  // likely when the way here rests on a vague name or on a template's guess
 };
 
 // A step of the table's query or of one of its views.

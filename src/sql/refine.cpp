@@ -89,7 +89,7 @@ class Refiner {
   void refine_word(Token& token) {
     const TokenKind before = behind().kind;
     const bool in_path = before == DOT || (before == COLON && behind(1).kind != STRING);
-    if (in_path) {
+    if (in_path && behind().end == token.begin) {
       token.kind = IDENTIFIER;
       return;
     }

@@ -8,6 +8,9 @@ void definition_unknown(const Table& table, Report report) {
     return report.add(model::Obstacle::unknown, span, std::move(message), unknown);
   };
   for (const Reached& reached : table.reached) {
+    if (const auto& guess = reached.object->session.script->guess)
+      report.doubt(guess->span, "a template's condition has no value, and was " + guess->text).via =
+          table.trail(reached);
     const std::optional<Label>& why = reached.object->unreadable;
     if (!why) continue;
     const std::string whose =

@@ -56,8 +56,11 @@ Change change(const Input& input, const Grammar::AlterationContext* node) {
   if (kind_of(node->start) == CLUSTER_BY) result.added.cluster_by = input.span(node->start);
   if (node->unset) add_unset(input, node->unset, result);
   if (node->removed) add_removal(input, node->removed, result);
-  if (node->attached) result.added.policies.push_back(policy(input, node->attached));
-  for (const auto* clause : node->clauses) add_clause(input, clause, result.added);
+  for (const auto* attached : node->attached) result.added.policies.push_back(policy(input, attached));
+  for (const auto* clause : node->clauses) {
+    if (kind_of(clause->start) == TAG) break;  // the `name = value` pairs after it are tags too
+    add_clause(input, clause, result.added);
+  }
   for (const auto* addition : node->added) add_element(input, addition->element, result.added);
   for (const auto* changed : node->changed) add_column_change(input, changed, result);
   return result;

@@ -49,7 +49,7 @@ MappedText body_text(const Input& input, const Grammar::AnythingContext* body) {
 ast::Routine signature(const Input& input, const Grammar::ParametersContext* node) {
   ast::Routine result;
   for (const auto* parameter : node->items) {
-    result.parameters.push_back(input.name(parameter->name));
+    result.parameters.push_back(input.name(parameter));
     if (const auto type = leading_type(input, parameter->traits)) result.parameter_types += type->name + ',';
     const bool optional = std::ranges::any_of(
         parameter->traits, [&](const auto* trait) { return equal_ignoring_case(input.text(trait), "DEFAULT"); });
