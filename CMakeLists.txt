@@ -14,7 +14,7 @@ include(cmake/Modules.cmake)
 
 # A folder may use only what it links, and links only folders above it in this list.
 foreach(folder base calendar tabular knowledge settings sql jinja project model catalog resolve refresh schedule cost
-               pipelines analysis optimize change account render cli)
+               pipelines analysis optimize change account api render cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
     add_subdirectory(src/${folder})
   endif()

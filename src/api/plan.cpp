@@ -1,0 +1,61 @@
+#include "analysis/analysis.h"
+#include "base/error.h"
+#include "dtplan/dtplan.h"
+
+namespace dtplan::api {
+namespace {
+
+std::optional<Place> place_of(const Span& span) {
+  if (!span) return std::nullopt;
+  const Position start = span.file->position(span.begin);
+  const Position end = span.file->position(span.end);
+  return Place{span.file->path(), start.line, start.column, end.line, end.column};
+}
+
+Range range_of(const cost::Range& range) { return {range.low, range.expected, range.high}; }
+
+// The public enumerations list their values in the order of the inner ones, which tests/api holds them to.
+DynamicTable table_of(const analysis::Analysis& analysis, std::size_t index) {
+  const model::Table& table = analysis.pipeline.tables[index];
+  DynamicTable result{.project = table.project,
+                      .name = table.name.text(),
+                      .place = place_of(table.span),
+                      .verdict = static_cast<Verdict>(table.outcome.verdict),
+                      .confidence = static_cast<Confidence>(table.outcome.confidence),
+                      .effective_lag_seconds = analysis.evaluation.demands[index].lag,
+                      .credits_per_month = analysis.evaluation.plan.tables[index].credits.transform(range_of)};
+  if (table.outcome.refresh_mode) result.refresh_mode = to_string(*table.outcome.refresh_mode);
+  for (const model::Reason& reason : table.outcome.reasons) {
+    Reason& added = result.reasons.emplace_back(reason.rule, reason.message, place_of(reason.span));
+    for (const model::Hop& hop : reason.via) added.via.push_back(hop.name);
+  }
+  return result;
+}
+
+Plan plan_of(const analysis::Analysis& analysis) {
+  Plan result{.credits_per_month = range_of(analysis.evaluation.plan.totals.credits),
+              .failed_statements = analysis.coverage.failed};
+  for (const std::size_t index : analysis.listed) result.dynamic_tables.push_back(table_of(analysis, index));
+  for (const dtplan::Finding& finding : analysis.findings) {
+    result.findings.push_back({finding.rule, static_cast<Severity>(finding.severity),
+                               static_cast<Confidence>(finding.confidence), finding.message, finding.help,
+                               finding.object, place_of(finding.span)});
+  }
+  return result;
+}
+
+}  // namespace
+
+Plan plan(const Options& options) {
+  try {
+    return plan_of(analysis::analyze({.input = {.paths = options.paths,
+                                                .variables = options.variables,
+                                                .target = options.target,
+                                                .jobs = options.jobs},
+                                      .config = options.config}));
+  } catch (const dtplan::Error& error) {
+    throw Error(error.what());
+  }
+}
+
+}  // namespace dtplan::api
