@@ -21,3 +21,5 @@ foreach(source ${sources})
   endif()
   target_sources(test_${folder} PRIVATE ${source})
 endforeach()
+
+target_link_libraries(test_sql PRIVATE dtplan_grammar)

@@ -1,0 +1,86 @@
+#include <catch2/catch_test_macros.hpp>
+#include <stdexcept>
+
+#include "base/duration.h"
+#include "base/encoding.h"
+#include "base/mapped_text.h"
+#include "base/name.h"
+#include "base/parallel.h"
+#include "base/placeholder.h"
+#include "base/secrets.h"
+#include "base/text.h"
+
+namespace dtplan {
+
+using namespace std::string_literals;
+
+TEST_CASE("columns count characters, after any kind of line end") {
+  std::string wide;
+  for (int i = 0; i < 300; ++i) wide += "é";
+  const SourceFile file("f.sql", "a\r\nb\rc\n" + wide + "x");
+  CHECK(file.position(3).line == 2);
+  CHECK(file.position(5).line == 3);
+  CHECK(file.line(1) == "a");
+  CHECK(file.position(607).line == 4);
+  CHECK(file.position(607).column == 301);
+}
+
+TEST_CASE("every common encoding decodes to the same text") {
+  CHECK(decode_text("\xEF\xBB\xBF"
+                    "café") == "café");
+  CHECK(decode_text("caf\xE9 \x80") == "café €");
+  CHECK(decode_text("\xFF\xFE"
+                    "a\0\xE9\0\x3D\xD8\x00\xDE"s) == "aé😀");
+  CHECK(decode_text("\0a\0b\0\xE9"s) == "abé");
+}
+
+TEST_CASE("mapped text leads back to the user's own") {
+  const SourceFile file("f.sql", "FROM {{ db }}.t");
+  MappedText text;
+  text.append_verbatim({&file, 0, 5});
+  text.append_generated("PRODUCTION", {&file, 5, 13});
+  text.append_verbatim({&file, 13, 15});
+  CHECK(text.text() == "FROM PRODUCTION.t");
+  CHECK(text.span(7, 9).text() == "{{ db }}");
+  CHECK(text.span(5, 17).text() == "{{ db }}.t");
+
+  MappedText tail;
+  tail.append(text, 10, 17);
+  CHECK(tail.span(6, 7).text() == "t");
+}
+
+TEST_CASE("names fold, quote and split as Snowflake's do") {
+  CHECK(parse_name(R"(shop."a.b"."say ""hi""")")->text() == R"(SHOP."a.b"."say ""hi""")");
+  CHECK(parse_name("db..t")->text() == "DB.PUBLIC.T");
+  CHECK(parse_name("db{{ctx.env}}.s.t")->text() == "DB{{ctx.env}}.S.T");
+  CHECK_FALSE(parse_name("a.b.c.d"));
+  CHECK(parse_name("a.b.\"c\"")->ends_with(*parse_name("B.C")));
+  CHECK(opaque_placeholder(" env_var( 'A' ) ") == "{{env_var(A)}}");
+}
+
+TEST_CASE("durations read as users and Snowflake write them") {
+  CHECK(parse_duration("60 MINUTE")->seconds == 3600);
+  CHECK(parse_duration("1 minute, 30 seconds")->seconds == 90);
+  CHECK_FALSE(parse_duration("5 min")->documented_spelling);
+  for (const char* wrong : {"", "5", "minutes", "-5 minutes", "5 fortnights"}) CHECK_FALSE(parse_duration(wrong));
+  CHECK(format_duration(7200) == "2 hours");
+}
+
+TEST_CASE("a secret's value is masked, and nothing else") {
+  CHECK(without_secrets("URL='s3://b' (aws_secret_key = 'abc' X='d')") ==
+        "URL='s3://b' (aws_secret_key = '***' X='d')");
+  CHECK(without_secrets("SELECT token, 'x'") == "SELECT token, 'x'");
+}
+
+TEST_CASE("parallel work reports its first failure, whatever the timing") {
+  try {
+    parallel_for(100, 4, [](std::size_t i) {
+      if (i % 10 == 7) throw std::runtime_error(fmt("{}", i));
+    });
+    FAIL("nothing was thrown");
+  } catch (const std::runtime_error& error) {
+    CHECK(std::string(error.what()) == "7");
+  }
+}
+
+}  // namespace dtplan

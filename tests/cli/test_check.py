@@ -1,0 +1,183 @@
+"""`check` and `explain`: what is said, how loudly, and with which exit code."""
+
+import pytest
+from helpers import dynamic, rules
+
+CLOCK = "SELECT k, CURRENT_DATE AS d FROM t"
+CHAIN = {
+    "view.sql": "CREATE VIEW active AS\nSELECT k FROM t\nEXCEPT\nSELECT k FROM churned;",
+    "root.sql": dynamic("db.marts.root", "SELECT k FROM active", "REFRESH_MODE = AUTO"),
+    "below.sql": dynamic("db.marts.middle", "SELECT k FROM root") + dynamic("db.marts.leaf", "SELECT k FROM middle"),
+}
+CHAIN["view.sql"] = CHAIN["view.sql"].replace("active", "db.marts.active")
+
+
+def loud(result):
+    return [finding for finding in result["findings"] if finding["severity"] != "note"]
+
+
+@pytest.mark.parametrize(
+    ("query", "flags", "code"),
+    [
+        ("SELECT k FROM t", [], 0),
+        (CLOCK, [], 1),
+        (CLOCK, ["--fail-on", "error"], 0),
+        ("SELECT k FROM t SAMPLE (1)", ["--fail-on", "error"], 1),
+        ("SELECT k FROM t SAMPLE (1)", ["--fail-on", "never"], 0),
+        ("SELECT SUM(n) AS n FROM t", [], 0),
+        ("SELECT SUM(n) AS n FROM t", ["--strict"], 1),
+    ],
+)
+def test_exit_codes(workspace, query, flags, code):
+    workspace.write({"a.sql": dynamic("d", query)})
+    assert workspace.run("check", *flags).returncode == code
+    assert workspace.run("plan").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["check", "missing"], "missing"),
+        (["check", "--config", "missing.toml"], "missing.toml"),
+        (["check", "--format", "xml"], "xml"),
+        (["check", "--jobs", "none"], "--jobs"),
+        (["check", "--var", "x"], "NAME=VALUE"),
+        (["chekc"], "did you mean check?"),
+        (["explain"], "TABLE"),
+        (["check"], "--allow-empty"),
+    ],
+)
+def test_what_cannot_be_done_exits_2(workspace, arguments, cause):
+    done = workspace.write({"a.sql": "SELECT 1;"}).run(*arguments)
+    assert done.returncode == 2
+    assert cause in done.stderr
+
+
+def test_help_has_examples(workspace):
+    for command in ("check", "plan", "explain", "rules"):
+        assert f"EXAMPLES:\n  dtplan {command}" in workspace.run(command, "--help").stdout
+
+
+def test_standard_input_and_variables(workspace):
+    sql = dynamic("{{ db }}.s.d", "SELECT {{ column }} AS c FROM t")
+    (finding,) = loud(workspace.json("check", "-", "--var", "db=prod", "--var", "column=RANDOM()", input=sql))
+    assert (finding["object"], finding["line"], finding["column"], finding["end_column"]) == ("PROD.S.D", 2, 8, 20)
+
+
+def test_a_chain_gives_one_finding_at_its_root(workspace):
+    (finding,) = loud(workspace.write(CHAIN).json("check"))
+    assert (finding["rule"], finding["object"], finding["file"], finding["line"]) == (
+        "set-difference",
+        "DB.MARTS.ROOT",
+        "view.sql",
+        3,
+    )
+    assert finding["affected"] == ["DB.MARTS.MIDDLE", "DB.MARTS.LEAF"]
+
+    text = workspace.run("check").stdout
+    for line in (
+        "--> root.sql:1:",
+        "resolves to FULL",
+        "------ reads the view",
+        "::: view.sql:3:1",
+        " 3 | EXCEPT\n   | ^^^^^^",
+        "= help:",
+    ):
+        assert line in text
+    assert text.splitlines()[-1] == "Coverage: 3 files, 4 statements: 4 analyzed, 0 skipped, 0 failed"
+
+
+def test_an_explicit_full_is_at_most_a_note(workspace):
+    result = workspace.write(
+        {"a.sql": dynamic("a", CLOCK, "REFRESH_MODE = FULL") + dynamic("b", "SELECT k FROM t", "REFRESH_MODE = FULL")}
+    ).json("check")
+    assert loud(result) == []
+    assert [finding["object"] for finding in result["findings"] if finding["rule"] == "full-by-choice"] == ["B"]
+    assert "full-by-choice" not in workspace.run("check").stdout
+    assert "full-by-choice" in workspace.run("check", "--verbose").stdout
+
+
+def test_repeats_of_a_rule_are_grouped(workspace):
+    workspace.write({"a.sql": "".join(dynamic(f"d{i}", CLOCK) for i in range(30))})
+    assert workspace.run("check").stdout.count("warning[clock-function]") == 1
+    assert workspace.run("check", "--verbose").stdout.count("warning[clock-function]") == 30
+
+
+def test_a_path_in_a_project_covers_what_it_affects(workspace):
+    workspace.write({**CHAIN, "dtplan.toml": "", "other.sql": dynamic("other", CLOCK)})
+    assert list(workspace.tables("view.sql")) == ["LEAF", "MIDDLE", "ROOT"]
+    assert rules(loud(workspace.json("check", "other.sql"))) == ["clock-function"]
+
+
+@pytest.mark.parametrize(
+    ("sql", "left"),
+    [
+        ("-- dtplan: allow clock-function: wanted\n" + dynamic("d", CLOCK), []),
+        (dynamic("d", "SELECT k,\n/* DTPLAN: allow clock-function: wanted */\nCURRENT_DATE AS d FROM t"), []),
+        (
+            dynamic("d", CLOCK).rstrip() + " -- dtplan: allow clock-function: wanted\n" + dynamic("e", CLOCK),
+            ["clock-function"],
+        ),
+        (
+            f"-- dtplan: allow clock-function: wanted\nCREATE VIEW v AS\n{CLOCK};\n" + dynamic("d", "SELECT k FROM v"),
+            [],
+        ),
+        ("-- dtplan: allow clock-function\n" + dynamic("d", CLOCK), ["waiver-invalid", "clock-function"]),
+        ("-- dtplan: allow clock: wanted\n" + dynamic("d", CLOCK), ["waiver-invalid", "clock-function"]),
+        ("-- dtplan: allow row-limit: wanted\n" + dynamic("d", CLOCK), ["waiver-unused", "clock-function"]),
+    ],
+)
+def test_waivers(workspace, sql, left):
+    findings = rules(workspace.write({"a.sql": sql}).json("check")["findings"])
+    assert [rule for rule in findings if rule.startswith(("waiver", "clock"))] == left
+
+
+def test_settings_move_a_rules_severity_and_overrule_a_function(workspace):
+    workspace.write({"a.sql": dynamic("d", CLOCK), "dtplan.toml": '[rules]\nclock-function = "error"'})
+    assert loud(workspace.json("check"))[0]["severity"] == "error"
+    assert workspace.write({"dtplan.toml": '[rules]\nclock-function = "off"'}).run("check").returncode == 0
+    assert (
+        workspace.write({"dtplan.toml": '[functions]\ncurrent_date = "incremental"'}).tables()["D"]["verdict"]
+        == "INCREMENTAL"
+    )
+    done = workspace.write({"dtplan.toml": '[rules]\nclock-funktion = "off"'}).run("check")
+    assert done.returncode == 2
+    assert "dtplan.toml:2" in done.stderr and "did you mean clock-function?" in done.stderr
+
+
+def test_users_text_cannot_drive_the_terminal(workspace):
+    text = workspace.write({"a.sql": dynamic('"a\x1b[2Jb"', CLOCK)}).run("check").stdout
+    assert "\x1b" not in text and "a␛[2Jb" in text
+
+
+def test_explain_follows_a_full_upstream_to_its_root(workspace):
+    (cause,) = workspace.write(CHAIN).json("explain", "marts.leaf")["causes"]
+    assert (cause["rule"], cause["table"], cause["file"]) == ("set-difference", "DB.MARTS.ROOT", "view.sql")
+    assert [step["file"] for step in cause["trail"]] == ["below.sql", "below.sql", "root.sql", "root.sql"]
+    assert "'FULL' REFRESH_MODE" in cause["snowflake_message"]
+    assert workspace.json("explain", "ROOT")["drags_into_full"] == ["DB.MARTS.MIDDLE", "DB.MARTS.LEAF"]
+    text = workspace.run("explain", "root").stdout
+    for part in (
+        "will refresh in FULL mode (certain)",
+        "= instead:",
+        "= catch:",
+        "It drags 2 tables into FULL",
+        "credits",
+    ):
+        assert part in text
+
+
+def test_explain_says_why_a_table_is_incremental(workspace):
+    text = (
+        workspace.write({"a.sql": dynamic("d", "SELECT g, COUNT(*) AS n FROM t GROUP BY g")}).run("explain", "d").stdout
+    )
+    assert "has 1 grouping" in text and "`T` is not defined in the project" in text
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"), [("sale", "did you mean A.SALES or B.SALES?"), ("sales", "A.SALES, B.SALES")]
+)
+def test_explain_suggests_names(workspace, typed, hint):
+    done = workspace.write({"a.sql": dynamic("a.sales", CLOCK) + dynamic("b.sales", CLOCK)}).run("explain", typed)
+    assert done.returncode == 2
+    assert hint in done.stderr

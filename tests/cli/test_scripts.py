@@ -1,0 +1,132 @@
+"""Splitting, bad input and limits."""
+
+import pytest
+from helpers import dynamic, rules, text_at
+
+GOOD = dynamic("good", "SELECT k FROM t WHERE s = 'x'")
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "SELECT 1\n",
+        "GRANT SELECT ON t TO ROLE r\n",
+        "A title above the script\n",
+        "BEGIN\n",
+        "CREATE TABLE t (k INT, s TEXT)\nUSE WAREHOUSE wh\n",
+        "DECLARE n INT; BEGIN IF (n > 1) THEN RETURN CASE WHEN n THEN 1 END; END IF; CASE n WHEN 1 THEN NULL; END CASE; END;",
+        "PUT file:///tmp/*.csv @s/a--b//c;",
+        "SHOW TABLES ->> SELECT 1 FROM $1;",
+        "INSERT INTO notes VALUES ('a;\nCREATE DYNAMIC TABLE ghost AS SELECT 1;');",
+    ],
+)
+def test_what_comes_before_hides_nothing(workspace, before):
+    plan = workspace.write({"a.sql": before + GOOD}).json("plan")
+    assert [(table["table"], table["verdict"]) for table in plan["dynamic_tables"]] == [("GOOD", "INCREMENTAL")]
+    assert plan["coverage"]["failed"] == 0
+
+
+@pytest.mark.parametrize(
+    ("query", "place", "expected"),
+    [
+        ("SELECT k FROM t WHERE", "WHERE", "an expression"),
+        ("SELECT k + FROM t", "FROM", "an expression"),
+        ("SELECT k FROM t GROUP k", "k", "`BY`"),
+        ("SELECT F(a b) FROM t", "b", "`)`"),
+        ("SELECT k FROM t a b", "b", "a second alias"),
+        ("SELECT k FROM t WHERE k IN 5", "5", "a list"),
+        ("SELECT CASE WHEN a THEN 1 FROM t", "FROM", "`END`"),
+        ("SELEKT k FROM t", "SELEKT", "a query"),
+    ],
+)
+def test_a_statement_that_is_not_understood(workspace, query, place, expected):
+    sql = dynamic("bad", query) + dynamic("reader", "SELECT k FROM bad") + GOOD
+    plan = workspace.write({"a.sql": sql}).json("plan")
+    tables = {table["table"]: table for table in plan["dynamic_tables"]}
+    assert [tables[name]["verdict"] for name in ("BAD", "READER", "GOOD")] == ["UNKNOWN", "UNKNOWN", "INCREMENTAL"]
+    assert tables["BAD"]["effective_lag_seconds"] == 3600
+    (finding,) = [finding for finding in plan["findings"] if finding["severity"] != "note"]
+    assert (finding["rule"], finding["severity"], finding["confidence"]) == (
+        "statement-not-understood",
+        "warning",
+        "unknown",
+    )
+    assert text_at(sql, finding) == place
+    assert expected in finding["message"]
+    assert plan["coverage"]["failed"] == 1
+    assert "not understood" in workspace.run("plan").stdout
+    assert (workspace.run("check").returncode, workspace.run("check", "--strict").returncode) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("query", "start"),
+    [
+        ("SELECT 'k FROM t", "'"),
+        ('SELECT "k FROM t', '"'),
+        ("SELECT (k FROM t", "("),
+        ("SELECT k) FROM t", ")"),
+        ("SELECT $$k FROM t", "$$"),
+        ("SELECT k /* FROM t", "/*"),
+    ],
+)
+def test_what_is_never_closed_is_a_certain_error(workspace, query, start):
+    sql = dynamic("bad", query) + GOOD
+    plan = workspace.write({"a.sql": sql}).json("plan")
+    assert [table["verdict"] for table in plan["dynamic_tables"]] == ["UNKNOWN", "INCREMENTAL"]
+    (finding,) = [finding for finding in plan["findings"] if finding["severity"] != "note"]
+    assert (finding["rule"], finding["severity"], finding["confidence"], finding["line"]) == (
+        "syntax-error",
+        "error",
+        "certain",
+        2,
+    )
+    assert text_at(sql, finding).startswith(start)
+    assert workspace.run("check").returncode == 1
+
+
+@pytest.mark.parametrize("head", ["CRAETE DYNAMIC TABLE", "CREATE DYNAMC TABLE", "CREATE DYNAMIC TABEL"])
+def test_a_misspelt_definition_is_not_skipped(workspace, head):
+    result = workspace.write({"a.sql": f"{head} d TARGET_LAG = '1 hour' WAREHOUSE = wh AS SELECT k FROM t;"}).json(
+        "plan"
+    )
+    assert result["coverage"]["failed"] == 1
+
+
+def test_ddl_is_followed_into_literals_and_plain_blocks(workspace):
+    quoted = dynamic("a", "SELECT k FROM t LIMIT 1").replace("'", "''")
+    sql = f"EXECUTE IMMEDIATE '{quoted}';\nBEGIN\n{dynamic('b', 'SELECT k FROM t')}END;\nBEGIN IF (x) THEN {dynamic('c', 'SELECT k FROM t')} END IF; END;"
+    plan = workspace.write({"a.sql": sql}).json("plan")
+    assert [table["table"] for table in plan["dynamic_tables"]] == ["A", "B"]
+    assert text_at(sql, plan["dynamic_tables"][0]["reasons"][0]) == "LIMIT 1"
+    assert "ddl-not-analysed" in rules(plan["findings"])
+
+
+@pytest.mark.parametrize(
+    "nest",
+    [
+        lambda n: f"SELECT {'(' * n}k{')' * n} FROM t",
+        lambda n: f"SELECT {'CASE WHEN a THEN ' * n}1{' END' * n} AS k FROM t",
+        lambda n: f"SELECT k FROM t WHERE {'NOT ' * n}a",
+        lambda n: f"SELECT k{'::INT' * n} AS k FROM t",
+        lambda n: f"{'SELECT * FROM (' * n}SELECT k FROM t{')' * n}",
+    ],
+)
+def test_the_nesting_limit(workspace, nest):
+    plan = workspace.write({"a.sql": dynamic("deep", nest(495)) + dynamic("deeper", nest(100_000))}).json("plan")
+    assert [table["verdict"] for table in plan["dynamic_tables"]] == ["INCREMENTAL", "UNKNOWN"]
+    (finding,) = [finding for finding in plan["findings"] if finding["rule"] == "limit-exceeded"]
+    assert "500 levels" in finding["message"]
+
+
+def test_the_statement_limit(workspace):
+    plan = workspace.write({"a.sql": dynamic("big", f"SELECT '{'x' * 2**24}' AS k FROM t") + GOOD}).json("plan")
+    assert [table["verdict"] for table in plan["dynamic_tables"]] == ["UNKNOWN", "INCREMENTAL"]
+    assert any("16 MB" in finding["message"] for finding in plan["findings"])
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_places_count_characters_in_any_encoding(workspace, encoding, line_end):
+    sql = "-- é\n" + dynamic("d", "SELECT 'été' AS s, RANDOM() AS r FROM t")
+    (reason,) = workspace.write({"a.sql": sql.replace("\n", line_end).encode(encoding)}).tables()["D"]["reasons"]
+    assert [reason[key] for key in ("line", "column", "end_line", "end_column")] == [3, 20, 3, 26]
