@@ -76,7 +76,9 @@ alter
   : ALTER modifiers+=IDENTIFIER* kind=objectKind IF_EXISTS? name=objectName group? action=alteration
   ;
 
-objectKind: TABLE | VIEW | FUNCTION | WAREHOUSE | DATABASE | SCHEMA | STREAM | MASKING_POLICY | ROW_ACCESS_POLICY;
+objectKind
+  : TABLE | VIEW | FUNCTION | WAREHOUSE | DATABASE | SCHEMA | STREAM | MASKING_POLICY | ROW_ACCESS_POLICY | OTHER_POLICY
+  ;
 
 alteration
   : (RENAME TO | SWAP_WITH) target=objectName

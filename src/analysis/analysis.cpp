@@ -33,6 +33,7 @@ void load_settings(const Request& request, Analysis& analysis) {
     analysis.settings_folder = file->has_parent_path() ? file->parent_path() : ".";
   }
   for (const settings::Entry& entry : request.overrides) settings::apply(entry, analysis.settings);
+  analysis.settings.allow_unmatched = request.allow_unmatched;
 }
 
 Coverage coverage_of(const Definitions& definitions) {

@@ -18,6 +18,7 @@ struct Request {
   project::Request input;
   std::string config;                      // from --config; else dtplan.toml is looked for
   std::vector<settings::Entry> overrides;  // applied over the settings
+  bool allow_unmatched = false;            // for the other side of a comparison: see Settings
 };
 
 struct Coverage {
@@ -53,6 +54,9 @@ Analysis analyze(const Request& request);
 
 // Works out `evaluation`, `listed` and `findings` again, after the pipeline or the settings were changed.
 void conclude(Analysis& analysis);
+
+// Applies the waivers and [rules] to findings made outside the analysis, adds their help and sorts them.
+void settle(const Analysis& analysis, std::vector<Finding>& findings);
 
 // Whether the project has a dynamic table, a stream or a task.
 bool has_anything_to_check(const Analysis& analysis);

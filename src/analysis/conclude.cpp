@@ -127,6 +127,14 @@ void sort_by_place(std::vector<Finding>& findings) {
 
 }  // namespace
 
+void settle(const Analysis& analysis, std::vector<Finding>& findings) {
+  apply_waivers(analysis.definitions->scripts, findings);
+  std::erase_if(findings, [](const Finding& finding) { return finding.rule.starts_with("waiver-"); });
+  apply_rule_settings(analysis.settings, findings);
+  add_help(findings);
+  sort_by_place(findings);
+}
+
 void conclude(Analysis& analysis) {
   analysis.evaluation = evaluate(analysis.pipeline, analysis.settings);
 

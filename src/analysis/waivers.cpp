@@ -97,6 +97,7 @@ void apply_waivers(std::span<const catalog::ParsedScript> scripts, std::vector<F
     for (const Waiver& waiver : waivers.all()) {
       const Span span = waiver.comment->span;
       if (waiver.used != used || !settled.emplace(span.file, span.begin, waiver.rule).second || used) continue;
+      if (knowledge::find_rule(waiver.rule)->group == "change") continue;  // only `diff` can use it
       faults.push_back({.rule = "waiver-unused",
                         .severity = Severity::note,
                         .message = fmt("nothing here needs the waiver of {}", waiver.rule),

@@ -87,7 +87,54 @@ std::string from_utf16(std::string_view bytes, std::size_t high) {
   return text;
 }
 
+std::u32string characters_of(std::string_view utf8) {
+  std::u32string characters;
+  for (std::size_t i = 0; i < utf8.size();) {
+    const std::size_t length = std::max<std::size_t>(utf8_length(utf8, i), 1);
+    char32_t character = byte_at(utf8, i) & (length == 1 ? 0xFFU : 0x7FU >> length);
+    for (std::size_t k = 1; k < length; ++k) character = (character << 6U) | (byte_at(utf8, i + k) & 0x3FU);
+    characters += character;
+    i += length;
+  }
+  return characters;
+}
+
+std::string to_utf16(std::string_view text, std::size_t high) {
+  std::string bytes;
+  const auto add = [&](char32_t unit) {
+    bytes += static_cast<char>(high == 0 ? unit >> 8U : unit);
+    bytes += static_cast<char>(high == 0 ? unit : unit >> 8U);
+  };
+  for (const char32_t character : characters_of(text)) {
+    if (character >= 0x10000) add(0xD800 + ((character - 0x10000) >> 10U));
+    add(character >= 0x10000 ? 0xDC00 + (character & 0x3FFU) : character);
+  }
+  return bytes;
+}
+
+std::optional<std::string> to_windows_1252(std::string_view text) {
+  std::string bytes;
+  for (const char32_t character : characters_of(text)) {
+    const auto* special = std::ranges::find(windows_1252, character);
+    if (character > 0xFF && special == windows_1252.end()) return std::nullopt;
+    bytes +=
+        static_cast<char>(character > 0xFF ? 0x80 + static_cast<char32_t>(special - windows_1252.begin()) : character);
+  }
+  return bytes;
+}
+
 }  // namespace
+
+std::optional<std::string> encode_like(std::string_view original, std::string_view text) {
+  const auto high = utf16_high_byte(original);
+  const std::string decoded = high ? from_utf16(original, *high) : repair_utf8(std::string(original));
+  const auto encode = [&](std::string_view utf8) -> std::optional<std::string> {
+    if (high) return to_utf16(utf8, *high);
+    return decoded == original ? std::string(utf8) : to_windows_1252(utf8);
+  };
+  if (encode(decoded) != original) return std::nullopt;
+  return encode(std::string(decoded.starts_with(utf8_mark) ? utf8_mark : "").append(text));
+}
 
 std::string decode_text(std::string bytes) {
   const auto high = utf16_high_byte(bytes);

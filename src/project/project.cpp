@@ -37,6 +37,7 @@ Repository read_projects(const Request& request, const settings::Settings& setti
   auto focus = focus_of(workspace, widened_from);
   Repository repository = std::move(workspace).finish();
   repository.focus = std::move(focus);
+  if (request.amend) request.amend(repository);
   return repository;
 }
 

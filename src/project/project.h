@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -64,12 +65,15 @@ struct Project {
   std::vector<Script> scripts;  // migrations in their tool's order; others by path
 };
 
+struct Repository;
+
 struct Request {
   std::vector<std::string> paths;                // files, folders, or "-" for standard input; none means "."
   std::map<std::string, std::string> variables;  // from --var: these beat the settings and the project's own
   std::string target;                            // from --target
   unsigned jobs = 0;
-  std::shared_ptr<const FileTree> tree;  // the disk when null
+  std::shared_ptr<const FileTree> tree;    // the disk when null
+  std::function<void(Repository&)> amend;  // changes what was read, to try a fix on generated SQL
 };
 
 struct Repository {

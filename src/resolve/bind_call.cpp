@@ -3,20 +3,12 @@
 
 #include "base/text.h"
 #include "resolve/binder.h"
+#include "resolve/date_parts.h"
 
 namespace dtplan::resolve {
 namespace {
 
 using knowledge::FunctionClass;
-
-// `day` in DATEADD(day, 1, d) is no column.
-bool is_date_part(std::string_view function, std::size_t position) {
-  constexpr auto first = std::to_array<std::string_view>({"DATEADD", "DATEDIFF", "DATE_PART", "DATE_TRUNC", "EXTRACT",
-                                                          "TIMEADD", "TIMEDIFF", "TIMESTAMPADD", "TIMESTAMPDIFF"});
-  if (position == 0) return std::ranges::contains(first, function);
-  return (position == 1 && (function == "LAST_DAY" || function == "TRUNC")) ||
-         (position >= 2 && function == "TIME_SLICE");
-}
 
 const catalog::Object* best_overload(const catalog::Index& index, const catalog::Object& found, std::size_t arguments) {
   const catalog::Object* best = nullptr;
@@ -44,6 +36,14 @@ bool varies(const Call& call) {
 }
 
 }  // namespace
+
+bool is_date_part(std::string_view function, std::size_t position) {
+  constexpr auto first = std::to_array<std::string_view>({"DATEADD", "DATEDIFF", "DATE_PART", "DATE_TRUNC", "EXTRACT",
+                                                          "TIMEADD", "TIMEDIFF", "TIMESTAMPADD", "TIMESTAMPDIFF"});
+  if (position == 0) return std::ranges::contains(first, function);
+  return (position == 1 && (function == "LAST_DAY" || function == "TRUNC")) ||
+         (position >= 2 && function == "TIME_SLICE");
+}
 
 void Binder::identify(Call& call) const {
   const ast::Call& node = *call.syntax;

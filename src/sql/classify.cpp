@@ -54,8 +54,9 @@ class Head {
       case DATABASE: return is(index + 1, {"ROLE"}) ? std::nullopt : std::optional(Object::database);
       default: break;
     }
-    const bool is_policy =
-        (is(index, {"MASKING"}) && is(index + 1, {"POLICY"})) || (at(index).kind == ROW && is(index + 1, {"ACCESS"}));
+    const bool is_policy = (is(index, {"MASKING"}) && is(index + 1, {"POLICY"})) ||
+                           (at(index).kind == ROW && is(index + 1, {"ACCESS"})) ||
+                           (is(index, {"STORAGE"}) && is(index + 1, {"LIFECYCLE"}));
     return is_policy ? std::optional(Object::policy) : std::nullopt;
   }
 

@@ -29,6 +29,7 @@ void add_removal(const Input& input, const Grammar::RemovalContext* node, Change
   const TokenKind kind = kind_of(node->kind);
   if (kind == PRIMARY_KEY) change.key_relied_on = false;
   change.drops_key = kind == PRIMARY_KEY || kind == UNIQUE || kind == CONSTRAINT;
+  if (kind == OTHER_POLICY) change.removed_policies.push_back({.kind = policy_kind(kind)});
   if (kind == ROW_ACCESS_POLICY || kind == ALL) {
     change.removed_policies.push_back({.kind = ast::Policy::Kind::row_access,
                                        .name = node->name ? object_name(input, node->name) : ast::ObjectName{}});
