@@ -96,7 +96,7 @@ Value Renderer::logical(const Expression& expression, const Frame& frame) {
 
 Value Renderer::conditional(const Expression& expression, const Frame& frame) {
   const Value condition = evaluate(expression.operands[0], frame);
-  if (condition.opaque()) guess(frame, expression.operands[0], {}, "false");
+  if (condition.opaque()) guess(frame, expression.operands[0], condition, {}, "false");
   if (condition.truth()) return evaluate(expression.operands[1], frame);
   return expression.operands.size() > 2 ? evaluate(expression.operands[2], frame) : Value(Undefined{"the `else`"});
 }

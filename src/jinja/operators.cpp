@@ -18,6 +18,8 @@ namespace {
 }
 
 Value unknown(std::string_view operation, const Value& left, const Value& right) {
+  // A label starts with what is unbound, so that a guess can name it.
+  if (!left.is_uncertain()) return Opaque{fmt("{} ({} {})", right.label(), left.label(), operation)};
   return Opaque{fmt("{} {} {}", left.label(), operation, right.label())};
 }
 

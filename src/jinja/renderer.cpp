@@ -80,11 +80,14 @@ void Renderer::visit(const Frame& frame, Extent extent) {
   if (current_ == root_) root_place_ = extent;
 }
 
-void Renderer::guess(const Frame& frame, const Expression& condition, std::string_view construct,
+void Renderer::guess(const Frame& frame, const Expression& condition, const Value& value, std::string_view construct,
                      std::string_view assumed) {
   const Span span = frame.source->span(condition.extent);
   if (std::ranges::contains(guesses_, span, &Guess::condition)) return;
-  guesses_.push_back({span, std::string(construct), std::string(assumed)});
+  std::string_view label = value.opaque()->label;
+  while (label.starts_with("not(")) label.remove_prefix(4);
+  guesses_.push_back(
+      {span, std::string(label.substr(0, label.find_first_of(" |()["))), std::string(construct), std::string(assumed)});
 }
 
 Renderer::Flow Renderer::run(const Block& block, const Frame& frame, MappedText& out) {
@@ -141,7 +144,7 @@ Renderer::Flow Renderer::choose(const Statement& statement, const Frame& frame, 
     if (condition.opaque()) {
       taken = !branch.empty() && environment_.wants_branch &&
               environment_.wants_branch(frame.source->text({branch.front().extent.begin, branch.back().extent.end}));
-      guess(frame, statement.expressions[i], frame.source->text(statement.extent), taken ? "true" : "false");
+      guess(frame, statement.expressions[i], condition, frame.source->text(statement.extent), taken ? "true" : "false");
     }
     if (taken) return run(branch, frame, out);
   }
@@ -152,7 +155,7 @@ Values Renderer::loop_items(const Statement& statement, const Frame& frame) {
   const auto& expressions = statement.expressions;
   const std::string_view construct = frame.source->text(statement.extent);
   const Value iterable = evaluate(expressions[1], frame);
-  if (iterable.opaque()) guess(frame, expressions[1], construct, "one item");
+  if (iterable.opaque()) guess(frame, expressions[1], iterable, construct, "one item");
   Values items = iterate(iterable);
   step(items.size());
   if (expressions.size() < 3) return items;
@@ -160,7 +163,7 @@ Values Renderer::loop_items(const Statement& statement, const Frame& frame) {
   std::erase_if(items, [&](const Value& held) {
     assign(expressions[0], held, inner);
     const Value wanted = evaluate(expressions[2], inner);
-    if (wanted.opaque()) guess(frame, expressions[2], construct, "true");
+    if (wanted.opaque()) guess(frame, expressions[2], wanted, construct, "true");
     return !wanted.opaque() && !wanted.truth();
   });
   return items;

@@ -29,6 +29,7 @@ struct Environment {
 // A choice that rested on an opaque value.
 struct Guess {
   Span condition;
+  std::string variable;   // the first unbound name in it
   std::string construct;  // the source of the whole `if` or `for`; empty within an expression or a macro
   std::string assumed;    // "true", "false" or "one item"
 };
@@ -72,7 +73,8 @@ class Renderer {
   Value guarded(const Template* root, const std::function<Value()>& work);
   void step(std::size_t cost = 1);
   void visit(const Frame& frame, Extent extent);
-  void guess(const Frame& frame, const Expression& condition, std::string_view construct, std::string_view assumed);
+  void guess(const Frame& frame, const Expression& condition, const Value& value, std::string_view construct,
+             std::string_view assumed);
 
   Value evaluate(const Expression& expression, const Frame& frame);
   Value compute(const Expression& expression, const Frame& frame);

@@ -93,7 +93,7 @@ const SourceFile* Workspace::load(const std::string& path) {
 
 void Workspace::refuse(const SourceFile& file) {
   count_failure();
-  report({.rule = "unreadable-file",
+  report({.rule = "limit-exceeded",
           .confidence = Confidence::unknown,
           .message = fmt("`{}` is over the limit of {} MB for a file", file.path(), limits::file_bytes >> 20U),
           .help = "split it, or list it under `exclude` in the [project] settings",

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "project/dbt/context.h"
 #include "project/dbt/stages.h"
+#include "project/sql_text.h"
 #include "project/templates/script_renderer.h"
 
 namespace dtplan::project::dbt {
@@ -37,6 +38,16 @@ std::string squeezed(std::string_view sql) {
   return result;
 }
 
+// dbt puts the ephemeral models in front, within the model's own WITH if it has one.
+bool agrees_with_compiled(const Model& model) {
+  const std::string theirs = squeezed(*model.compiled);
+  std::string_view ours = model.body.text();
+  if (model.ephemerals.empty()) return theirs == squeezed(ours);
+  ours.remove_prefix(skip_blanks(ours, 0));
+  if (equal_ignoring_case(word_at(ours, 0), "with")) ours.remove_prefix(4);
+  return theirs.ends_with(squeezed(ours));
+}
+
 void render(const Project& project, Model& model) {
   Context context(project, model, Context::Phase::compile);
   try {
@@ -60,7 +71,7 @@ void compile_model(const Project& project, Model& model) {
   if (model.code && !model.unrendered) render(project, model);
   if (!model.compiled) return;
   // dbt's own rendering counts. Ours has the better places, so it stays when the two agree.
-  if (!model.unrendered && squeezed(*model.compiled) == squeezed(model.body.text())) return;
+  if (!model.unrendered && agrees_with_compiled(model)) return;
   model.body = place_compiled(*model.compiled, *model.file);
   model.ephemerals.clear();
   model.unrendered.reset();

@@ -70,12 +70,6 @@ std::optional<Value> Context::macro(std::string_view name) {
   for (const std::string_view package : std::initializer_list<std::string_view>{model_.package, project_.name, "dbt"}) {
     if (auto found = macro(package, name)) return found;
   }
-  // A package's macros call one another without its name.
-  for (const auto& [package, macros] : project_.macros) {
-    if (name.contains("__") || name.starts_with('_')) {
-      if (auto found = macro(package, name)) return found;
-    }
-  }
   return std::nullopt;
 }
 
@@ -178,6 +172,10 @@ Value Context::ref(const Arguments& arguments) {
     if (!package.empty() && candidate.package != package) continue;
     if (version.is_none() ? !candidate.latest : candidate.version != version.text()) continue;
     if (!best || preference(at->second) < preference(*best)) best = at->second;
+  }
+  // A model that is read without its project has only outside tables to refer to.
+  if (!best && project_.packages.empty() && project_.models.size() == 1) {
+    return Relation{model_.relation.database, project_.target_value("schema"), name}.value();
   }
   if (!best)
     unavailable(fmt("`ref` names `{}{}{}`, which is no enabled model here", package, package.empty() ? "" : ".", name));

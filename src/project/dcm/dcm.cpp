@@ -16,13 +16,21 @@ const Node* named(const Node& map, std::string_view name) {
   return found == map.children.end() ? nullptr : &*found;
 }
 
+void check_name(Workspace& workspace, const Node& name, const Node& map, std::string_view what) {
+  if (!name || !map || named(map, name.text)) return;
+  report_broken(workspace, "as a DCM manifest", {fmt("there is no {} `{}`", what, name.text), name.span}, Secrets::none,
+                Confidence::likely);
+}
+
 void set_variables(ScriptRenderer& project, const Node& manifest) {
   const Node& targets = manifest["targets"];
   const Node& templating = manifest["templating"];
   // The first version of the manifest has its configurations at the top, and no targets.
   const Node& configurations = templating ? templating["configurations"] : manifest["configurations"];
+  check_name(project.workspace, manifest["default_target"], targets, "target");
   const auto configuration_of = [&](std::string_view name) {
     const Node* target = named(targets, name);
+    if (target) check_name(project.workspace, (*target)["templating_config"], configurations, "configuration");
     return named(configurations, target ? (*target)["templating_config"].text : name);
   };
   std::string target = project.workspace.target();

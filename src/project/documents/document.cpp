@@ -98,12 +98,14 @@ MappedText align(std::string_view decoded, Span raw) {
   return result;
 }
 
-void report_broken(Workspace& workspace, std::string_view format, const BrokenDocument& error, Secrets secrets) {
+void report_broken(Workspace& workspace, std::string_view format, const BrokenDocument& error, Secrets secrets,
+                   Confidence confidence) {
   Span place = error.span;
   if (secrets == Secrets::possible && place) place.file = workspace.veiled(*place.file);
   workspace.count_failure();
   workspace.report({.rule = "unreadable-file",
                     .severity = Severity::error,
+                    .confidence = confidence,
                     .message = fmt("this is not valid {}: {}", format, error.what()),
                     .span = place});
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/finding.h"
 #include "base/mapped_text.h"
 #include "jinja/value.h"
 
@@ -47,7 +48,8 @@ using KeyFilter = std::function<bool(std::size_t depth, std::string_view key)>; 
 Node parse_json(const SourceFile& file, const KeyFilter& wanted = {});
 
 enum class Secrets { none, possible };
-void report_broken(Workspace& workspace, std::string_view format, const BrokenDocument& error, Secrets secrets);
+void report_broken(Workspace& workspace, std::string_view format, const BrokenDocument& error, Secrets secrets,
+                   Confidence confidence = Confidence::certain);
 
 // Null, after a finding, when the file is broken.
 std::optional<Node> load_yaml(Workspace& workspace, const std::string& path, Secrets secrets = Secrets::none);

@@ -28,9 +28,12 @@ std::optional<MappedText> sql_of(const Node& cell, const MappedText& source, std
 
 std::optional<Script> read_notebook(ScriptRenderer& project, const std::string& path) {
   Workspace& workspace = project.workspace;
+  const SourceFile* file = workspace.load(path);
+  const std::string text = file ? lower(file->text()) : "";
+  if (!text.contains("sql") && !text.contains("create")) return std::nullopt;
   const auto notebook = load_json(workspace, path, [](std::size_t, std::string_view key) { return key != "outputs"; });
   if (!notebook) return std::nullopt;
-  Script script{.file = workspace.load(path)};
+  Script script{.file = file};
   for (const Node& cell : (*notebook)["cells"].children) {
     if (cell["cell_type"].text != "code") continue;
     const MappedText source = source_of(cell);

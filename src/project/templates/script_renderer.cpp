@@ -32,21 +32,21 @@ void report_template(Workspace& workspace, const jinja::Error& error, bool tool_
                     .span = error.span});
 }
 
-void report_guess(Workspace& workspace, const Label& guess) {
+void report_guess(Workspace& workspace, const Label& guess, const std::string& variable) {
   workspace.report({.rule = "unbound-condition",
                     .severity = Severity::note,
                     .confidence = Confidence::unknown,
-                    .message = fmt("this depends on a value that is not known, and was {}", guess.text),
-                    .span = guess.span,
-                    .label = guess.text});
+                    .message = fmt("this condition was {}", guess.text),
+                    .object = variable,
+                    .span = guess.span});
 }
 
 std::optional<Label> report_guesses(Workspace& workspace, const std::vector<jinja::Guess>& guesses) {
   std::optional<Label> first;
   for (const jinja::Guess& guess : guesses) {
     if (!may_matter(guess)) continue;
-    const Label label{guess.condition, fmt("taken as {}", guess.assumed)};
-    report_guess(workspace, label);
+    const Label label{guess.condition, fmt("taken as {}, since `{}` has no value", guess.assumed, guess.variable)};
+    report_guess(workspace, label, guess.variable);
     if (!first) first = label;
   }
   return first;
@@ -145,6 +145,7 @@ Rendered ScriptRenderer::render(const MappedText& source, const std::string& pat
       plain = substitute(*this, expanded, path, Stage::after_jinja);
     } catch (const jinja::Error& error) {
       report_template(workspace, error, always_jinja && !parsed);
+      included.clear();
       std::erase_if(plain.problems, [&](const jinja::Error& problem) { return !problem.span.text().starts_with('!'); });
       if (plain.has_tags) failure = Label{error.span, "the template was read without its tags"};
     }
@@ -153,10 +154,9 @@ Rendered ScriptRenderer::render(const MappedText& source, const std::string& pat
   if (failure || !plain.problems.empty()) workspace.count_failure();
   guesses.append_range(plain.guesses);
   included.append_range(plain.included);
-  const bool defines = !guesses.empty() && find_definition(source.text(), Objects::any);
-  const auto guess = defines || (!guesses.empty() && find_definition(plain.sql.text(), Objects::any))
-                         ? report_guesses(workspace, guesses)
-                         : std::nullopt;
+  const auto defines = [](const MappedText& sql) { return find_definition(sql.text(), Objects::any).has_value(); };
+  const bool matters = !guesses.empty() && (defines(source) || defines(plain.sql));
+  const auto guess = matters ? report_guesses(workspace, guesses) : std::nullopt;
   return {.sql = std::move(plain.sql), .guess = failure ? failure : guess, .included = std::move(included)};
 }
 

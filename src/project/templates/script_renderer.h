@@ -57,7 +57,7 @@ class ScriptRenderer {
 // Reports a template that could not be rendered. It is an error when the tool itself is sure to refuse it.
 void report_template(Workspace& workspace, const jinja::Error& error, bool tool_refuses);
 
-void report_guess(Workspace& workspace, const Label& guess);
+void report_guess(Workspace& workspace, const Label& guess, const std::string& variable = {});
 
 // Reports the guesses that may change what a script defines, and returns the first.
 std::optional<Label> report_guesses(Workspace& workspace, const std::vector<jinja::Guess>& guesses);

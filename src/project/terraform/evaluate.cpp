@@ -37,7 +37,7 @@ bool truth(const Value& value) { return value.string() ? *value.string() == "tru
 
 void note_guess(const Scope& scope, Span span, const char* assumed) {
   auto& guess = scope.module->configuration.guess;
-  if (!guess) guess = Label{span, fmt("taken as {}", assumed)};
+  if (!guess) guess = Label{span, fmt("taken as {}, since it rests on a value that is not known", assumed)};
 }
 
 void append(MappedText& text, const Value& value, Span origin) {

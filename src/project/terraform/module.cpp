@@ -195,7 +195,8 @@ std::vector<Module::Instance> Module::expand(const Block& block) {
   if (!counted && !block.attribute("for_each")) return {{.scope = {this}}};
   const Argument given = argument_of(block, {this}, counted ? "count" : "for_each");
   std::optional<Label> guess;
-  if (given.value.opaque()) guess = Label{given.span, "taken as one instance"};
+  if (given.value.opaque())
+    guess = Label{given.span, "taken as one instance, since it rests on a value that is not known"};
   Value collection = given.value.list() ? Value::tuple(given.value.list()->items) : given.value;
   if (counted) {
     const auto count = guess ? 1 : jinja::apply_filter("int", given.value, {}).integer().value_or(0);

@@ -17,7 +17,9 @@ Block parse(Workspace& workspace, const std::string& path) {
   try {
     if (const SourceFile* source = workspace.load(path)) parse_hcl(*source, file);
   } catch (const BrokenDocument& error) {
-    report_broken(workspace, "HCL", error, Secrets::possible);
+    // A fault in the files of another provider should not fail a check of Snowflake's objects.
+    const bool relevant = error.span.file->text().contains("snowflake_");
+    report_broken(workspace, "HCL", error, Secrets::possible, relevant ? Confidence::certain : Confidence::likely);
   }
   return file;
 }
