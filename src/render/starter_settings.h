@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "analysis/analysis.h"
+
+namespace dtplan::render {
+
+// A dtplan.toml in which every setting is commented out: what the project leaves unknown, what matters most first.
+std::string starter_settings(const analysis::Analysis& analysis);
+
+}  // namespace dtplan::render
