@@ -1,0 +1,3 @@
+{% macro is_paid(column='status') -%}
+  {{ column }} = 'paid'
+{%- endmacro %}

@@ -1,0 +1,3 @@
+SELECT customer_id FROM {{ source('raw', 'customers') }}
+EXCEPT
+SELECT customer_id FROM {{ ref('paid_orders') }}

@@ -1,0 +1,10 @@
+sources:
+  - name: raw
+    tables:
+      - name: orders
+      - name: customers
+
+models:
+  - name: never_ordered
+    config:
+      target_lag: 1 hour

@@ -1,0 +1,7 @@
+shop:
+  target: prod
+  outputs:
+    prod:
+      type: snowflake
+      database: SHOP
+      schema: MARTS

@@ -1,0 +1,3 @@
+definition_version: 2
+env:
+  shop_database: SHOP

@@ -1,0 +1,3 @@
+!set variable_substitution=true
+!define db=SHOP
+!source tables.sql

@@ -1,0 +1,7 @@
+variable "database" {
+  default = "SHOP"
+}
+
+locals {
+  warehouse = "ETL_WH"
+}
