@@ -174,10 +174,16 @@ class Assessor {
     table.operators = operators(table, reached, steps);
 
     std::vector<model::Reason> reasons;
+    std::set<std::string> slow_in_views;
     for (const Reached& definition : reached) {
       if (!definition.body) continue;
       const std::size_t known = reasons.size();
       run_query_rules({resolved_, *definition.object, *definition.body, definition.caller}, reasons);
+      // Of a slow pattern in the views, the nearest is enough: every trail costs its length.
+      const auto is_repeat = [&](const model::Reason& reason) {
+        return definition.behind_view && reason.obstacle == model::Obstacle::slow && !slow_in_views.insert(reason.rule).second;
+      };
+      reasons.erase(std::remove_if(reasons.begin() + static_cast<std::ptrdiff_t>(known), reasons.end(), is_repeat), reasons.end());
       for (model::Reason& reason : std::span(reasons).subspan(known)) {
         reason.via.insert_range(reason.via.begin(), subject.trail(definition));
         reason.confidence = std::max(reason.confidence, definition.match);

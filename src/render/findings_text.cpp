@@ -86,7 +86,7 @@ std::string findings_text(std::span<const Finding> findings, const Style& style)
     groups[entry->second].push_back(&finding);
   }
   for (auto& group : groups) std::ranges::stable_sort(group, {}, &Finding::confidence);
-  std::ranges::stable_sort(groups, {}, [](const auto& group) { return group.front()->severity; });
+  std::ranges::stable_sort(groups, {}, [](const auto& group) { return std::pair(group.front()->severity, group.front()->confidence); });
   std::string text;
   for (const auto& group : groups) text += group_text(group, style);
   return text;

@@ -5,8 +5,8 @@ namespace dtplan::refresh {
 void random_function(const Query& query, Report report) {
   for (const resolve::Call& call : query.body.calls) {
     if (!call.is(FunctionClass::random) && !call.is(FunctionClass::volatile_result)) continue;
-    report.blocker(call, "gives another result at every refresh",
-                   call.is(FunctionClass::random) && !query.is_function() ? certain : likely);
+    const bool documented = call.is(FunctionClass::random) && !query.is_function() && call.clause != Clause::order_by;
+    report.blocker(call, "gives another result at every refresh", documented ? certain : likely);
   }
 }
 

@@ -2,6 +2,30 @@
 #include "refresh/rule.h"
 
 namespace dtplan::refresh {
+namespace {
+
+bool is_only_placeholder(std::string_view name) { return !name.empty() && placeholder_length(name) == name.size(); }
+
+// Inside an expression a placeholder is a literal or a name. Standing alone it could be any SQL.
+void doubt_loose_placeholders(const resolve::Body& body, Report& report) {
+  constexpr const char* message = "this placeholder has no value, and could stand for any SQL";
+  const auto check = [&](const ast::Expression& expression) {
+    const auto* column = expression.as<ast::Column>();
+    if (column && column->qualifier.empty() && is_only_placeholder(column->name)) report.doubt(expression.span, message);
+  };
+  for (const ast::TableReference* reference : body.references) {
+    const auto* alias = reference->modifiers.empty() ? nullptr : std::get_if<ast::Alias>(&reference->modifiers.back());
+    if (alias && is_only_placeholder(alias->name.name)) report.doubt(alias->name.span, message);
+  }
+  for (const resolve::Block& block : body.blocks) {
+    for (const ast::SelectItem& item : block.syntax->items) {
+      if (!item.alias) check(item.value);
+    }
+    if (block.syntax->where) check(*block.syntax->where);
+  }
+}
+
+}  // namespace
 
 void unsettled_construct(const Query& query, Report report) {
   const auto doubt = [&](Span span, std::string_view what) {
@@ -25,12 +49,7 @@ void unsettled_construct(const Query& query, Report report) {
     if (read.object && !read.object->has_query() && query.resolved.catalog().retention_days(*read.object) == 0)
       doubt(read.span, "a source with no retention");
   }
-  for (const ast::TableReference* reference : query.body.references) {
-    const auto* alias = reference->modifiers.empty() ? nullptr : std::get_if<ast::Alias>(&reference->modifiers.back());
-    if (alias && placeholder_length(alias->name.name) == alias->name.name.size()) {
-      report.doubt(alias->name.span, "this placeholder is read as an alias, but could stand for more of the query");
-    }
-  }
+  doubt_loose_placeholders(query.body, report);
 }
 
 }  // namespace dtplan::refresh
