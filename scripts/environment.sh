@@ -56,7 +56,7 @@ use_environment() {
 
 use_build_environment() {
   use_environment environment.yml
-  export CMAKE_PREFIX_PATH=$environment CXX=g++
+  export CMAKE_PREFIX_PATH=$environment
   # CMake remembers its compiler, so builds made with another environment start again.
   if [[ $(cat build/environment 2>/dev/null) != "$environment" ]]; then
     rm -rf build/release build/quick
