@@ -10,6 +10,7 @@
 #include "base/placeholder.h"
 #include "base/text.h"
 #include "refresh/assess.h"
+#include "settings/calibration.h"
 #include "settings/keys.h"
 
 namespace dtplan::analysis {
@@ -32,6 +33,7 @@ void load_settings(const Request& request, Analysis& analysis) {
     analysis.settings = settings::load_settings(*file);
     analysis.settings_folder = file->has_parent_path() ? file->parent_path() : ".";
   }
+  settings::apply_calibration(analysis.settings_folder, analysis.settings);
   for (const settings::Entry& entry : request.overrides) settings::apply(entry, analysis.settings);
   analysis.settings.allow_unmatched = request.allow_unmatched;
 }
