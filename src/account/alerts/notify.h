@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "account/alerts/ledger.h"
+#include "account/alerts/routes.h"
+
+namespace dtplan::account {
+
+struct Recovery {
+  Check check = Check::audit;
+  Name name;
+  Time since;
+};
+
+// What one destination is to be told.
+struct Notice {
+  const Report& report;
+  std::vector<const Incident*> opened;
+  std::vector<Recovery> recovered;
+  std::size_t still_open = 0;  // announced before
+};
+
+// Writes the bodies of the requests. PagerDuty gets one for each incident.
+struct Composer {
+  std::string (*slack)(const Notice&);
+  std::string (*webhook)(const Notice&);
+  std::string (*pagerduty)(const Notice&, const std::string& routing_key);
+};
+
+// Announces what the ledger does not hold, and the end of what it does. Only what was delivered changes the ledger, so
+// the rest is tried again next time. Returns why any delivery failed.
+std::vector<std::string> notify(const Report& report, const Routes& routes, const Composer& composer, Ledger& ledger);
+
+}  // namespace dtplan::account

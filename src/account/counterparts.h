@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/name.h"
+
+namespace dtplan::account {
+
+// Whether a part of a name in the project may be `real`: it is not known, or is equal apart from its placeholders.
+bool may_be(std::string_view part, std::string_view real);
+
+// Finds a project's objects among the account's, whose names the project may know only in part.
+class Counterparts {
+ public:
+  // In the order of their names.
+  void add(const Name& real) { by_object_[real.object].push_back(real); }
+
+  // The one of that very name, or else all that it may be.
+  std::vector<Name> candidates(const Name& name) const;
+
+ private:
+  std::map<std::string, std::vector<Name>> by_object_;
+};
+
+}  // namespace dtplan::account

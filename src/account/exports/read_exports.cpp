@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <array>
+
+#include "account/exports/collector.h"
+#include "base/error.h"
+#include "base/text.h"
+
+namespace dtplan::account {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool has_extension(const fs::path& file, std::initializer_list<std::string_view> extensions) {
+  return std::ranges::contains(extensions, lower(file.extension().string()));
+}
+
+bool is_hidden(const fs::path& path) {
+  const std::string name = path.filename().string();
+  return name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX";
+}
+
+std::vector<fs::path> files_under(const fs::path& path) {
+  std::error_code fault;
+  const auto status = fs::status(path, fault);
+  if (!fault && !fs::is_directory(status)) return {path};
+  std::vector<fs::path> files;
+  for (fs::recursive_directory_iterator entry(path, fault), end; !fault && entry != end; entry.increment(fault)) {
+    if (is_hidden(entry->path())) {
+      entry.disable_recursion_pending();
+    } else if (entry->is_regular_file(fault) && !has_extension(entry->path(), {".md", ".sql", ".toml", ".tmp"})) {
+      files.push_back(entry->path());
+    }
+  }
+  if (fault) throw Error(fmt("cannot read {}: {}", path.string(), fault.message()));
+  std::ranges::sort(files);
+  return files;
+}
+
+Time taken_at(const fs::path& file, const Reading& reading) {
+  std::error_code fault;
+  const auto written = fs::last_write_time(file, fault);
+  if (reading.now_is_given || fault) return reading.now;
+  return std::min(reading.now, std::chrono::floor<Time::duration>(fs::file_time_type::clock::to_sys(written)));
+}
+
+void read_export(const fs::path& file, const Reading& reading, Collector& collector) {
+  const std::string shown = file.lexically_normal().generic_string();
+  if (has_extension(file, {".xlsx", ".xls", ".ods", ".gz", ".zip", ".parquet"})) {
+    return collector.warn(fmt("{} was not read; unpack it, or save it as CSV", shown));
+  }
+  collector.open(shown, taken_at(file, reading));
+  if (!tabular::read_rows(file, collector)) {
+    collector.warn(fmt("{} was not read: it has no header of an export that dtplan knows", shown));
+  }
+  collector.close();
+}
+
+// Histories add up, but two pictures of the present may disagree.
+void warn_of_rivals(Metadata& metadata) {
+  for (const Kind kind : {Kind::tasks, Kind::streams, Kind::dynamic_tables}) {
+    const auto exports = metadata.exports_of(kind);
+    if (exports.empty() || exports.front()->origin == exports.back()->origin) continue;
+    metadata.warnings.push_back(fmt("{} is in several files; where they list the same object, the last counts ({})",
+                                    title(kind), exports.back()->origin));
+  }
+}
+
+}  // namespace
+
+Metadata read_exports(const fs::path& path, const Reading& reading) {
+  Collector collector(reading);
+  for (const fs::path& file : files_under(path)) read_export(file, reading, collector);
+  Metadata metadata = std::move(collector).finish();
+  warn_of_rivals(metadata);
+  return metadata;
+}
+
+}  // namespace dtplan::account

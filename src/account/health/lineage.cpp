@@ -1,0 +1,122 @@
+#include "account/health/lineage.h"
+
+#include <algorithm>
+
+#include "account/sql_text.h"
+#include "base/text.h"
+
+namespace dtplan::account {
+namespace {
+
+constexpr std::size_t most_downstream = 12;
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words, [&](std::string_view other) { return equal_ignoring_case(word, other); });
+}
+
+bool is_written_to(std::span<const Token> tokens, std::size_t i) {
+  if (i == 0 || is_one_of(tokens[i].text, {"SET", "IF", "TABLE"})) return false;
+  if (is_one_of(tokens[i - 1].text, {"INTO", "UPDATE", "TABLE", "TRUNCATE"})) return true;
+  return i > 1 && is_one_of(tokens[i - 2].text, {"DELETE"}) && is_one_of(tokens[i - 1].text, {"FROM"});
+}
+
+}  // namespace
+
+std::optional<Name> qualified(std::string_view written, const Name& owner) {
+  auto name = parse_name(written);
+  if (name && name->schema.empty()) name->schema = name->database.empty() ? owner.schema : "PUBLIC";
+  if (name && name->database.empty()) name->database = owner.database;
+  return name;
+}
+
+Lineage::Lineage(const Metadata& metadata) : metadata_(metadata) {
+  for (const auto& [name, task] : metadata.tasks) add_task(name, task);
+  for (const auto& [name, table] : metadata.dynamic_tables) add_dynamic_table(name, table);
+  for (const auto& [name, stream] : metadata.streams) {
+    if (const auto source = qualified(stream.table_name, name)) feeds_[*source].insert(name);
+  }
+  find_roots();
+}
+
+void Lineage::add_task(const Name& name, const Task& task) {
+  for (const Name& predecessor : task.predecessors) feeds_[predecessor].insert(name);
+  const auto note_stream = [&](const std::optional<Name>& read) {
+    if (read && metadata_.streams.contains(*read)) feeds_[*read].insert(name);
+  };
+  for (const Token& token : tokens_of(task.condition)) {
+    if (token.kind == Token::Kind::string) note_stream(qualified(token.text.substr(1, token.text.size() - 2), name));
+  }
+  const std::vector<Token> tokens = tokens_of(task.definition);
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens[i].kind != Token::Kind::name) continue;
+    const auto mentioned = qualified(tokens[i].text, name);
+    note_stream(mentioned);
+    if (mentioned && is_written_to(tokens, i)) feeds_[name].insert(*mentioned);
+  }
+}
+
+void Lineage::add_dynamic_table(const Name& name, const DynamicTable& table) {
+  if (table.inputs) {
+    for (const Name& input : *table.inputs) feeds_[input].insert(name);
+    return;
+  }
+  const std::vector<Token> tokens = tokens_of(table.text);
+  for (std::size_t i = 1; i < tokens.size(); ++i) {
+    if (tokens[i].kind != Token::Kind::name || !is_one_of(tokens[i - 1].text, {"FROM", "JOIN"})) continue;
+    if (const auto input = qualified(tokens[i].text, name)) feeds_[*input].insert(name);
+  }
+}
+
+void Lineage::find_roots() {
+  for (const auto& [root, task] : metadata_.tasks) {
+    if (!task.predecessors.empty()) continue;
+    std::vector<Name>& members = members_[root] = {root};
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      const auto fed = feeds_.find(members[i]);
+      if (fed == feeds_.end()) continue;
+      for (const Name& child : fed->second) {
+        const auto found = metadata_.tasks.find(child);
+        const bool follows = found != metadata_.tasks.end() && !found->second.predecessors.empty();
+        if (follows && roots_.try_emplace(child, root).second) members.push_back(child);
+      }
+    }
+  }
+}
+
+Advice Lineage::impact_of(const Name& name) const {
+  Advice advice;
+  std::vector<const Name*> reached = {&name};
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    const auto fed = feeds_.find(*reached[i]);
+    if (fed == feeds_.end()) continue;
+    for (const Name& next : fed->second) {
+      if (std::ranges::any_of(reached, [&](const Name* seen) { return *seen == next; })) continue;
+      advice.more_downstream = advice.downstream.size() == most_downstream;
+      if (advice.more_downstream) return advice;
+      reached.push_back(&next);
+      advice.downstream.push_back(next.text());
+    }
+  }
+  return advice;
+}
+
+const Name& Lineage::root_of(const Name& task) const {
+  const auto found = roots_.find(task);
+  return found == roots_.end() ? task : found->second;
+}
+
+std::vector<Name> Lineage::members_of(const Name& root) const {
+  const auto found = members_.find(root);
+  return found == members_.end() ? std::vector{root} : found->second;
+}
+
+std::vector<Name> Lineage::tasks_reading(const Name& stream) const {
+  std::vector<Name> tasks;
+  if (const auto fed = feeds_.find(stream); fed != feeds_.end()) {
+    std::ranges::copy_if(fed->second, std::back_inserter(tasks),
+                         [&](const Name& name) { return metadata_.tasks.contains(name); });
+  }
+  return tasks;
+}
+
+}  // namespace dtplan::account

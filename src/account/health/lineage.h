@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "account/exports/metadata.h"
+#include "account/health/report.h"
+
+namespace dtplan::account {
+
+// What feeds what in an account. Task graphs, streams' sources and the graph of dynamic tables are as Snowflake lists
+// them; the rest comes from the names that definitions mention, so work inside a procedure is not seen.
+class Lineage {
+ public:
+  explicit Lineage(const Metadata& metadata);
+
+  // Advice that holds only what `name` holds up.
+  Advice impact_of(const Name& name) const;
+
+  // The root of a task's graph; the task itself when nothing more is known.
+  const Name& root_of(const Name& task) const;
+  std::vector<Name> members_of(const Name& root) const;  // the root too
+  std::vector<Name> tasks_reading(const Name& stream) const;
+
+ private:
+  void add_task(const Name& name, const Task& task);
+  void add_dynamic_table(const Name& name, const DynamicTable& table);
+  void find_roots();
+
+  const Metadata& metadata_;
+  std::map<Name, std::set<Name>> feeds_;
+  std::map<Name, Name> roots_;
+  std::map<Name, std::vector<Name>> members_;
+};
+
+// A name as written inside the definition of `owner`.
+std::optional<Name> qualified(std::string_view written, const Name& owner);
+
+}  // namespace dtplan::account

@@ -1,0 +1,119 @@
+#include "account/verify/definition.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "account/counterparts.h"
+#include "account/sql_text.h"
+#include "base/placeholder.h"
+#include "base/text.h"
+
+namespace dtplan::account {
+namespace {
+
+using Tokens = std::span<const Token>;
+
+constexpr std::size_t quoted_tokens = 6;
+
+bool is(Tokens tokens, std::size_t i, std::string_view word) {
+  return i < tokens.size() && equal_ignoring_case(tokens[i].text, word);
+}
+
+int depth_change(const Token& token) { return token.text == "(" ? 1 : token.text == ")" ? -1 : 0; }
+
+// What follows the AS or the REFRESH USING of a CREATE statement.
+Tokens query_of(Tokens statement) {
+  int depth = 0;
+  for (std::size_t i = 0; i < statement.size(); ++i) {
+    depth += depth_change(statement[i]);
+    if (depth != 0) continue;
+    if (is(statement, i, "REFRESH") && is(statement, i + 1, "USING")) return statement.subspan(i + 2);
+    if (is(statement, i, "AS") && !is(statement, i + 1, "USER")) return statement.subspan(i + 1);
+  }
+  return {};
+}
+
+// Without a final semicolon, and the parentheses around all of it.
+Tokens bare(Tokens query) {
+  if (is(query, 0, "REFRESH") && is(query, 1, "USING")) query = query.subspan(2);
+  while (!query.empty() && query.back().text == ";") query = query.first(query.size() - 1);
+  const auto leading = static_cast<int>(
+      std::ranges::distance(query | std::views::take_while([](const Token& token) { return token.text == "("; })));
+  int wrapping = leading;
+  int depth = 0;
+  const auto trailing = std::ranges::distance(
+      query | std::views::reverse | std::views::take_while([](const Token& token) { return token.text == ")"; }));
+  for (std::size_t i = 0; i + static_cast<std::size_t>(trailing) < query.size(); ++i) {
+    depth += depth_change(query[i]);
+    if (i >= static_cast<std::size_t>(leading)) wrapping = std::min(wrapping, depth);
+  }
+  const auto pairs = static_cast<std::size_t>(std::clamp(wrapping, 0, static_cast<int>(trailing)));
+  return query.subspan(pairs, query.size() - 2 * pairs);
+}
+
+// A name that is left short stands for the one in the table's own schema or database.
+bool same_name(std::string_view ours, std::string_view theirs, const Name& table) {
+  std::vector<std::string> longer = split_name(ours);
+  std::vector<std::string> shorter = split_name(theirs);
+  if (longer.size() < shorter.size()) std::swap(longer, shorter);
+  if (longer.size() == 3 && shorter.size() < 3 && may_be(table.database, longer.front())) longer.erase(longer.begin());
+  if (longer.size() == 2 && shorter.size() < 2 && may_be(table.schema, longer.front())) longer.erase(longer.begin());
+  return longer == shorter;
+}
+
+std::string excerpt(Tokens rest) {
+  if (rest.empty()) return "nothing more";
+  const std::string_view last = rest[std::min(rest.size(), quoted_tokens) - 1].text;
+  std::string text;
+  for (const char c : std::string_view(rest.front().text.data(), last.data() + last.size())) {
+    if (!is_space(c) || !text.ends_with(' ')) text += is_space(c) ? ' ' : c;
+  }
+  return fmt("`{}`", text);
+}
+
+std::optional<std::string> query_difference(Tokens ours, Tokens theirs, const Name& table) {
+  const auto [our_rest, their_rest] = std::ranges::mismatch(ours, theirs, [&](const Token& a, const Token& b) {
+    return a.text == b.text || (a.kind == Token::Kind::name && b.kind == a.kind && same_name(a.text, b.text, table));
+  });
+  if (our_rest == ours.end() && their_rest == theirs.end()) return std::nullopt;
+  return fmt("its query has {} in the repository, and {} in the account", excerpt({our_rest, ours.end()}),
+             excerpt({their_rest, theirs.end()}));
+}
+
+bool lag_differs(const model::Lag& lag, const DynamicTable& real) {
+  if (real.target_lag.empty() && !real.unscheduled) return false;
+  switch (lag.kind) {
+    case model::Lag::Kind::duration: return real.lag_seconds != lag.seconds;
+    case model::Lag::Kind::downstream: return upper(real.target_lag) != "DOWNSTREAM";
+    case model::Lag::Kind::none: return !real.target_lag.empty();
+    case model::Lag::Kind::unknown: return false;
+  }
+  return false;
+}
+
+}  // namespace
+
+DefinitionComparison compare_definitions(const model::Pipeline& pipeline, const model::Table& table,
+                                         const DynamicTable& real) {
+  DefinitionComparison result;
+  const auto differs = [&](std::string_view what, std::string_view ours, std::string_view theirs) {
+    result.differences.push_back(fmt("its {} is {} in the repository, and {} in the account", what,
+                                     ours.empty() ? "not set" : ours, theirs.empty() ? "not set" : theirs));
+  };
+  if (lag_differs(table.lag, real)) differs("target lag", table.lag.written, real.target_lag);
+  if (table.warehouse && !may_be(pipeline.warehouses[*table.warehouse].name, real.warehouse)) {
+    differs("warehouse", pipeline.warehouses[*table.warehouse].name, real.warehouse);
+  }
+
+  const std::string our_text = without_credentials(table.query_text);
+  const std::string their_text = without_credentials(real.text);
+  const std::vector<Token> ours = tokens_of(our_text);
+  const std::vector<Token> statement = tokens_of(their_text);
+  const Tokens theirs = bare(query_of(statement));
+  result.query_compared = !ours.empty() && !theirs.empty() && !has_placeholder(our_text);
+  if (!result.query_compared) return result;
+  if (auto difference = query_difference(bare(ours), theirs, table.name)) result.differences.push_back(*difference);
+  return result;
+}
+
+}  // namespace dtplan::account
