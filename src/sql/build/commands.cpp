@@ -28,7 +28,7 @@ std::string parameter_type(const Input& input, const Grammar::ParameterContext* 
     if (!trait->bracketed && word != "IN" && word != "OUT" && word != "INPUT" && word != "OUTPUT")
       return type_family(word);
   }
-  return type_family(input.name(node->name));
+  return type_family(input.name(node));
 }
 
 ast::ObjectName parent(const Input& input, const Grammar::ParentContext* node) {
