@@ -88,7 +88,7 @@ Value escape(Input input, Given) {
 Value format(Input input, Given given) {
   Dict named;
   for (const auto& argument : given.named) named.set(argument.name, argument.value);
-  return percent_format(input.text(), given.named.empty() ? Value::tuple(given.positional) : Value(std::move(named)));
+  return percent_format(input.text(), given.named.empty() ? Value::tuple(given.positional) : Value(named));
 }
 
 Value fall_back(Input input, Given given) {

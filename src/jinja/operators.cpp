@@ -37,7 +37,7 @@ Value real_arithmetic(std::string_view operation, double a, double b) {
 
 // Python's integers have no bounds. One that outgrows 64 bits becomes a real number here.
 Value arithmetic(std::string_view operation, const Value& left, const Value& right) {
-  const Value real = real_arithmetic(operation, *left.number(), *right.number());
+  Value real = real_arithmetic(operation, *left.number(), *right.number());
   if (!left.integer() || !right.integer() || operation == "/" || !(std::abs(*real.number()) < 9e18)) return real;
   const std::int64_t a = *left.integer();
   const std::int64_t b = *right.integer();
@@ -134,7 +134,7 @@ bool less(const Value& a, const Value& b, int depth) {
 Value apply_operator(std::string_view operation, const Value& left, const Value& right) {
   if (operation == "~") return left.text() + right.text();
   if (operation.ends_with("in")) {
-    const Value found = contains(right, left);
+    Value found = contains(right, left);
     if (operation == "in") return found;
     return found.opaque() ? unknown(operation, left, right) : Value(!found.truth());
   }

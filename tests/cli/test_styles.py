@@ -152,4 +152,4 @@ def test_init_lists_what_is_unknown_and_never_overwrites(workspace):
 
     path.write_text(re.sub(r"^# (\[|\w+ = )", r"\1", text, flags=re.MULTILINE))
     assert [warehouse["size"] is not None for warehouse in workspace.json("plan")["warehouses"]] == [True, True]
-    assert "sources." not in workspace.run("init", "--print").stdout
+    assert "loads_every" not in workspace.run("init", "--print").stdout

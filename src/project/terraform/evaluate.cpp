@@ -73,7 +73,7 @@ Value binary(const std::string& operation, const Value& left, const Value& right
 
 Value comprehension(const Expression& expression, const Scope& scope) {
   const auto& parts = expression.operands;
-  const Value collection = evaluate(parts[2], scope);
+  Value collection = evaluate(parts[2], scope);
   if (collection.opaque() && expression.name != "text") return collection;
   if (collection.opaque()) note_guess(scope, parts[2].span, "one item");
   Values items;

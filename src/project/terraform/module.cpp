@@ -121,7 +121,7 @@ Value Module::variable(std::string_view name) {
   const auto setting = [&](std::string_view key) {
     return declared == folder.blocks.end() ? nullptr : declared->second->attribute(key);
   };
-  const Value unbound = jinja::Opaque{std::string(name)};
+  Value unbound = jinja::Opaque{std::string(name)};
   std::optional<Value> value = call_ ? std::nullopt : configuration.given.given(name);
   if (!value && ((setting("sensitive") && setting("sensitive")->value.value.truth()) || suggests_secret(name)))
     return unbound;
