@@ -57,10 +57,11 @@ settings::Settings anchored_settings(const Analysis& deployed) {
     const bool anchored = known.anchor && known.anchor->modelled_seconds > 0;
     if (anchored || !timing.runs || (!known.refresh_seconds && !known.share_with_data)) continue;
     const model::Table& table = deployed.pipeline.tables[i];
-    settings.tables.push_back(
-        {.name = {table.name, {}},
-         .anchor = settings::Anchor{timing.rhythm.interval, timing.spacing(), timing.modelled_execution},
-         .calibrated = true});
+    const double interval = known.anchor ? known.anchor->interval_seconds : timing.rhythm.interval;
+    settings.tables.push_back({.name = {table.name, {}},
+                               .project = table.project,
+                               .anchor = settings::Anchor{interval, timing.spacing(), timing.modelled_execution},
+                               .calibrated = true});
   }
   return settings;
 }

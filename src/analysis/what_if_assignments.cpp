@@ -115,14 +115,18 @@ void overrule_sql(const Entry& entry, model::Pipeline& pipeline) {
 
 }  // namespace
 
-Analysis with_assignments(const Analysis& deployed, const Request& /*request*/,
-                          std::span<const std::string> assignments) {
+Analysis with_assignments(const Analysis& deployed, const Request& request, std::span<const std::string> assignments) {
   std::vector<Entry> entries;
+  Request changed_request = request;
   for (const std::string& assignment : assignments) {
-    const Entry& entry = entries.emplace_back(parse_assignment(assignment));
-    if (changes_what_is_read(entry)) throw Error(fmt("{}: this changes how the SQL is read", entry.place));
+    Entry entry = parse_assignment(assignment);
+    (changes_what_is_read(entry) ? changed_request.overrides : entries).push_back(std::move(entry));
   }
-  Analysis after = deployed;
+  if (!changed_request.overrides.empty() && std::ranges::contains(request.input.paths, "-")) {
+    throw Error(fmt("{}: this needs the SQL read again, which standard input does not allow; save it to a file",
+                    changed_request.overrides.front().place));
+  }
+  Analysis after = changed_request.overrides.empty() ? deployed : analyze(changed_request);
   after.settings.tables = anchored_settings(deployed).tables;
 
   // Tables first, since one may be moved to a new warehouse that another assignment describes.
@@ -134,7 +138,7 @@ Analysis with_assignments(const Analysis& deployed, const Request& /*request*/,
     settings::apply(entry, after.settings, definition_keys);
     if (entry.path.front() == "warehouses") overrule_sql(entry, after.pipeline);
   }
-  after.evaluation = evaluate(after.pipeline, after.settings);
+  conclude(after);
   return after;
 }
 

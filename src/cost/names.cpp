@@ -63,13 +63,14 @@ void NameIndex::refuse_unknown(const settings::Placed<Name>& typed) const {
   throw Error(fmt("{}: `{}` matches no {}; {}", typed.place, typed.value.text(), noun_, hint));
 }
 
-std::vector<std::size_t> NameIndex::find_deployed(const Name& name) const {
+std::vector<std::size_t> NameIndex::find_deployed(const Name& name, std::string_view project) const {
   const auto found = by_last_part_.find(upper(name.object));
   if (found == by_last_part_.end()) return {};
   std::vector<std::size_t> exact;
   std::vector<std::size_t> tails;
   for (const std::size_t i : found->second) {
     const Object& object = objects_[i];
+    if (!project.empty() && project != object.project) continue;
     if (object.name == name) exact.push_back(object.index);
     if (object.name.ends_with(name) || name.ends_with(object.name)) tails.push_back(object.index);
   }

@@ -24,7 +24,7 @@ class NameIndex {
                                 bool allow_unmatched = false) const;
 
   // The object behind a full name from the account, of which the project may know only a tail. None if that is unclear.
-  std::vector<std::size_t> find_deployed(const Name& name) const;
+  std::vector<std::size_t> find_deployed(const Name& name, std::string_view project) const;
 
  private:
   struct Object {

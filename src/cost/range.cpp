@@ -45,8 +45,8 @@ std::string rounded_time(double seconds) {
 }
 
 std::string rounded_money(double amount) {
-  if (amount < 0) return "-" + rounded_money(-amount);
-  return amount > 1e-9 && amount < 0.5 ? "<$1" : "$" + rounded(std::round(amount));
+  if (amount <= -0.5) return "-" + rounded_money(-amount);
+  return "$" + rounded(std::round(amount));
 }
 
 }  // namespace dtplan::cost

@@ -39,8 +39,9 @@ WarehouseResult bill(Usage& usage, const Capacity& capacity, std::span<JobResult
     Reading reading = read_meter(std::move(cluster.uses), cluster.users.size(), usage.cycle,
                                  metered_linger(capacity, static_cast<int>(i)));
     if (reading.billed == 0) continue;
-    const double billed =
-        i > 0 ? reading.billed : capacity.min_clusters * (capacity.always_on ? reading.busy : reading.billed);
+    // A warehouse that never resumes has no minimum to pay; keep_awake adds the rest of its time.
+    const double each = capacity.always_on ? reading.busy : capacity.linger == never ? reading.awake : reading.billed;
+    const double billed = i > 0 ? reading.billed : capacity.min_clusters * each;
     add_shares(cluster, reading, billed / reading.billed, i == 0, results);
     result.billed += billed;
     if (i > 0) continue;

@@ -103,8 +103,8 @@ TEST_CASE("repeating sampled ticks comes close to playing the whole cycle") {
 TEST_CASE("shares add up, and no cluster is billed for more than all the time") {
   for (unsigned seed = 0; seed < 200; ++seed) {
     CAPTURE(seed);
-    Workload workload = random_workload(seed, 3);
-    workload.jobs.push_back(job_every(48, seed % 60));
+    Workload workload = random_workload(seed, 1 + static_cast<int>(seed % 3));
+    workload.jobs.push_back(job_every(seed % 4 == 0 ? 3072 : 48, 0.5 + seed % 60));
     workload.jobs.push_back(job_every(48, 100, 365 * 86400.0));
     workload.warehouses[0].linger = seed % 5 == 0 ? never : seed % 7;
     workload.warehouses[0].scale_in = 0;

@@ -23,6 +23,7 @@ std::string plan_csv(const PlanAnswer& answer);
 
 // The parts that other outputs show too.
 void write_totals(JsonWriter& json, const analysis::Analysis& analysis);
+void write_assumptions(JsonWriter& json, std::span<const cost::Assumption> assumptions);
 void write_growth(JsonWriter& json, const analysis::Analysis& analysis, const analysis::Growth& growth);
 void add_comparison(Page& page, const analysis::Analysis& after, const analysis::Comparison& comparison);
 void add_growth(Page& page, const analysis::Analysis& analysis, const analysis::Growth& growth);

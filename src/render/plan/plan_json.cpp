@@ -97,15 +97,6 @@ void write_warehouse(JsonWriter& json, const WarehouseView& view) {
   json.field_if(view.plan.credits.has_value(), "basis", to_string(view.plan.basis)).end();
 }
 
-void write_assumptions(JsonWriter& json, std::span<const cost::Assumption> assumptions) {
-  json.begin_array();
-  for (const cost::Assumption& assumption : assumptions) {
-    json.begin_object(one_line).field("message", assumption.text).field_unless_empty("setting", assumption.setting);
-    json.field_unless_empty("object", assumption.object).field("range_credits", assumption.range_credits).end();
-  }
-  json.end();
-}
-
 void write_comparison(JsonWriter& json, const Analysis& after, const analysis::Comparison& comparison) {
   const cost::Totals& before = comparison.before.evaluation.plan.totals;
   json.begin_object().key("set").begin_array(one_line);
@@ -145,6 +136,15 @@ void write_totals(JsonWriter& json, const Analysis& analysis) {
   json.field("storage_dollars_per_month", totals.storage_bytes * (inputs.storage_price() / cost::terabyte));
   json.field("storage_basis", to_string(totals.storage_basis)).field("unpriced_tables", totals.unpriced);
   json.field_if(budget.has_value(), "budget_credits_per_month", budget ? budget->value : 0).end();
+}
+
+void write_assumptions(JsonWriter& json, std::span<const cost::Assumption> assumptions) {
+  json.begin_array();
+  for (const cost::Assumption& assumption : assumptions) {
+    json.begin_object(one_line).field("message", assumption.text).field_unless_empty("setting", assumption.setting);
+    json.field_unless_empty("object", assumption.object).field("range_credits", assumption.range_credits).end();
+  }
+  json.end();
 }
 
 void write_growth(JsonWriter& json, const Analysis& analysis, const analysis::Growth& growth) {

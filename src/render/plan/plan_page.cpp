@@ -78,7 +78,7 @@ void add_tables(Page& page, const Analysis& analysis, const Names& names) {
   page.heading(counted(rows.size(), "dynamic table") +
                (names.database().empty() ? "" : " in " + quote_identifier(names.database())));
   page.grid(columns, rows);
-  page.paragraph(fmt("{}Credits are a table's share of its warehouse for a month, idle time included.",
+  page.paragraph(fmt("{}Credits: a month's share of the warehouse, idle time included.",
                      any_inherited ? "* DOWNSTREAM: a consumer sets the lag. " : ""),
                  Tone::faint);
 }
@@ -140,9 +140,10 @@ void add_totals(Page& page, const Analysis& analysis) {
                   rounded_bytes(storage.fail_safe),
                   rounded_money(storage.total() / cost::terabyte * inputs.storage_price()),
                   to_string(totals.storage_basis)));
-  page.bullet(fmt("Cloud services, on top: {}, of which {} pass the free allowance",
-                  figure_text(totals.cloud_services, "credits a month"),
-                  rounded(totals.billed_cloud_services.expected)));
+  const double billed = totals.billed_cloud_services.expected;
+  page.bullet(
+      fmt("Cloud services, on top: {}, {}", figure_text(totals.cloud_services, "credits a month"),
+          billed == 0 ? "within the free allowance" : fmt("of which {} pass the free allowance", rounded(billed))));
   page.bullet(fmt("First build, once: {}", figure_text(totals.first_build_credits, "credits")));
   if (!analysis.settings.calibration.empty())
     page.bullet("Calibrated from " + analysis.settings.calibration.generic_string());
