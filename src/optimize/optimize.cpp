@@ -1,0 +1,191 @@
+#include "optimize/optimize.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "optimize/describe.h"
+#include "optimize/search.h"
+
+namespace dtplan::optimize {
+namespace {
+
+using analysis::Analysis;
+
+// Each attempt plans the whole project, so a larger one gets fewer. A count, not a time, so that the answer repeats.
+std::size_t attempts_for(const Analysis& analysis) {
+  return std::clamp<std::size_t>(400'000 / std::max<std::size_t>(1, analysis.pipeline.tables.size()), 24, 2000);
+}
+
+// Drops the edits of a joint change that add nothing to it.
+Change trimmed(Search& search, Change change, Search::Limit limit) {
+  constexpr std::size_t most_edits = 16;
+  for (std::size_t i = change.edits.size(); i-- > 0 && change.edits.size() > 1 && change.edits.size() <= most_edits;) {
+    Edits fewer = change.edits;
+    fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
+    const auto without = search.attempt(fewer, limit);
+    if (without && without->credits >= 0.995 * change.credits) change = *without;
+  }
+  return change;
+}
+
+class Greedy {
+ public:
+  Greedy(Search& search, std::size_t attempts) : search_(search), attempts_(attempts) {}
+
+  std::vector<Edits> run() {
+    while (search_.attempts() < attempts_) {
+      if (!take_best(single_changes(search_.current())) && !take_joint_change()) return chosen_;
+    }
+    cut_short = true;
+    return chosen_;
+  }
+
+  bool cut_short = false;
+
+ private:
+  // Takes candidates from the best down, passing over those that an earlier one has devalued.
+  bool take_best(std::vector<Candidate> candidates) {
+    std::ranges::stable_sort(candidates, std::greater{}, &Candidate::promise);
+    const std::size_t affordable = std::max<std::size_t>(8, (attempts_ - search_.attempts()) / 3);
+    const std::size_t stop = search_.attempts() + affordable;
+    std::vector<Change> ranked;
+    for (const Candidate& candidate : candidates) {
+      cut_short = cut_short || search_.attempts() == stop;
+      if (search_.attempts() == stop) break;
+      if (const auto change = search_.attempt(candidate.edits); search_.is_worthwhile(change))
+        ranked.push_back(*change);
+    }
+    std::ranges::stable_sort(ranked, std::greater{}, [&](const Change& change) { return search_.worth(change); });
+    for (const Change& change : ranked) {
+      const auto now = &change == &ranked.front() ? change : search_.attempt(change.edits);
+      if (search_.is_worthwhile(now) && search_.worth(*now) >= 0.9 * search_.worth(change)) keep(change.edits);
+    }
+    return !ranked.empty();
+  }
+
+  bool take_joint_change() {
+    const auto change = search_.attempt(joint_change(search_.current()));
+    if (!search_.is_worthwhile(change)) return false;
+    keep(trimmed(search_, *change, Search::Limit::needed_lag).edits);
+    return true;
+  }
+
+  void keep(const Edits& edits) {
+    search_.keep(edits);
+    chosen_.push_back(edits);
+  }
+
+  Search& search_;
+  std::size_t attempts_;
+  std::vector<Edits> chosen_;
+};
+
+// A later change can make an earlier one pointless, as when it empties a warehouse that was resized.
+void drop_pointless(const Analysis& analysis, std::vector<Edits>& chosen) {
+  Search search(analysis);
+  const auto worth_without = [&](std::size_t skipped) {
+    Edits all;
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+      if (i != skipped) all.append_range(chosen[i]);
+    }
+    const auto change = search.attempt(all);
+    return change ? search.worth(*change) : 0;
+  };
+  const double whole = worth_without(chosen.size());
+  for (std::size_t i = 0; i + 1 < chosen.size();) {
+    if (worth_without(i) >= whole - 1e-6) {
+      chosen.erase(chosen.begin() + static_cast<std::ptrdiff_t>(i));
+    } else {
+      ++i;
+    }
+  }
+}
+
+// Fail-safe bytes are all that TRANSIENT changes for sure, so the tables are ranked with no simulation.
+std::vector<Edits> transient_candidates(const Current& current) {
+  constexpr std::size_t most = 10;
+  const auto fail_safe = [&](std::size_t table) {
+    return current.evaluation.plan.expected.tables[table].storage.fail_safe;
+  };
+  std::vector<std::size_t> tables;
+  for (std::size_t table = 0; table < current.listed.size(); ++table) {
+    if (current.listed[table] && fail_safe(table) > 0 && can_be_transient(current.pipeline.tables[table]))
+      tables.push_back(table);
+  }
+  std::ranges::stable_sort(tables, std::greater{}, fail_safe);
+  std::vector<Edits> candidates;
+  for (const std::size_t table : std::span(tables).first(std::min(most, tables.size()))) {
+    candidates.push_back({{Edit::Kind::transient, table}});
+  }
+  return candidates;
+}
+
+void add_trade_offs(Search& search, std::size_t attempts, Advice& advice) {
+  constexpr std::size_t most = 8;
+  const std::size_t stop = search.attempts() + attempts;
+  for (const std::vector<Candidate>& ladder : trade_off_ladders(search.current())) {
+    for (const Candidate& rung : ladder) {
+      if (search.attempts() >= stop) break;
+      const auto change = search.attempt(rung.edits, Search::Limit::none);
+      if (!search.is_worthwhile(change) || change->credits < 0.1 * rung.promise) continue;
+      Change least = trimmed(search, *change, Search::Limit::none);
+      if (!std::ranges::contains(advice.trade_offs, least.edits, &Change::edits))
+        advice.trade_offs.push_back(std::move(least));
+      break;
+    }
+  }
+  advice.cut_short = advice.cut_short || search.attempts() >= stop;
+  std::ranges::stable_sort(advice.trade_offs, std::greater{}, &Change::credits);
+  advice.trade_offs.resize(std::min(most, advice.trade_offs.size()));
+  for (Change& change : advice.trade_offs) describe(search.current(), change);
+}
+
+void add_joint_saving(const Analysis& analysis, Search& search, Advice& advice) {
+  const analysis::Evaluation after = search.evaluate_fully();
+  const cost::Plan& before = analysis.evaluation.plan;
+  advice.after = after.plan.totals;
+  advice.credits_saved = difference(before.totals.credits, advice.after.credits);
+  advice.storage_bytes_saved = difference(before.totals.storage_bytes, advice.after.storage_bytes);
+  for (std::size_t table = 0; table < before.tables.size(); ++table) {
+    const double seconds = after.plan.expected.timings[table].execution;
+    const bool moved = std::abs(seconds - before.expected.timings[table].execution) > 1e-6;
+    if (moved && after.inputs.tables[table].refresh_seconds) advice.remeasurements.push_back({table, seconds});
+  }
+}
+
+}  // namespace
+
+Advice advise(const Analysis& analysis) {
+  Advice advice;
+  std::vector<Edits> chosen;
+  {
+    Search exploration(analysis);
+    Greedy greedy(exploration, attempts_for(analysis));
+    chosen = greedy.run();
+    advice.cut_short = greedy.cut_short;
+  }
+  drop_pointless(analysis, chosen);
+
+  Search search(analysis);
+  const auto take = [&](const Edits& edits, bool if_worthwhile) {
+    auto change = search.attempt(edits);
+    if (!change || (if_worthwhile && !search.is_worthwhile(change))) return;
+    describe(search.current(), *change);
+    search.keep(edits);
+    advice.changes.push_back(std::move(*change));
+  };
+  for (const Edits& edits : chosen) take(edits, false);
+  for (const Edits& edits : transient_candidates(search.current())) take(edits, true);
+  advice.script = script_for(search.current(), advice.changes);
+  std::ranges::stable_sort(advice.changes, std::greater{},
+                           [](const Change& change) { return std::pair(change.credits, change.storage_bytes); });
+
+  add_trade_offs(search, attempts_for(analysis) / 3, advice);
+  add_joint_saving(analysis, search, advice);
+  for (auto* changes : {&advice.changes, &advice.trade_offs}) {
+    for (Change& change : *changes) change.basis = basis_of(analysis, change.edits);
+  }
+  return advice;
+}
+
+}  // namespace dtplan::optimize

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/analysis.h"
+#include "optimize/edit.h"
+
+namespace dtplan::optimize {
+
+// Savings are expected values, for a month.
+struct Change {
+  Edits edits;
+  double credits = 0;
+  double storage_bytes = 0;
+  cost::Basis basis = cost::Basis::guesses;
+  std::vector<std::size_t> also_incremental;  // AUTO tables below that it frees from FULL
+
+  std::string title;
+  std::string caveat;
+  std::vector<std::string> statements;
+  std::vector<std::string> assignments;  // the same, for `plan --set`
+};
+
+// A measured time that the changes make out of date.
+struct Remeasurement {
+  std::size_t table = 0;
+  double refresh_seconds = 0;
+};
+
+struct Advice {
+  // The most credits first. Each saving is counted on top of the changes found before it, so they add up.
+  std::vector<Change> changes;
+  std::vector<std::string> script;  // all of them, in an order that Snowflake accepts
+  std::vector<Remeasurement> remeasurements;
+  cost::Totals after;  // from a fresh simulation of the changed pipeline
+  cost::Range credits_saved;
+  cost::Range storage_bytes_saved;
+
+  std::vector<Change> trade_offs;  // each alone, on top of all the changes
+  bool cut_short = false;          // the project is too large for every candidate to be tried
+};
+
+Advice advise(const analysis::Analysis& analysis);
+
+}  // namespace dtplan::optimize

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "optimize/candidates.h"
+#include "optimize/optimize.h"
+
+namespace dtplan::optimize {
+
+// A copy of a pipeline on which changes are tried and kept.
+class Search {
+ public:
+  enum class Limit { needed_lag, none };
+
+  explicit Search(const analysis::Analysis& deployed);
+
+  Current current() const { return {pipeline_, evaluation_, listed_}; }
+
+  // What the edits would save now. Null if they touch what was already changed, would break or lose a table, or would
+  // make one miss a target that it meets.
+  std::optional<Change> attempt(const Edits& edits, Limit limit = Limit::needed_lag);
+  void keep(const Edits& edits);
+
+  // In credits, with storage at its price.
+  double worth(const Change& change) const;
+  bool is_worthwhile(const std::optional<Change>& change) const;
+
+  std::size_t attempts() const { return attempts_; }
+  analysis::Evaluation evaluate_fully() { return analysis::evaluate(pipeline_, settings_); }
+
+ private:
+  bool is_acceptable(const analysis::Evaluation& changed, std::size_t table, Limit limit) const;
+
+  const analysis::Analysis& deployed_;
+  model::Pipeline pipeline_;  // as changed so far
+  model::Pipeline trial_;     // the same, except during an attempt
+  settings::Settings settings_;
+  analysis::Evaluation evaluation_;
+  std::vector<bool> listed_;
+  std::set<std::pair<Edit::Kind, std::size_t>> changed_;
+  std::size_t attempts_ = 0;
+};
+
+}  // namespace dtplan::optimize

@@ -1,0 +1,146 @@
+#include "render/optimize/advice.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "cost/assumptions.h"
+#include "render/findings_text.h"
+#include "render/json.h"
+#include "render/plan/table_view.h"
+
+namespace dtplan::render {
+namespace {
+
+using analysis::Analysis;
+using cost::rounded;
+using optimize::Advice;
+using optimize::Change;
+
+double dollars(const Analysis& analysis, double credits, double storage_bytes) {
+  const cost::Inputs& inputs = analysis.evaluation.inputs;
+  return credits * inputs.credit_price() + storage_bytes / cost::terabyte * inputs.storage_price();
+}
+
+std::string saving_text(const Analysis& analysis, const Change& change) {
+  std::vector<std::string> parts;
+  if (change.credits >= 0.005) parts.push_back(rounded(change.credits) + " credits");
+  if (dollars(analysis, 0, change.storage_bytes) >= 0.5 || parts.empty()) {
+    parts.push_back(cost::rounded_bytes(change.storage_bytes) + " of storage");
+  }
+  return fmt("Saves {}, about {} a month, from {}.", join(parts, " and "),
+             cost::rounded_money(dollars(analysis, change.credits, change.storage_bytes)), to_string(change.basis));
+}
+
+// A terminal gets the start of a long script.
+std::string statements_text(const Page& page, const Change& change) {
+  constexpr std::size_t most_lines = 6;
+  const std::string all = join(change.statements, "\n");
+  const auto lines = split(all, '\n');
+  if (page.verbose() || page.is_markdown() || lines.size() <= most_lines) return all;
+  return fmt("{}-- and {} more lines, which --verbose shows",
+             all.substr(0, static_cast<std::size_t>(lines[most_lines - 1].data() - all.data())),
+             lines.size() - most_lines + 1);
+}
+
+void add_changes(Page& page, const Analysis& analysis, std::span<const Change> changes, bool numbered) {
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    page.bullet(changes[i].title, numbered ? fmt("{}.", i + 1) : "-");
+    page.detail(saving_text(analysis, changes[i]));
+    page.code(statements_text(page, changes[i]), "sql");
+    page.detail("Catch: " + changes[i].caveat);
+  }
+}
+
+void add_joint_saving(Page& page, const Analysis& analysis, const Advice& advice) {
+  const cost::Totals& before = analysis.evaluation.plan.totals;
+  page.paragraph(
+      fmt("Together they save {} and {} of storage, about {} a month, from {}",
+          figure_text(advice.credits_saved, "credits"), cost::rounded_bytes(advice.storage_bytes_saved.expected),
+          cost::rounded_money(dollars(analysis, advice.credits_saved.expected, advice.storage_bytes_saved.expected)),
+          to_string(before.basis)),
+      Tone::strong);
+  page.bullet(fmt("Planned again with all of them, the bill falls from {} to {} credits a month.",
+                  rounded(before.credits.expected), rounded(advice.after.credits.expected)));
+  page.bullet("Each saving is counted on top of those found before it. `--format sql` prints them as one script.");
+  for (const auto& [table, seconds] : advice.remeasurements) {
+    page.bullet(fmt("Then measure {} refresh_seconds again; the model expects {}.",
+                    cost::settings_heading("tables", analysis.pipeline.tables[table].name.text()), rounded(seconds)));
+  }
+}
+
+void write_strings(JsonWriter& json, std::span<const std::string> strings) {
+  json.begin_array();
+  for (const std::string& text : strings) json.value(text);
+  json.end();
+}
+
+void write_changes(JsonWriter& json, const Analysis& analysis, std::span<const Change> changes) {
+  json.begin_array();
+  for (const Change& change : changes) {
+    json.begin_object().field("title", change.title).field("credits_saved_per_month", change.credits);
+    json.field("storage_bytes_saved", change.storage_bytes);
+    json.field("dollars_saved_per_month", dollars(analysis, change.credits, change.storage_bytes));
+    json.field("basis", to_string(change.basis)).field("catch", change.caveat);
+    write_strings(json.key("sql"), change.statements);
+    write_strings(json.key("set"), change.assignments);
+    json.end();
+  }
+  json.end();
+}
+
+}  // namespace
+
+std::string advice_page(const Analysis& analysis, const Advice& advice, Page::Markup markup, const Style& style) {
+  Page page(markup, style);
+  if (advice.changes.empty()) {
+    page.paragraph(analysis.listed.empty()
+                       ? "No dynamic tables were found."
+                       : "No change was found that saves credits and keeps every lag as it is needed.");
+  } else {
+    page.heading("Changes that keep every lag as it is needed");
+    add_changes(page, analysis, advice.changes, true);
+    add_joint_saving(page, analysis, advice);
+  }
+  if (!advice.trade_offs.empty()) {
+    page.heading(fmt("Trade-offs: staler data for a smaller bill, each alone{}",
+                     advice.changes.empty() ? "" : " on top of the above"));
+    add_changes(page, analysis, advice.trade_offs, false);
+  }
+  if (advice.cut_short) page.paragraph("The project is large, so only the most promising changes were tried.");
+  if (const std::size_t unpriced = analysis.evaluation.plan.totals.unpriced) {
+    page.paragraph(
+        fmt("This leaves out {} that cannot be priced; `dtplan plan` says why.", counted(unpriced, "table")));
+  }
+  page.verbatim(closing_text(analysis, page.is_markdown() ? Style{.verbose = style.verbose} : style));
+  return page.text();
+}
+
+void write_advice(JsonWriter& json, const Analysis& analysis, const Advice& advice) {
+  write_changes(json.key("changes"), analysis, advice.changes);
+  write_changes(json.key("trade_offs"), analysis, advice.trade_offs);
+  json.key("totals").begin_object().field("credits_per_month_before", analysis.evaluation.plan.totals.credits);
+  json.field("credits_per_month_after", advice.after.credits).field("credits_saved_per_month", advice.credits_saved);
+  json.field("storage_bytes_saved", advice.storage_bytes_saved);
+  json.field("dollars_saved_per_month",
+             dollars(analysis, advice.credits_saved.expected, advice.storage_bytes_saved.expected));
+  json.end().field("cut_short", advice.cut_short);
+}
+
+std::string advice_json(const Analysis& analysis, const Advice& advice) {
+  JsonWriter json;
+  json.begin_object().field("schema_version", schema_version);
+  write_advice(json, analysis, advice);
+  write_strings(json.key("script"), advice.script);
+  json.key("remeasure").begin_array();
+  for (const auto& [table, seconds] : advice.remeasurements) {
+    json.begin_object(JsonWriter::Layout::one_line).field("name", analysis.pipeline.tables[table].name.text());
+    json.field("refresh_seconds", seconds).end();
+  }
+  return json.end().key("coverage").raw(to_json(analysis.coverage).dump()).end().finish();
+}
+
+std::string advice_script(const Advice& advice) {
+  return advice.script.empty() ? "-- dtplan found no change that saves credits.\n" : join(advice.script, "\n") + '\n';
+}
+
+}  // namespace dtplan::render

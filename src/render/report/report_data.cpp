@@ -1,0 +1,119 @@
+#include <cmath>
+
+#include "base/text.h"
+#include "render/graph/graph_view.h"
+#include "render/json.h"
+#include "render/optimize/advice.h"
+#include "render/plan/plan.h"
+#include "render/plan/table_capacity.h"
+#include "render/plan/table_view.h"
+#include "render/report/report.h"
+
+namespace dtplan::render {
+namespace {
+
+using analysis::Analysis;
+
+std::string place_text(const Span& span) { return span ? describe(span) : ""; }
+
+void write_table(JsonWriter& json, const TableView& view) {
+  const model::Table& table = view.table;
+  const Name schema{.schema = table.name.database, .object = table.name.schema};
+  json.begin_object()
+      .field("label", table.name.object)
+      .field("schema", table.name.schema.empty() ? "(no schema)" : schema.text());
+  json.field("verdict", to_string(table.outcome.verdict))
+      .field("mode", view.mode().text)
+      .field("place", place_text(table.span));
+  json.field("lag", view.lag()).field("target", view.demand.lag).field("own_lag", view.demand.lag_driver == view.index);
+  json.field("peak", view.if_it_runs(view.result.peak_lag)).field("late", view.plan.meets_target == false);
+  json.field("warehouse", view.warehouse())
+      .field("credits", view.plan.credits)
+      .field("basis", to_string(view.plan.basis));
+  json.field("bytes", view.result.storage.total()).key("reasons").begin_array();
+  if (table.outcome.reasons.empty() && !view.why().empty()) json.begin_array().value(view.why()).value("").end();
+  for (const model::Reason& reason : table.outcome.reasons) {
+    json.begin_array().value(reason.message).value(place_text(reason.span)).end();
+  }
+  json.end().key("facts").begin_array();
+  for (const Fact& fact : capacity_facts(view.analysis, view.index))
+    json.begin_array().value(fact.topic).value(fact.text).end();
+  json.end().end();
+}
+
+void write_nodes(JsonWriter& json, const Analysis& analysis) {
+  json.begin_array();
+  for (const GraphView::Node& node : view_graph(analysis).nodes) {
+    json.begin_object().field("name", node.name).key("inputs").begin_array();
+    for (const GraphView::Edge& edge : node.inputs) json.begin_array().value(edge.from).value(edge.boundary).end();
+    json.end().key("table");
+    if (node.table) {
+      write_table(json, TableView(analysis, *node.table));
+    } else {
+      json.null();
+    }
+    json.end();
+  }
+  json.end();
+}
+
+// The timeline shows at most a day.
+void write_stretches(JsonWriter& json, std::span<const schedule::Stretch> stretches) {
+  json.begin_array();
+  for (const auto& [start, end] : stretches) {
+    if (start < cost::day) json.begin_array().value(std::round(start * 10) / 10).value(std::round(end * 10) / 10).end();
+  }
+  json.end();
+}
+
+void write_warehouses(JsonWriter& json, const Analysis& analysis) {
+  json.begin_array();
+  for (std::size_t i = 0; i < analysis.pipeline.warehouses.size(); ++i) {
+    const WarehouseView view(analysis, i);
+    if (!view.is_used()) continue;
+    const schedule::WarehouseResult& uptime = view.result.uptime;
+    json.begin_object()
+        .field("name", view.warehouse.name)
+        .field("setup", view.description())
+        .field("credits", view.plan.credits);
+    json.field("awake", uptime.awake).field("busy", uptime.busy).field("cycle", uptime.cycle);
+    json.field("keeper_count", view.plan.kept_awake_by.size());
+    json.field("keeper", view.plan.kept_awake_by.empty()
+                             ? ""
+                             : analysis.pipeline.tables[view.plan.kept_awake_by.front()].name.text());
+    write_stretches(json.key("awake_stretches"), uptime.awake_stretches);
+    write_stretches(json.key("busy_stretches"), uptime.busy_stretches);
+    json.end();
+  }
+  json.end();
+}
+
+void write_findings(JsonWriter& json, const Analysis& analysis) {
+  json.begin_array();
+  for (const Finding& finding : analysis.findings) {
+    json.begin_object().field("rule", finding.rule).field("severity", to_string(finding.severity));
+    json.field("confidence", to_string(finding.confidence))
+        .field("message", finding.message)
+        .field("help", finding.help);
+    json.field("object", finding.object).field("place", place_text(finding.span)).end();
+  }
+  json.end();
+}
+
+}  // namespace
+
+std::string report_data(const Report& report) {
+  const Analysis& analysis = report.analysis;
+  JsonWriter json;
+  json.begin_object(JsonWriter::Layout::one_line).field("title", report.title);
+  write_totals(json.key("totals"), analysis);
+  write_nodes(json.key("nodes"), analysis);
+  write_warehouses(json.key("warehouses"), analysis);
+  write_findings(json.key("findings"), analysis);
+  write_advice(json.key("advice").begin_object(), analysis, report.advice);
+  write_growth(json.end().key("growth"), analysis, report.growth);
+  write_assumptions(json.key("assumptions"), analysis.evaluation.plan.assumptions);
+  return json.key("coverage").raw(to_json(analysis.coverage).dump()).end().finish();
+}
+
+}  // namespace dtplan::render
