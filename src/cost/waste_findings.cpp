@@ -102,13 +102,14 @@ void find_exceeded_budget(const Problem& problem, const Plan& plan, const settin
   const auto dearest = std::ranges::max_element(plan.expected.tables, {}, &TableResult::credits);
   const Table& table = problem.pipeline.tables[static_cast<std::size_t>(dearest - plan.expected.tables.begin())];
   const Range& credits = plan.totals.credits;
-  findings.push_back(finding_about(
-      table, "budget-exceeded", Severity::error, {},
-      fmt("the plan comes to about {} credits a month ({} to {}), {} over the budget of {} at {}; the dearest table is "
-          "`{}`, at {}",
-          rounded(credits.expected), rounded(credits.low), rounded(credits.high),
-          rounded(credits.expected - budget.credits_per_month->value), budget.credits_per_month->value,
-          budget.credits_per_month->place, table.name.text(), rounded(dearest->credits))));
+  findings.push_back(
+      finding_about(table, "budget-exceeded", Severity::error, {},
+                    fmt("the plan comes to about {} credits a month ({} to {}), {} over the budget of {:.10g} at {}; "
+                        "the dearest table is "
+                        "`{}`, at {}",
+                        rounded(credits.expected), rounded(credits.low), rounded(credits.high),
+                        rounded(credits.expected - budget.credits_per_month->value), budget.credits_per_month->value,
+                        budget.credits_per_month->place, table.name.text(), rounded(dearest->credits))));
 }
 
 }  // namespace

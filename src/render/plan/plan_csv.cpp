@@ -1,4 +1,5 @@
 #include <cmath>
+#include <functional>
 #include <unordered_map>
 
 #include "render/plan/plan.h"
@@ -20,85 +21,88 @@ std::string text_cell(std::string_view text) {
 
 std::string number_cell(std::optional<double> number) { return number ? number_text(*number) : ""; }
 
-using Cells = std::vector<std::pair<std::string, std::string>>;
+struct Field {
+  std::string_view name;
+  std::function<std::string(const TableView&)> cell;
+};
 
-Cells cells_of(const TableView& view) {
-  const model::Outcome& outcome = view.table.outcome;
-  const auto credits = [&](double cost::Range::* end) {
-    return view.plan.credits ? number_text(*view.plan.credits.*end) : "";
-  };
-  const auto bytes = [&](double amount) { return cost::exists(view.table) ? number_text(std::round(amount)) : ""; };
-  const cost::Storage& storage = view.result.storage;
-  return {{"project", text_cell(view.table.project)},
-          {"name", text_cell(view.table.name.text())},
-          {"table", text_cell(view.table.name.object)},
-          {"file", text_cell(view.file())},
-          {"line", number_cell(view.line())},
-          {"state", std::string(view.state())},
-          {"declared_mode", text_cell(view.table.declared_mode_written)},
-          {"verdict", std::string(to_string(outcome.verdict))},
-          {"refresh_mode", std::string(outcome.refresh_mode ? to_string(*outcome.refresh_mode) : "")},
-          {"confidence", std::string(to_string(outcome.confidence))},
-          {"reason", text_cell(view.why())},
-          {"target_lag", text_cell(view.table.lag.written)},
-          {"effective_lag_seconds", number_cell(view.demand.lag)},
-          {"lag_driver", text_cell(view.lag_driver().value_or(""))},
-          {"period_seconds", number_cell(view.timing.period)},
-          {"interval_seconds", number_cell(view.if_it_runs(view.timing.rhythm.interval))},
-          {"peak_lag_seconds", number_cell(view.if_it_runs(view.result.peak_lag))},
-          {"meets_target", !view.plan.meets_target   ? ""
-                           : *view.plan.meets_target ? "true"
-                                                     : "false"},
-          {"refreshes_per_month", number_cell(view.refreshes())},
-          {"warehouse", text_cell(view.warehouse().value_or(""))},
-          {"credits_per_month_low", credits(&cost::Range::low)},
-          {"credits_per_month_expected", credits(&cost::Range::expected)},
-          {"credits_per_month_high", credits(&cost::Range::high)},
-          {"basis", std::string(view.plan.credits ? to_string(view.plan.basis) : "")},
-          {"active_bytes", bytes(storage.active)},
-          {"time_travel_bytes", bytes(storage.time_travel)},
-          {"fail_safe_bytes", bytes(storage.fail_safe)}};
+using View = const TableView&;
+
+Field credits_field(std::string_view name, double cost::Range::* end) {
+  return {name, [end](View view) { return view.plan.credits ? number_text(*view.plan.credits.*end) : ""; }};
 }
 
-// What --set and --growth add to each row.
-class Extras {
- public:
-  explicit Extras(const PlanAnswer& answer) : answer_(answer) {
-    if (!answer.growth) return;
-    for (const analysis::GrowthStep& step : *answer.growth) {
-      for (const analysis::Break& broken : step.breaks) breaks_at_.emplace(broken.table, step.factor);
-    }
-  }
+Field bytes_field(std::string_view name, double cost::Storage::* part) {
+  return {name, [part](View view) {
+            return cost::exists(view.table) ? number_text(std::round(view.result.storage.*part)) : "";
+          }};
+}
 
-  void add(std::size_t table, Cells& cells) const {
-    if (const analysis::Comparison* comparison = answer_.comparison) {
-      const auto old_index = comparison->counterparts[table];
-      const auto before = old_index ? comparison->before.evaluation.plan.tables[*old_index].credits : std::nullopt;
-      cells.emplace_back("credits_per_month_expected_before", before ? number_text(before->expected) : "");
-    }
-    if (answer_.growth) {
-      cells.emplace_back("breaks_at_growth", breaks_at_.contains(table) ? number_text(breaks_at_.at(table)) : "");
-    }
-  }
+std::string mode_cell(View view) {
+  return view.table.outcome.refresh_mode ? text_cell(to_string(*view.table.outcome.refresh_mode)) : "";
+}
 
- private:
-  const PlanAnswer& answer_;
-  std::unordered_map<std::size_t, double> breaks_at_;
-};
+std::string flag_cell(std::optional<bool> flag) { return !flag ? "" : *flag ? "true" : "false"; }
+
+std::vector<Field> plain_fields() {
+  return {{"project", [](View view) { return text_cell(view.table.project); }},
+          {"name", [](View view) { return text_cell(view.table.name.text()); }},
+          {"table", [](View view) { return text_cell(view.table.name.object); }},
+          {"file", [](View view) { return text_cell(view.file()); }},
+          {"line", [](View view) { return number_cell(view.line()); }},
+          {"state", [](View view) { return text_cell(view.state()); }},
+          {"declared_mode", [](View view) { return text_cell(view.table.declared_mode_written); }},
+          {"verdict", [](View view) { return text_cell(to_string(view.table.outcome.verdict)); }},
+          {"refresh_mode", mode_cell},
+          {"confidence", [](View view) { return text_cell(to_string(view.table.outcome.confidence)); }},
+          {"reason", [](View view) { return text_cell(view.why()); }},
+          {"target_lag", [](View view) { return text_cell(view.table.lag.written); }},
+          {"effective_lag_seconds", [](View view) { return number_cell(view.demand.lag); }},
+          {"lag_driver", [](View view) { return text_cell(view.lag_driver().value_or("")); }},
+          {"period_seconds", [](View view) { return number_cell(view.timing.period); }},
+          {"interval_seconds", [](View view) { return number_cell(view.if_it_runs(view.timing.rhythm.interval)); }},
+          {"peak_lag_seconds", [](View view) { return number_cell(view.if_it_runs(view.result.peak_lag)); }},
+          {"meets_target", [](View view) { return flag_cell(view.plan.meets_target); }},
+          {"refreshes_per_month", [](View view) { return number_cell(view.refreshes()); }},
+          {"warehouse", [](View view) { return text_cell(view.warehouse().value_or("")); }},
+          credits_field("credits_per_month_low", &cost::Range::low),
+          credits_field("credits_per_month_expected", &cost::Range::expected),
+          credits_field("credits_per_month_high", &cost::Range::high),
+          {"basis", [](View view) { return text_cell(view.plan.credits ? to_string(view.plan.basis) : ""); }},
+          bytes_field("active_bytes", &cost::Storage::active),
+          bytes_field("time_travel_bytes", &cost::Storage::time_travel),
+          bytes_field("fail_safe_bytes", &cost::Storage::fail_safe)};
+}
+
+Field credits_before(const analysis::Comparison& comparison) {
+  return {"credits_per_month_expected_before", [&comparison](View view) {
+            const auto old_index = comparison.counterparts[view.index];
+            const auto before = old_index ? comparison.before.evaluation.plan.tables[*old_index].credits : std::nullopt;
+            return before ? number_text(before->expected) : "";
+          }};
+}
+
+Field breaking_factor(const analysis::Growth& growth) {
+  std::unordered_map<std::size_t, double> factors;
+  for (const analysis::GrowthStep& step : growth) {
+    for (const analysis::Break& broken : step.breaks) factors.emplace(broken.table, step.factor);
+  }
+  return {"breaks_at_growth", [factors = std::move(factors)](View view) {
+            return factors.contains(view.index) ? number_text(factors.at(view.index)) : "";
+          }};
+}
 
 }  // namespace
 
 std::string plan_csv(const PlanAnswer& answer) {
-  const Extras extras(answer);
+  std::vector<Field> fields = plain_fields();
+  if (answer.comparison) fields.push_back(credits_before(*answer.comparison));
+  if (answer.growth) fields.push_back(breaking_factor(*answer.growth));
   std::string text;
-  const auto add_line = [&](const Cells& cells, std::string Cells::value_type::* part) {
-    for (const auto& cell : cells) text.append(cell.*part).append(&cell == &cells.back() ? "\n" : ",");
-  };
+  for (const Field& field : fields) text.append(field.name).append(&field == &fields.back() ? "\n" : ",");
   for (const std::size_t table : answer.analysis.listed) {
-    Cells cells = cells_of(TableView(answer.analysis, table));
-    extras.add(table, cells);
-    if (text.empty()) add_line(cells, &Cells::value_type::first);
-    add_line(cells, &Cells::value_type::second);
+    const TableView view(answer.analysis, table);
+    for (const Field& field : fields) text.append(field.cell(view)).append(&field == &fields.back() ? "\n" : ",");
   }
   return text;
 }

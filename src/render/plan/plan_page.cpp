@@ -132,7 +132,7 @@ void add_totals(Page& page, const Analysis& analysis) {
   if (totals.unpriced > 0)
     page.bullet(fmt("Left out: {} that cannot be priced; see below", counted(totals.unpriced, "table")));
   if (const auto& budget = analysis.settings.budget.credits_per_month) {
-    page.bullet(fmt("Budget: {} credits, which this {}", budget->value,
+    page.bullet(fmt("Budget: {:.10g} credits, which this {}", budget->value,
                     analysis.evaluation.over_budget ? "exceeds" : "is within"));
   }
   page.bullet(fmt("Storage, on top: {} ({} active, {} Time Travel, {} fail-safe), about {} a month, from {}",
