@@ -1,1 +1,1 @@
-dtplan_module(analysis USES cost refresh)
+dtplan_module(analysis USES cost pipelines)

@@ -101,9 +101,8 @@ Analysis analyze(const Request& request) {
 }
 
 bool has_anything_to_check(const Analysis& analysis) {
-  const Definitions& definitions = *analysis.definitions;
-  return !analysis.pipeline.tables.empty() ||
-         std::ranges::contains(definitions.catalog.objects(), catalog::Kind::stream, &catalog::Object::kind);
+  const pipelines::World& world = analysis.definitions->world;
+  return !analysis.pipeline.tables.empty() || !world.streams.empty() || !world.tasks.empty();
 }
 
 }  // namespace dtplan::analysis

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "knowledge/rule_pages.h"
+#include "pipelines/check.h"
 #include "refresh/findings.h"
 
 namespace dtplan::analysis {
@@ -84,6 +85,7 @@ std::vector<Finding> gather_findings(const Analysis& analysis) {
         finding.rule == "definition-unknown" && failures.contains({finding.span.file, finding.span.begin});
     if (!repeats) findings.push_back(std::move(finding));
   }
+  findings.append_range(pipelines::check(definitions.world, definitions.catalog, analysis.pipeline, analysis.settings));
   findings.append_range(analysis.evaluation.findings);
   return findings;
 }

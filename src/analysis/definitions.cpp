@@ -21,6 +21,7 @@ Definitions::Definitions(const project::Request& request, const settings::Settin
     : repository(project::read_repository(request, settings)),
       scripts(parse_scripts(repository, request.jobs)),
       catalog(scripts),
-      resolved(catalog, settings, request.jobs) {}
+      resolved(catalog, settings, request.jobs),
+      world(scripts) {}
 
 }  // namespace dtplan::analysis

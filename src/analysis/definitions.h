@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipelines/world.h"
 #include "resolve/resolve.h"
 
 namespace dtplan::analysis {
@@ -12,6 +13,7 @@ struct Definitions {
   std::vector<catalog::ParsedScript> scripts;
   catalog::Catalog catalog;
   resolve::Resolved resolved;
+  pipelines::World world;
 };
 
 }  // namespace dtplan::analysis

@@ -45,4 +45,15 @@ ast::Location parse_location(std::string_view text, Span span) {
   return location;
 }
 
+bool same_tokens(std::string_view one, std::string_view other) {
+  Scanner left(one);
+  Scanner right(other);
+  while (true) {
+    const Token a = left.next();
+    const Token b = right.next();
+    if (a.is_word ? !equal_ignoring_case(a.in(one), b.in(other)) : a.in(one) != b.in(other)) return false;
+    if (a.kind == TokenKind::end_of_text) return true;
+  }
+}
+
 }  // namespace dtplan::sql

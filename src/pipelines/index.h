@@ -1,0 +1,44 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "pipelines/object.h"
+
+namespace dtplan::pipelines {
+
+// A name as a statement uses it.
+struct Lookup {
+  Kind kind = Kind::table;
+  Name name;
+  const catalog::Session* session = nullptr;
+  bool bare = false;   // written with no schema
+  bool exact = false;  // for a statement that changes the object: a schema that is not known matches only PUBLIC
+  const std::vector<std::string>* parameter_types = nullptr;
+  std::optional<std::size_t> arguments;
+};
+
+Lookup lookup(Kind kind, const ast::ObjectName& name, const catalog::Session& session);
+
+class Index {
+ public:
+  // A script sees its own temporary tables first, and a task sees them last.
+  explicit Index(bool temporary_first) : temporary_first_(temporary_first) {}
+
+  void add(Object& object);
+  void remove(const Object& object);
+
+  // The object that a definition of `object` takes the place of.
+  Object* same_as(const Object& object) const;
+
+  // A database or schema that is not known, on either side, matches if that leaves one object.
+  Link find(const Lookup& wanted) const;
+
+ private:
+  Link choose(const Lookup& wanted, const std::string& key, bool same_schema) const;
+
+  bool temporary_first_;
+  std::unordered_map<std::string, std::vector<Object*>> by_name_;
+  std::unordered_map<std::string, std::vector<Object*>> by_bare_name_;  // only the first few: more would be a tie
+};
+
+}  // namespace dtplan::pipelines

@@ -1,0 +1,83 @@
+#include "pipelines/formats.h"
+#include "pipelines/rule.h"
+#include "sql/options.h"
+
+namespace dtplan::pipelines {
+namespace {
+
+void report_format_faults(const Check& check, const Object& about, Span statement, std::span<const ast::Option> options,
+                          const std::string& inherited_type) {
+  for (FormatFault& fault : format_faults(options, inherited_type))
+    check.error(fault.confidence, about, fault.span, std::move(fault.message)).statement = statement;
+}
+
+// Empty when the project does not say.
+std::string type_of_format(const Object* format) {
+  if (!format || !format->defined || format->define->unreadable || format->define->clone_of) return {};
+  const ast::Option* type = format->options.find("TYPE");
+  return type ? upper(type->value) : "CSV";
+}
+
+std::string type_in_option(const Check& check, const ast::Option& option, const catalog::Session& scope) {
+  if (const auto name = named_format(option))
+    return type_of_format(check.world.index.find(lookup(Kind::file_format, *name, scope)).object);
+  const std::vector<ast::Option> nested = sql::nested_options(option);
+  const ast::Option* type = find_option(nested, "TYPE");
+  return type ? upper(type->value) : "CSV";
+}
+
+// Options with no TYPE adjust the named format, or else the stage's.
+void check_inline_format(const Check& check, const Object& about, Span statement, const ast::Option* option,
+                         const catalog::Session& scope, const std::string& of_stage = "CSV") {
+  if (!option) return;
+  report_format_faults(check, about, statement, sql::nested_options(*option),
+                       named_format(*option) ? type_in_option(check, *option, scope) : of_stage);
+}
+
+void check_definition_formats(const Check& check, const Object& object, Span statement,
+                              std::span<const ast::Option> options) {
+  if (object.kind == Kind::file_format)
+    return report_format_faults(check, object, statement, options, type_of_format(&object));
+  for (const char* key : {"FILE_FORMAT", "STAGE_FILE_FORMAT"})
+    check_inline_format(check, object, statement, find_option(options, key), home_of(object));
+}
+
+void check_copy_format(const Check& check, const Run& run, const Act& act) {
+  const ast::Option* own = find_option(act.dml->options, "FILE_FORMAT");
+  const ast::Option* of_stage = act.stage ? act.stage->options.find("FILE_FORMAT") : nullptr;
+  const std::string stage_type = of_stage ? type_in_option(check, *of_stage, home_of(*act.stage)) : "CSV";
+  const Object outside{.name = {.object = "COPY"}, .site = *run.site};
+  const Object& about = act.within             ? *act.within
+                        : !act.targets.empty() ? *act.targets.front().object
+                        : act.stage            ? *act.stage
+                                               : outside;
+  check_inline_format(check, about, act.statement->span, own, act.scope, stage_type);
+  const std::string type = own ? type_in_option(check, *own, act.scope) : stage_type;
+  if (act.dml->verb == ast::Dml::Verb::unload && (type == "AVRO" || type == "ORC" || type == "XML")) {
+    check
+        .error(certain, about, own ? own->span : act.head,
+               fmt("COPY cannot unload to {}, which is only for loading", type))
+        .statement = act.statement->span;
+  }
+}
+
+}  // namespace
+
+void stage_file_format_invalid(const Check& check) {
+  for (const Change& change : check.world.changes) {
+    if (!change.object->task && change.is_worth_checking())
+      check_definition_formats(check, settled(*change.object), change.site.statement, change.define->options);
+  }
+  for (const Object& object : check.world.objects) {
+    if (!object.is_worth_checking()) continue;
+    if (object.create && object.kind != Kind::dynamic_table)
+      check_definition_formats(check, object, object.site.statement, object.create->properties.options);
+    if (object.define && object.local)
+      check_definition_formats(check, object, object.site.statement, object.define->options);
+  }
+  check.for_each_act([&](const Run& run, const Act& act) {
+    if (act.dml && act.dml->location) check_copy_format(check, run, act);
+  });
+}
+
+}  // namespace dtplan::pipelines

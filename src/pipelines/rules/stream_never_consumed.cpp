@@ -1,0 +1,41 @@
+#include <unordered_set>
+
+#include "pipelines/rule.h"
+
+namespace dtplan::pipelines {
+namespace {
+
+// Those that something out of sight may consume.
+std::unordered_set<const Object*> gates_of_opaque_graphs(const World& world) {
+  std::unordered_set<const Object*> opaque;
+  std::unordered_set<const Object*> gates;
+  for (const Object* task : world.tasks) {
+    if (world.run_of(*task)->is_opaque()) opaque.insert(task);
+  }
+  for (const Object* task : world.task_order | std::views::reverse) {
+    if (opaque.contains(task)) opaque.insert_range(task->task->parents);
+  }
+  for (const Object* task : opaque) {
+    for (const Link& gate : task->task->gates) gates.insert(gate.object);
+  }
+  return gates;
+}
+
+}  // namespace
+
+// Never certain: a program outside the repository may consume it.
+void stream_never_consumed(const Check& check) {
+  const auto excused = gates_of_opaque_graphs(check.world);
+  for (const Object* stream : check.world.streams) {
+    if (stream->gone || !check.world.consumers(*stream).empty() || excused.contains(stream) ||
+        check.world.unseen_words.contains(upper(stream->name.object))) {
+      continue;
+    }
+    const Days window = window_of(*stream, check.world).days;
+    check.warning(likely, *stream, stream->span,
+                  fmt("nothing consumes the stream {}, so it goes stale{}", stream->quoted(),
+                      window.known ? " after " + describe_days(window.days) : ""));
+  }
+}
+
+}  // namespace dtplan::pipelines

@@ -1,0 +1,32 @@
+#include "pipelines/rule.h"
+
+namespace dtplan::pipelines {
+
+void stream_shared_by_consumers(const Check& check) {
+  for (const Object& stream : check.world.objects) {
+    if (stream.kind != Kind::stream || stream.gone) continue;
+    std::vector<Use> uses(std::from_range, check.world.consumers(stream));
+    std::erase_if(uses, [](const Use& use) { return !use.run->is_task(); });
+    // A task that was suspended on purpose has probably been retired in favour of the other.
+    const auto retired =
+        std::ranges::stable_partition(uses, [](const Use& use) { return !use.run->owner->task->suspended_at; });
+    if (uses.size() < 2) continue;
+    Confidence confidence = certain_if(!stream.contested && uses.size() - retired.size() >= 2);
+    for (const Use& use : std::span(uses).first(2))
+      confidence = std::max({confidence, use.touch->match, certain_if(!use.run->owner->contested)});
+    const Object& second = *uses[1].run->owner;
+    const std::string tasks = uses.size() == 2
+                                  ? fmt("{} and {}", uses[0].run->owner->quoted(), second.quoted())
+                                  : fmt("{} and {} more tasks", uses[0].run->owner->quoted(), uses.size() - 1);
+    Finding& finding =
+        check.error(confidence, stream, uses[1].touch->span,
+                    fmt("{} consume the stream {}, so each sees only some changes", tasks, stream.quoted()));
+    finding.label = "consumed by " + second.quoted();
+    finding.trail = uses[1].act->calls;
+    for (const Use& use : uses) {
+      if (&use != &uses[1]) finding.also.push_back({use.touch->span, "consumed by " + use.run->owner->quoted()});
+    }
+  }
+}
+
+}  // namespace dtplan::pipelines

@@ -1,0 +1,21 @@
+#include "pipelines/rule.h"
+
+namespace dtplan::pipelines {
+
+void task_failure_unreported(const Check& check) {
+  for (const Object* object : check.world.tasks) {
+    const Task& task = *object->task;
+    if (object->gone || task.root != object || task.cut) continue;
+    const Object& driver = *driver_of(*object);
+    const auto is_finalizer = [](const Object* child) { return child->task->finalizes && !child->gone; };
+    if (!driver.task->started || driver.options.find("ERROR_INTEGRATION") || driver.options.find("FINALIZER") ||
+        object->define->unreadable || std::ranges::any_of(task.children, is_finalizer)) {
+      continue;
+    }
+    // An alert or a monitor outside the repository may watch it.
+    check.note(likely, *object, object->span,
+               fmt("nobody is told when {} fails: it has neither ERROR_INTEGRATION nor a finalizer", object->quoted()));
+  }
+}
+
+}  // namespace dtplan::pipelines

@@ -1,0 +1,30 @@
+#include "pipelines/rule.h"
+
+namespace dtplan::pipelines {
+
+void task_schedule_invalid(const Check& check) {
+  for (const Change& change : check.world.changes) {
+    const ast::Option* schedule = change.object->task ? change.options.find("SCHEDULE") : nullptr;
+    if (!schedule || !change.is_worth_checking()) continue;
+    const Object& task = settled(*change.object);
+    const bool is_defined_elsewhere = !change.object->defined && task.site.history != change.site.history;
+    if (!change.parents_after.empty() || (is_defined_elsewhere && !task.task->parents.empty())) {
+      check.error(certain_if(!is_defined_elsewhere), task, schedule->span,
+                  fmt("the task {} cannot have both a schedule and {}", task.quoted(),
+                      change.is_finalizer ? "FINALIZE" : "AFTER"));
+      continue;
+    }
+    if (has_placeholder(schedule->value) || check.world.cadences.contains(schedule->value)) continue;
+    const auto parsed = calendar::parse_schedule(schedule->value);
+    if (parsed) continue;
+    if (parsed.error().refused) {
+      check.error(certain, task, schedule->span,
+                  fmt("the schedule of {} is not valid: {}", task.quoted(), parsed.error().message));
+    } else {
+      check.note(unknown, task, schedule->span,
+                 fmt("when {} runs is not known: {}", task.quoted(), parsed.error().message));
+    }
+  }
+}
+
+}  // namespace dtplan::pipelines

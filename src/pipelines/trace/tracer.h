@@ -1,0 +1,67 @@
+#pragma once
+
+#include "pipelines/trace/offsets.h"
+#include "pipelines/world.h"
+
+namespace dtplan::pipelines {
+
+// Follows a body through its blocks and calls, and fills in a Run.
+class Tracer {
+ public:
+  Tracer(World& world, Run& run) : world_(world), run_(run) {}
+
+  void trace_owner();
+  void trace_statement(const ast::Statement& statement);
+  const std::vector<const Object*>& called() const { return called_; }
+
+ private:
+  struct Frame {
+    const Object* within = nullptr;
+    const Object* owner_rights = nullptr;
+    catalog::Session scope;
+    std::vector<Label> calls;
+    bool conditional = false;
+  };
+
+  // tracer.cpp. Each says whether the next statement can be reached.
+  bool follow(const ast::Body& body);
+  bool follow(const ast::Statement& statement);
+  bool follow(const ast::Block& block);
+  bool follow_choice(const ast::Block& block);
+  void follow_loop(const ast::Block& block);
+  void call(const ast::Statement& statement, const ast::Invoke& invoke);
+  void enter(const Object& object);
+  void transact(ast::Transaction step);
+  void lose_sight(Span span, std::string why);
+
+  // acts.cpp
+  Act& begin_act(const ast::Statement& statement, Span head);
+  void end_act();
+  Touch touch(Kind kind, const ast::ObjectName& name);
+  void add_read(Act& act, const ast::ObjectName& name, const ast::Moment* moment);
+  template <typename Tree>
+  void add_reads(Act& act, const Tree& tree);
+  void add(const ast::Statement& statement, const ast::Dml& dml);
+  void add(const ast::Statement& statement, const ast::Write& write);
+  void add(const ast::Statement& statement, const ast::Create& create);
+  void add(const ast::Statement& statement, const ast::Alter& alter);
+  void add(const ast::Statement& statement, const ast::Drop& drop);
+  void add(const ast::Statement& statement, const ast::Use& use);
+  void add(const ast::Statement& statement, const ast::Set& set);
+  void add(const ast::Statement& statement, const ast::Define& define);
+  void add(const ast::Statement& statement, const ast::Other& other);
+  Object& make(Object described, const ast::Statement& statement);
+
+  World& world_;
+  Run& run_;
+  Frame frame_;
+  Offsets offsets_;
+  std::vector<const Object*> stack_;
+  std::vector<const Object*> called_;
+  std::map<Name, const Object*> temporaries_;
+  std::size_t steps_ = 0;
+  std::size_t transactions_ = 0;
+  bool repeating_ = false;  // a loop's second turn, which only finds streams that are read again
+};
+
+}  // namespace dtplan::pipelines
