@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "base/placeholder.h"
 #include "base/text.h"
+#include "pipelines/describe.h"
 #include "refresh/assess.h"
 #include "settings/calibration.h"
 #include "settings/keys.h"
@@ -93,6 +94,7 @@ Analysis analyze(const Request& request) {
       roots.push_back(project.root);
     }
     analysis.pipeline = refresh::assess(definitions.resolved, roots, request.input.jobs);
+    pipelines::add_tasks(definitions.world, roots, analysis.pipeline);
     analysis.coverage = coverage_of(definitions);
     analysis.unbound = unbound_placeholders(analysis.pipeline);
     conclude(analysis);

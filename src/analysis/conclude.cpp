@@ -3,7 +3,9 @@
 #include <unordered_set>
 
 #include "analysis/analysis.h"
+#include "analysis/conversions.h"
 #include "analysis/definitions.h"
+#include "analysis/subjects.h"
 #include "analysis/waivers.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -13,14 +15,6 @@
 
 namespace dtplan::analysis {
 namespace {
-
-bool is_in_focus(const Span& span, std::span<const std::string> focus) {
-  return span && std::ranges::any_of(focus, [&](const std::string& path) {
-           const std::string& file = span.file->path();
-           return path == "." ? !file.starts_with("../")
-                              : file == path || (file.starts_with(path) && file[path.size()] == '/');
-         });
-}
 
 // The tables that are defined in the PATHs, or that depend on something that is.
 std::vector<bool> affected_tables(const Analysis& analysis) {
@@ -64,11 +58,18 @@ void keep_those_in_focus(const Analysis& analysis, std::vector<Finding>& finding
   if (focus.empty()) return;
   std::unordered_set<std::string> listed;
   for (const std::size_t index : analysis.listed) listed.insert(analysis.pipeline.tables[index].name.text());
+  const pipelines::World& world = analysis.definitions->world;
+  for (const auto* objects : {&world.tasks, &world.streams}) {
+    for (const pipelines::Object* object : *objects) {
+      if (dtplan::analysis::is_listed(analysis, *object)) listed.insert(object->name.text());
+    }
+  }
   const auto is_listed = [&](const std::string& name) { return listed.contains(name); };
   std::erase_if(findings, [&](const Finding& finding) {
     // What was not understood may define anything, so it always shows.
     return finding.span && !is_in_focus(finding.span, focus) && !is_listed(finding.object) &&
-           std::ranges::none_of(finding.affected, is_listed) && finding.confidence != Confidence::unknown;
+           std::ranges::none_of(finding.affected, is_listed) &&
+           (finding.confidence != Confidence::unknown || finding.severity == Severity::note);
   });
 }
 
@@ -86,6 +87,7 @@ std::vector<Finding> gather_findings(const Analysis& analysis) {
     if (!repeats) findings.push_back(std::move(finding));
   }
   findings.append_range(pipelines::check(definitions.world, definitions.catalog, analysis.pipeline, analysis.settings));
+  findings.append_range(conversion_findings(analysis));
   findings.append_range(analysis.evaluation.findings);
   return findings;
 }

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "cost/prices.h"
+#include "cost/tasks.h"
 
 namespace dtplan::cost {
 namespace {
@@ -74,7 +75,9 @@ class Guesses {
 };
 
 void list_sources(const Problem& problem, const Blame& blame, std::vector<Assumption>& list) {
-  for (std::size_t i = 0; i < problem.pipeline.sources.size(); ++i) {
+  const std::vector<bool> used = used_sources(problem.pipeline);
+  for (std::size_t i = 0; i < used.size(); ++i) {
+    if (!used[i]) continue;
     const settings::Source& source = problem.inputs.sources[i];
     const bool changes = source.loads_every_seconds != schedule::never;
     Guesses guesses;
@@ -90,7 +93,8 @@ void list_sources(const Problem& problem, const Blame& blame, std::vector<Assump
 void list_warehouses(const Problem& problem, const Plan& plan, const Blame& blame, std::vector<Assumption>& list) {
   for (std::size_t i = 0; i < problem.pipeline.warehouses.size(); ++i) {
     const Warehouse& warehouse = problem.inputs.warehouses[i];
-    if (plan.warehouses[i].tables.empty() || warehouse.type == Warehouse::Type::adaptive) continue;
+    const bool is_idle = plan.warehouses[i].tables.empty() && plan.expected.warehouses[i].credits == 0;
+    if (is_idle || warehouse.type == Warehouse::Type::adaptive) continue;
     Guesses guesses;
     guesses.add(!warehouse.known_size, "size",
                 fmt("is {} (high: {})", to_string(warehouse.size()), to_string(warehouse.size(End::high))));
@@ -164,7 +168,7 @@ void list_general(const Problem& problem, const Plan& plan, const Blame& blame, 
                              std::ranges::any_of(problem.pipeline.tables, &model::Table::replaced_on_every_run)),
       "the rebuilds that each run of the project causes are not counted", "[project] runs_every");
   add(std::ranges::none_of(inputs.warehouses, &Warehouse::always_on),
-      "nothing else uses these warehouses, so their idle time is the dynamic tables'", "[warehouses.NAME] always_on");
+      "nothing else uses these warehouses, so their idle time is this project's", "[warehouses.NAME] always_on");
   add(!inputs.model.cloud_credits_per_tick, "a tick uses 0.0001 credits of cloud services (0.00002 to 0.0006)",
       "[model] cloud_credits_per_tick");
   add(!inputs.account.cloud, "the account is on AWS", "[account] cloud");
@@ -186,7 +190,7 @@ std::string settings_heading(std::string_view section, std::string_view name) {
 }
 
 std::vector<Assumption> list_assumptions(const Problem& problem, const Scenarios& scenarios, const Plan& plan) {
-  if (plan.tables.empty()) return {};
+  if (plan.tables.empty() && plan.task_credits.empty()) return {};
   Blame blame{std::vector<double>(problem.pipeline.sources.size()), std::vector<double>(plan.tables.size()),
               std::vector<double>(plan.warehouses.size())};
   for (std::size_t i = 0; i < plan.tables.size(); ++i) {
@@ -196,6 +200,7 @@ std::vector<Assumption> list_assumptions(const Problem& problem, const Scenarios
   std::vector<Assumption> list;
   list_warehouses(problem, plan, blame, list);
   list_tables(problem, plan, blame, list);
+  list_task_assumptions(problem, plan, list);
   list_sources(problem, blame, list);
   list_general(problem, plan, blame, list);
   std::ranges::stable_sort(list, std::greater{}, &Assumption::range_credits);

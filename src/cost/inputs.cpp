@@ -2,6 +2,7 @@
 
 #include "cost/names.h"
 #include "cost/prices.h"
+#include "cost/tasks.h"
 
 namespace dtplan::cost {
 namespace {
@@ -30,8 +31,15 @@ void overlay(settings::Warehouse& known, const settings::Warehouse& later) {
   for (const auto& [key, option] : later.options) known.options[key] = option;
 }
 
+void overlay(settings::Task& known, const settings::Task& later) {
+  overrule<&settings::Task::run_seconds>(known, later);
+}
+
 std::string_view project_of(const settings::Table& table) { return table.project; }
 std::string_view project_of(const auto& /*section*/) { return {}; }
+
+bool is_calibrated(const settings::Task& /*task*/) { return false; }
+bool is_calibrated(const auto& section) { return section.calibrated; }
 
 template <typename Section>
 std::vector<Section> matched(const std::vector<Section>& sections, std::size_t objects, const model::Pipeline& pipeline,
@@ -40,7 +48,7 @@ std::vector<Section> matched(const std::vector<Section>& sections, std::size_t o
   if (sections.empty()) return known;
   const NameIndex index = make_index(pipeline);
   for (const Section& section : sections) {
-    const auto found = section.calibrated ? index.find_deployed(section.name.value, project_of(section))
+    const auto found = is_calibrated(section) ? index.find_deployed(section.name.value, project_of(section))
                                           : index.find(section.name, project_of(section), allow_unmatched);
     for (const std::size_t object : found) overlay(known[object], section);
   }
@@ -75,6 +83,7 @@ Inputs match_settings(const model::Pipeline& pipeline, const settings::Settings&
     inputs.warehouses.push_back(describe_warehouse(pipeline.warehouses[i], given[i], findings));
   }
   inputs.warehouses.emplace_back();
+  inputs.tasks = matched(settings.tasks, model::tasks_of(pipeline).all.size(), pipeline, NameIndex::of_tasks, lenient);
 
   // A table that each run of the project writes anew changes only then.
   for (std::size_t i = 0; i < inputs.sources.size(); ++i) {
@@ -83,6 +92,7 @@ Inputs match_settings(const model::Pipeline& pipeline, const settings::Settings&
       loads_every = inputs.runs_every;
     }
   }
+  take_cadences_from_tasks(pipeline, inputs);
   return inputs;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/tasks.h"
 
 namespace dtplan::cost {
 namespace {
@@ -31,6 +32,13 @@ NameIndex NameIndex::of_tables(const model::Pipeline& pipeline) {
 NameIndex NameIndex::of_sources(const model::Pipeline& pipeline) {
   NameIndex index("source of a dynamic table");
   for (std::size_t i = 0; i < pipeline.sources.size(); ++i) index.add({pipeline.sources[i].name, {}, i});
+  return index;
+}
+
+NameIndex NameIndex::of_tasks(const model::Pipeline& pipeline) {
+  NameIndex index("task");
+  const auto& tasks = model::tasks_of(pipeline).all;
+  for (std::size_t i = 0; i < tasks.size(); ++i) index.add({tasks[i].name, {}, i});
   return index;
 }
 

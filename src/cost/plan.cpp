@@ -4,6 +4,7 @@
 
 #include "cost/assumptions.h"
 #include "cost/prices.h"
+#include "cost/tasks.h"
 
 namespace dtplan::cost {
 namespace {
@@ -129,6 +130,32 @@ std::vector<std::size_t> keepers(const Scenario& scenario, std::size_t warehouse
   return tables;
 }
 
+// A task that rests costs nothing. One that something outside the project starts has no figure.
+void plan_tasks(const Problem& problem, const Scenarios& scenarios, Plan& plan,
+                std::vector<std::vector<Range*>>& shares) {
+  const auto& tasks = model::tasks_of(problem.pipeline).all;
+  plan.task_credits.resize(tasks.size());
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    const model::Task& task = tasks[i];
+    if (task.state == model::State::suspended) plan.task_credits[i] = Range{};
+    const bool has_rate = !task.warehouse || plan.expected.warehouses[*task.warehouse].rate;
+    if (task.state != model::State::active || !has_rate || !(task.every_seconds || task.trigger_seconds)) continue;
+    Range& credits =
+        plan.task_credits[i].emplace(range_of(scenarios, [&](const Scenario& end) { return end.tasks[i].credits; }));
+    const bool is_measured = problem.inputs.tasks[i].run_seconds &&
+                             !(task.warehouse && problem.inputs.warehouses[*task.warehouse].is_guessed());
+    const Basis basis = is_measured ? Basis::measurements : Basis::guesses;
+    plan.totals.basis = std::max(plan.totals.basis, basis);
+    if (!task.warehouse) {
+      plan.totals.serverless_credits += credits;
+      continue;
+    }
+    shares[*task.warehouse].push_back(&credits);
+    plan.warehouses[*task.warehouse].basis = std::max(plan.warehouses[*task.warehouse].basis, basis);
+  }
+  plan.totals.credits += plan.totals.serverless_credits;
+}
+
 void plan_warehouses(const Problem& problem, const Scenarios& scenarios, Plan& plan) {
   std::vector<std::vector<Range*>> shares(plan.warehouses.size());
   for (std::size_t i = 0; i < plan.tables.size(); ++i) {
@@ -144,6 +171,7 @@ void plan_warehouses(const Problem& problem, const Scenarios& scenarios, Plan& p
     plan.warehouses[home].basis = std::max(plan.warehouses[home].basis, own.basis);
     plan.totals.basis = std::max(plan.totals.basis, own.basis);
   }
+  plan_tasks(problem, scenarios, plan, shares);
   for (std::size_t i = 0; i < plan.warehouses.size(); ++i) {
     WarehousePlan& warehouse = plan.warehouses[i];
     if (shares[i].empty()) warehouse.basis = Basis::settings;
@@ -154,14 +182,15 @@ void plan_warehouses(const Problem& problem, const Scenarios& scenarios, Plan& p
     plan.totals.credits += *warehouse.credits;
     if (!problem.inputs.warehouses[i].always_on) warehouse.kept_awake_by = keepers(plan.expected, i, warehouse.tables);
   }
-  if (std::ranges::all_of(shares, &std::vector<Range*>::empty)) plan.totals.basis = Basis::settings;
+  if (std::ranges::all_of(shares, &std::vector<Range*>::empty))
+    plan.totals.basis = std::max(plan.totals.basis, Basis::settings);
 }
 
 void add_totals(const Problem& problem, const Scenarios& scenarios, Plan& plan) {
   Totals& totals = plan.totals;
   totals.cloud_services = range_of(scenarios, [](const Scenario& scenario) { return scenario.cloud_services; });
   totals.billed_cloud_services = range_of(scenarios, [](const Scenario& scenario) {
-    return billed_cloud_services(scenario.cloud_services, scenario.credits);
+    return billed_cloud_services(scenario.cloud_services, scenario.credits - scenario.serverless_credits);
   });
   totals.first_build_credits =
       range_of(scenarios, [](const Scenario& scenario) { return scenario.first_build_credits; });
@@ -172,6 +201,11 @@ void add_totals(const Problem& problem, const Scenarios& scenarios, Plan& plan) 
     if (exists(problem.pipeline.tables[i]) && (table.size_basis == Basis::guesses || table.guessed_loads)) {
       totals.storage_basis = Basis::guesses;
     }
+  }
+  const std::vector<bool> billed = billed_sources(problem.pipeline);
+  for (std::size_t i = 0; i < billed.size(); ++i) {
+    if (billed[i] && !problem.inputs.sources[i].rows && !problem.inputs.sources[i].bytes)
+      totals.storage_basis = Basis::guesses;
   }
   if (std::ranges::any_of(plan.expected.timings, &Timing::halved)) {
     totals.credits_without_halving = run_scenario(problem, {.halving = false}).credits;
@@ -199,6 +233,7 @@ Plan make_plan(const Problem& problem) {
   plan.warehouses.resize(problem.inputs.warehouses.size());
   for (const std::size_t index : problem.graph.order) plan_table(problem, scenarios, index, plan);
   plan_warehouses(problem, scenarios, plan);
+  add_load_delays(problem, plan);
   add_totals(problem, scenarios, plan);
   plan.assumptions = list_assumptions(problem, scenarios, plan);
   return plan;

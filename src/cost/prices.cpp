@@ -17,6 +17,7 @@ PriceList read_price_list() {
     if (section == "edition") list.date = entry.text();
     if (section == "storage_price") list.storage_price = entry.amount();
     if (section == "credit_price") list.credit_price[key] = entry.amount();
+    if (section == "serverless_tasks") list.serverless_task_credits = entry.amount();
     if (key == "free_fraction") list.free_cloud_fraction = entry.amount();
     if (section != "warehouses") continue;
     PriceList::Kind& kind = list.warehouses[entry.path[1]];

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cost/rates.h"
+#include "cost/tasks.h"
 #include "schedule/meter.h"
 #include "schedule/simulate.h"
 
@@ -128,7 +130,8 @@ Scenario run_scenario(const Problem& problem, const TimingOptions& options) {
   for (const Warehouse& warehouse : inputs.warehouses)
     capacities.push_back(warehouse.capacity(options.end, inputs.model));
 
-  const Workload workload = workload_of(problem, scenario.timings);
+  Workload workload = workload_of(problem, scenario.timings);
+  TaskWork tasks(problem, options.end, scenario, workload.jobs);
   schedule::Simulation simulation = schedule::simulate(workload.jobs, capacities);
   for (std::size_t i = 0; i < capacities.size(); ++i) {
     const auto rate = inputs.warehouses[i].rate(options.end, inputs.account);
@@ -136,10 +139,11 @@ Scenario run_scenario(const Problem& problem, const TimingOptions& options) {
     scenario.warehouses.push_back({std::move(simulation.warehouses[i]), rate, credits});
     scenario.credits += credits;
   }
-  for (std::size_t job = 0; job < workload.jobs.size(); ++job)
+  for (std::size_t job = 0; job < workload.owners.size(); ++job)
     add_job(problem, workload, job, simulation.jobs[job], scenario);
+  tasks.bill(simulation);
 
-  const double per_tick = inputs.model.cloud_credits_per_tick.value_or(pick(options.end, 0.00002, 0.0001, 0.0006));
+  const double per_tick = cloud_credits_per_tick(inputs.model, options.end);
   for (std::size_t i = 0; i < scenario.tables.size(); ++i) {
     const Table& table = problem.pipeline.tables[i];
     TableResult& result = scenario.tables[i];

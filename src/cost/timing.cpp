@@ -4,6 +4,8 @@
 #include <cmath>
 #include <ranges>
 
+#include "cost/rates.h"
+
 namespace dtplan::cost {
 namespace {
 
@@ -31,14 +33,12 @@ class Timer {
         tables_(problem.pipeline.tables),
         inputs_(problem.inputs),
         options_(options),
+        rates_(inputs_.model, options.end),
         timings_(tables_.size()),
         shortest_interval_(inputs_.warehouses.size()) {
     const End end = options.end;
     for (const settings::Source& source : inputs_.sources) sources_.push_back(source_feed(source, end, inputs_.growth));
     for (const Warehouse& warehouse : inputs_.warehouses) speeds_.push_back(warehouse.speed());
-    const double uncertainty = pick(end, 3.0, 1.0, 1 / 3.0);
-    read_rate_ = inputs_.model.rows_read_per_second.value_or(45e6 * uncertainty);
-    write_rate_ = inputs_.model.rows_written_per_second.value_or(1.5e6 * uncertainty);
   }
 
   std::vector<Timing> run() {
@@ -183,8 +183,7 @@ class Timer {
   }
 
   double seconds_for(const Work& work, std::size_t warehouse) const {
-    return inputs_.model.startup_seconds.value_or(0.4) +
-           (work.read / read_rate_ + work.written / write_rate_) / speeds_[warehouse];
+    return rates_.startup + (work.read / rates_.read + work.written / rates_.written) / speeds_[warehouse];
   }
 
   Flow flow_of(std::size_t index, double spacing) const {
@@ -268,8 +267,7 @@ class Timer {
   const std::vector<Table>& tables_;
   const Inputs& inputs_;
   TimingOptions options_;
-  double read_rate_ = 0;
-  double write_rate_ = 0;
+  Rates rates_;
   std::vector<Feed> sources_;
   std::vector<double> speeds_;
   std::vector<Timing> timings_;

@@ -28,7 +28,8 @@ std::optional<Confidence> is_replaced(const Object& before, const Object& after)
     return is_redefined ? std::optional(Confidence::likely) : std::nullopt;
   }
   if (!after.create->or_replace || (after.site.applied && !edited)) return std::nullopt;
-  if (after.site.deployment() == Deployment::repeatable && script_text(before) != script_text(after)) return Confidence::certain;
+  if (after.site.deployment() == Deployment::repeatable && script_text(before) != script_text(after))
+    return Confidence::certain;
   if (after.site.deployment() == Deployment::versioned) {
     // `check` sees a new migration replace what an old one made. An edited old one does not run again.
     return std::nullopt;
@@ -37,13 +38,15 @@ std::optional<Confidence> is_replaced(const Object& before, const Object& after)
   return script_text(before) != script_text(after) ? std::optional(Confidence::likely) : std::nullopt;
 }
 
-Finding finding_about(const Object& stream, std::string rule, Confidence confidence, const Object& place, std::string message) {
+Finding finding_about(const Object& stream, std::string rule, Confidence confidence, const Object& place,
+                      std::string message) {
   return {.rule = std::move(rule),
           .severity = Severity::error,
           .confidence = confidence,
           .message = std::move(message),
           .object = stream.name.text(),
-          .span = place.create ? cover(place.create->or_replace ? place.create->or_replace : place.span, place.span) : place.span,
+          .span = place.create ? cover(place.create->or_replace ? place.create->or_replace : place.span, place.span)
+                               : place.span,
           .statement = place.site.statement};
 }
 
@@ -57,12 +60,14 @@ void find_orphaning(const World& before, const World& after, const Object& old_s
     if (!old_table.is_live()) continue;
     const Object* table = counterpart(after, old_table);
     const Deployment deployment = old_table.site.deployment();
-    const bool is_dropped = !table && (deployment == Deployment::dcm || deployment == Deployment::terraform ||
-                                       deployment == Deployment::snowddl) &&
-                            source_of(stream).object->name == source.object->name;
+    const bool is_dropped =
+        !table &&
+        (deployment == Deployment::dcm || deployment == Deployment::terraform || deployment == Deployment::snowddl) &&
+        source_of(stream).object->name == source.object->name;
     const auto replaced = table ? is_replaced(old_table, *table) : std::nullopt;
     if (!replaced && !is_dropped) continue;
-    findings.push_back(finding_about(stream, "stream-source-replaced", std::max(replaced.value_or(Confidence::likely), link.match),
+    findings.push_back(finding_about(stream, "stream-source-replaced",
+                                     std::max(replaced.value_or(Confidence::likely), link.match),
                                      table ? *table : stream,
                                      fmt("this change {} {}, which leaves the stream {} stale for good",
                                          table ? "replaces" : "drops", old_table.quoted(), stream.quoted())));
@@ -78,10 +83,12 @@ std::vector<Finding> offset_findings(const World& before, const World& after) {
     const Object* old = stream->gone ? nullptr : counterpart(before, *stream);
     if (!old || !old->source || !stream->source || !was_working(*old, {.order = SIZE_MAX})) continue;
     if (const auto replaced = is_replaced(*old, *stream)) {
-      const bool check_says_so = stream->site.deployment() == Deployment::always || (stream->replaced && stream->replaced->defined);
+      const bool check_says_so =
+          stream->site.deployment() == Deployment::always || (stream->replaced && stream->replaced->defined);
       if (!starts_from_now(*stream) || check_says_so) continue;
-      findings.push_back(finding_about(*stream, "stream-offset-discarded", *replaced, *stream,
-                                       fmt("this change replaces the stream {}, and loses the changes that it holds", stream->quoted())));
+      findings.push_back(finding_about(
+          *stream, "stream-offset-discarded", *replaced, *stream,
+          fmt("this change replaces the stream {}, and loses the changes that it holds", stream->quoted())));
     } else if (was_working(*stream, {.order = SIZE_MAX})) {
       find_orphaning(before, after, *old, *stream, findings);
     }

@@ -88,6 +88,7 @@ std::optional<long long> number_in(const ast::Option& option);
 struct Cadence {
   calendar::Schedule schedule;
   double runs_per_day = 0;
+  double longest_gap_seconds = 0;
 };
 
 struct Task {
@@ -124,6 +125,7 @@ struct Object {
   Options options;
   bool temporary = false;
   bool has_key = false;
+  bool columns_altered = false;
   Span clustered;
   Object* schema = nullptr;
   Object* database = nullptr;

@@ -24,9 +24,17 @@ struct Excerpt {
   std::size_t width = 0;
 };
 
+// A secret's key may stand on an earlier line than its value.
+std::string line_without_secrets(const SourceFile& file, int number) {
+  constexpr int lines_before = 3;
+  const std::string_view line = file.line(number);
+  const char* first = file.line(std::max(1, number - lines_before)).data();
+  return without_secrets({first, line.data() + line.size()}).substr(static_cast<std::size_t>(line.data() - first));
+}
+
 Excerpt excerpt(const Span& span, int line_number) {
   const std::string_view whole = span.file->line(line_number);
-  const std::string line = without_secrets(whole);
+  const std::string line = line_without_secrets(*span.file, line_number);
   const std::size_t begin =
       std::min(line.size(), span.begin - static_cast<std::size_t>(whole.data() - span.file->text().data()));
   std::size_t from = line.size() > widest_line && begin > widest_line / 2 ? begin - widest_line / 3 : 0;

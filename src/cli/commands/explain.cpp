@@ -1,12 +1,19 @@
 #include "render/explain.h"
 
+#include "analysis/subjects.h"
 #include "cli/command.h"
+#include "render/pipelines/pipelines.h"
 
 namespace dtplan::cli {
 namespace {
 
 Exit run(const Invocation& invocation) {
   const analysis::Analysis& analysis = analyze(invocation);
+  if (const auto* subject = analysis::find_subject(analysis, invocation.value("TABLE"))) {
+    print(invocation.format == "json" ? render::subject_json(analysis, *subject)
+                                      : render::subject_text(analysis, *subject, invocation.style));
+    return Exit::done;
+  }
   const auto explanation =
       analysis::explain(analysis, analysis::find_table(analysis.pipeline, invocation.value("TABLE")));
   print(invocation.format == "json" ? render::explanation_json(analysis, explanation)
@@ -17,17 +24,20 @@ Exit run(const Invocation& invocation) {
 }  // namespace
 
 Command explain_command() {
-  return {.name = "explain",
-          .summary = "Say why a table has its mode, its lag and its cost",
-          .examples =
-              "dtplan explain daily_sales\n"
-              "dtplan explain marts.daily_sales sql/ --format json\n"
-              "dtplan explain finance:marts.daily_sales",
-          .formats = {"text", "json"},
-          .options = {{.names = "TABLE",
-                       .kind = Option::Kind::required,
-                       .help = "Any unambiguous tail of its name, perhaps after PROJECT:"}},
-          .run = run};
+  return {
+      .name = "explain",
+      .summary = "Say why a table has its mode, its lag and its cost, or what a stream or a task does",
+      .examples =
+          "dtplan explain daily_sales\n"
+          "dtplan explain marts.daily_sales sql/ --format json\n"
+          "dtplan explain task:load_orders\n"
+          "dtplan explain finance:marts.daily_sales",
+      .formats = {"text", "json"},
+      .options =
+          {{.names = "TABLE",
+            .kind = Option::Kind::required,
+            .help = "A table, stream or task: any unambiguous tail of its name, perhaps after PROJECT: or its kind"}},
+      .run = run};
 }
 
 }  // namespace dtplan::cli

@@ -66,6 +66,8 @@ void History::alter(const ast::Alter& alter) {
                    for (const ast::Option& option : change.added.options) object.options.set(option, site_.session);
                    note_days(object, change.added.options);
                    object.has_key = (object.has_key && !change.drops_key) || !change.added.keys.empty();
+                   object.columns_altered |=
+                       !change.added.columns.empty() || !change.dropped_columns.empty() || change.renamed_column;
                    if (change.added.cluster_by) object.clustered = change.added.cluster_by;
                  },
              },

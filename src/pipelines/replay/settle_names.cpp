@@ -30,6 +30,7 @@ void add_remarks(const Object& stand_in, Object& object) {
     return;
   }
   for (const auto& [key, option] : stand_in.options.all()) object.options.set(option, stand_in.site.session);
+  object.columns_altered |= stand_in.columns_altered;
   object.has_key |= stand_in.has_key;
   object.grants.append_range(stand_in.grants);
   if (stand_in.clustered) object.clustered = stand_in.clustered;
@@ -76,7 +77,8 @@ void apply_wide_grants(World& world) {
 
 void settle_names(World& world) {
   choose_definitions(world);
-  for (Object& object : world.objects) {
+  for (std::size_t i = 0, known = world.objects.size(); i < known; ++i) {
+    Object& object = world.objects[i];
     if (!object.defined) continue;
     object.current.object = world.index.same_as(object);
     // What a migration dropped is known by a stand-in from then on.

@@ -51,7 +51,10 @@ void find_cadence(World& world, Object& object) {
   if (known == world.cadences.end()) {
     const auto schedule = calendar::parse_schedule(option->value);
     if (!schedule) return;
-    known = world.cadences.emplace(option->value, Cadence{*schedule, calendar::runs_per_day(*schedule)}).first;
+    known = world.cadences
+                .emplace(option->value, Cadence{*schedule, calendar::runs_per_day(*schedule),
+                                                calendar::longest_gap_seconds(*schedule)})
+                .first;
   }
   object.task->cadence = &known->second;
 }

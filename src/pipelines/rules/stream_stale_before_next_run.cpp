@@ -3,7 +3,6 @@
 namespace dtplan::pipelines {
 
 void stream_stale_before_next_run(const Check& check) {
-  std::map<const Cadence*, double> gaps;
   for (const Object* stream : check.world.streams) {
     const Window window = window_of(*stream, check.world);
     if (stream->gone || !window.days.known) continue;
@@ -15,10 +14,9 @@ void stream_stale_before_next_run(const Check& check) {
       const Object* driver = driver_of(*use.run->owner);
       const Cadence* cadence = driver ? driver->task->cadence : nullptr;
       unbounded |= !cadence;
-      if (!cadence) continue;
-      const auto [known, is_new] = gaps.try_emplace(cadence);
-      if (is_new) known->second = calendar::longest_gap_seconds(cadence->schedule);
-      if (!keenest || known->second < gap) std::tie(keenest, gap) = std::tie(driver, known->second);
+      if (!cadence || (keenest && cadence->longest_gap_seconds >= gap)) continue;
+      keenest = driver;
+      gap = cadence->longest_gap_seconds;
     }
     if (!keenest || unbounded || gap < window.days.days * seconds_per_day) continue;
     Finding& finding = check.error(

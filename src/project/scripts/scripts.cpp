@@ -28,13 +28,19 @@ bool is_candidate(const File& file) {
   return file.named && !std::string_view(" yml yaml toml json py tf tfvars ").contains(" " + extension + " ");
 }
 
-// GET_DDL writes in lower case, and puts a dynamic table's options on the line that closes its columns.
+// GET_DDL writes in lower case but for a plain TABLE, indents with tabs, and puts a dynamic table's options on the line
+// that closes its columns.
 bool is_dump(std::string_view sql) {
-  if (!sql.starts_with("create or replace ") || !(sql.contains(") target_lag = '") || sql.contains(") lag = '")))
-    return false;
+  if (!sql.starts_with("create or replace ")) return false;
+  const bool has_table =
+      sql.contains("create or replace TABLE ") && (sql.contains(" (\n\t") || sql.contains(" (\r\n\t"));
+  const bool has_task = sql.contains("create or replace task ") && sql.contains("\n\tas ");
+  if (!has_table && !has_task && !sql.contains(") target_lag = '") && !sql.contains(") lag = '")) return false;
   for (std::size_t at = sql.find(';'); at != std::string_view::npos; at = sql.find(';', at + 1)) {
-    const std::string word = lower(word_at(sql, skip_blanks(sql, at + 1)));
-    if (word == "use" || word == "drop" || word == "alter") return false;
+    const std::size_t next = skip_blanks(sql, at + 1);
+    const bool is_in_body = sql.substr(at, next - at).contains('\n') && (sql[next - 1] == ' ' || sql[next - 1] == '\t');
+    const std::string word = lower(word_at(sql, next));
+    if (!is_in_body && (word == "use" || word == "drop" || word == "alter")) return false;
   }
   return true;
 }

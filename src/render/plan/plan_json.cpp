@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render/pipelines/pipelines.h"
 #include "render/plan/plan.h"
 #include "render/plan/table_view.h"
 
@@ -52,7 +53,7 @@ void write_schedule(JsonWriter& json, const TableView& view) {
   json.field("lag_driver", view.lag_driver()).field("period_seconds", timing.period);
   json.field_if(timing.runs, "interval_seconds", timing.rhythm.interval);
   json.field_if(timing.runs, "peak_lag_seconds", view.result.peak_lag).field("meets_target", view.plan.meets_target);
-  json.field("peak_staleness_seconds", view.plan.staleness);
+  json.field("peak_staleness_seconds", view.plan.staleness).field("end_to_end_seconds", view.plan.end_to_end);
   json.field("period_halved", timing.halved).field("overloaded", timing.overload != cost::Overload::none);
   json.field("refreshes_per_month", view.refreshes()).field_if(timing.runs, "ticks_per_month", view.result.ticks);
   json.field_if(timing.runs, "refresh_seconds", timing.execution);
@@ -83,7 +84,8 @@ void write_table(JsonWriter& json, const TableView& view) {
   json.end();
 }
 
-void write_warehouse(JsonWriter& json, const WarehouseView& view) {
+void write_warehouse(JsonWriter& json, const Analysis& analysis, std::size_t index) {
+  const WarehouseView view(analysis, index);
   const cost::Warehouse& warehouse = view.warehouse;
   const bool sized = !view.is_adaptive();
   json.begin_object().field("name", warehouse.name).field_if(sized, "size", to_string(warehouse.size()));
@@ -92,8 +94,10 @@ void write_warehouse(JsonWriter& json, const WarehouseView& view) {
   json.field("assumed", warehouse.assumed).field("always_on", warehouse.always_on);
   json.field("credits_per_hour", view.result.rate).field_if(sized, "peak_clusters", view.result.uptime.peak_clusters);
   json.field_if(sized, "awake_fraction", view.result.uptime.awake).field("busy_fraction", view.result.uptime.busy);
-  write_names(json.key("kept_awake_by"), view.analysis, view.plan.kept_awake_by);
-  json.field("credits_per_month", view.plan.credits);
+  json.key("kept_awake_by").begin_array(one_line);
+  for (const std::size_t table : view.plan.kept_awake_by) json.value(analysis.pipeline.tables[table].name.text());
+  for (const std::string& task : tasks_keeping_awake(analysis, index)) json.value(task);
+  json.end().field("credits_per_month", view.plan.credits);
   json.field_if(view.plan.credits.has_value(), "basis", to_string(view.plan.basis)).end();
 }
 
@@ -128,6 +132,7 @@ void write_totals(JsonWriter& json, const Analysis& analysis) {
   const auto& budget = analysis.settings.budget.credits_per_month;
   json.begin_object().field("credits_per_month", totals.credits).field("basis", to_string(totals.basis));
   json.field("credit_price", inputs.credit_price()).field("dollars_per_month", totals.credits * inputs.credit_price());
+  json.field("serverless_credits_per_month", totals.serverless_credits);
   json.field("credits_per_month_without_halving", totals.credits_without_halving);
   json.field("cloud_services_credits_per_month", totals.cloud_services);
   json.field("billed_cloud_services_credits_per_month", totals.billed_cloud_services);
@@ -174,9 +179,8 @@ std::string plan_json(const PlanAnswer& answer) {
   json.key("dynamic_tables").begin_array();
   for (const std::size_t table : analysis.listed) write_table(json, TableView(analysis, table));
   json.end().key("warehouses").begin_array();
-  for (std::size_t i = 0; i < analysis.pipeline.warehouses.size(); ++i)
-    write_warehouse(json, WarehouseView(analysis, i));
-  json.end().key("streams").raw("[]").key("tasks").raw("[]");
+  for (std::size_t i = 0; i < analysis.pipeline.warehouses.size(); ++i) write_warehouse(json, analysis, i);
+  write_pipelines(json.end(), analysis);
   write_totals(json.key("totals"), analysis);
   if (answer.comparison) write_comparison(json.key("what_if"), analysis, *answer.comparison);
   if (answer.growth) write_growth(json.key("growth"), analysis, *answer.growth);

@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "base/text.h"
 #include "render/findings_text.h"
+#include "render/pipelines/pipelines.h"
 #include "render/plan/plan.h"
 #include "render/plan/table_view.h"
 
@@ -17,6 +19,7 @@ using cost::rounded_time;
 
 // The database that every listed table is in, which the rows then leave out.
 std::string common_database(const Analysis& analysis) {
+  if (analysis.listed.empty()) return {};
   const std::string& first = analysis.pipeline.tables[analysis.listed.front()].name.database;
   const bool shared = std::ranges::all_of(analysis.listed, [&](std::size_t table) {
     const Name& name = analysis.pipeline.tables[table].name;
@@ -104,7 +107,9 @@ void add_warehouses(Page& page, const Analysis& analysis, const Names& names) {
   for (std::size_t i = 0; i < analysis.pipeline.warehouses.size(); ++i) {
     const WarehouseView view(analysis, i);
     if (!view.is_used()) continue;
-    const auto& keepers = view.plan.kept_awake_by;
+    std::vector<std::string> keepers(std::from_range,
+                                     view.plan.kept_awake_by | std::views::transform(std::cref(names)));
+    keepers.append_range(tasks_keeping_awake(analysis, i));
     const bool sleepless = view.result.uptime.awake > 0.99 && !view.warehouse.always_on;
     rows.push_back(
         {{view.warehouse.name},
@@ -113,8 +118,7 @@ void add_warehouses(Page& page, const Analysis& analysis, const Names& names) {
          {percent_text(view.result.uptime.busy)},
          {view.plan.credits ? rounded(view.plan.credits->expected) : "?"},
          {view.plan.credits ? range_text(*view.plan.credits) : "no published rate", Tone::faint},
-         {keepers.empty() ? ""
-                          : names(keepers.front()) + (keepers.size() > 1 ? fmt(" +{}", keepers.size() - 1) : "")}});
+         {keepers.empty() ? "" : keepers.front() + (keepers.size() > 1 ? fmt(" +{}", keepers.size() - 1) : "")}});
   }
   page.grid(columns, rows);
 }
@@ -129,6 +133,8 @@ void add_totals(Page& page, const Analysis& analysis) {
                      figure_text(totals.credits, "credits a month"),
                      rounded_money(totals.credits.expected * inputs.credit_price()), to_string(totals.basis)),
                  Tone::strong);
+  if (totals.serverless_credits.high > 0)
+    page.bullet("Serverless tasks, included: " + figure_text(totals.serverless_credits, "credits a month"));
   if (totals.unpriced > 0)
     page.bullet(fmt("Left out: {} that cannot be priced; see below", counted(totals.unpriced, "table")));
   if (const auto& budget = analysis.settings.budget.credits_per_month) {
@@ -180,12 +186,13 @@ void add_assumptions(Page& page, const Analysis& analysis) {
 std::string plan_page(const PlanAnswer& answer, Page::Markup markup, const Style& style) {
   const Analysis& analysis = answer.analysis;
   Page page(markup, style);
-  if (analysis.listed.empty()) {
+  if (analysis.listed.empty() && !has_streams_or_tasks(analysis)) {
     page.paragraph("No dynamic tables were found.");
   } else {
     const Names names(analysis);
-    add_tables(page, analysis, names);
+    if (!analysis.listed.empty()) add_tables(page, analysis, names);
     add_reasons(page, analysis, names);
+    add_streams_and_tasks(page, analysis);
     add_warehouses(page, analysis, names);
     add_totals(page, analysis);
     add_assumptions(page, analysis);

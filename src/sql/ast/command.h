@@ -37,6 +37,7 @@ struct Dml {
   Verb verb = Verb::select;
   Span head;
   std::vector<ObjectName> targets;
+  std::string target_alias;  // a MERGE's; the last part of its name if it has none
   bool overwrite = false;
   bool multi_table = false;  // INSERT ALL or INSERT FIRST
   std::vector<std::string> columns;

@@ -29,8 +29,6 @@ void leave_unfollowed(const Reader& reader, const Piece& piece, std::string_view
 std::optional<Tokens> plain_statements(const Reader& reader, Tokens tokens) {
   std::size_t begin = 0;
   while (begin < tokens.size() && !reader.is(tokens, begin, {"BEGIN"})) ++begin;
-  if (begin == tokens.size() || reader.is(tokens, 0, {"DECLARE"}) != (begin > 0 && tokens[0].kind == IDENTIFIER))
-    return std::nullopt;
   for (std::size_t i = begin + 1; i < tokens.size(); ++i) {
     if (tokens[i - 1].kind != SEMICOLON && i - 1 != begin) continue;
     if (reader.is(tokens, i, {"EXCEPTION", "END"})) return tokens.subspan(begin, i - begin + 1);

@@ -1,0 +1,243 @@
+#include "analysis/conversions.h"
+
+#include <algorithm>
+
+#include "analysis/definitions.h"
+#include "analysis/subjects.h"
+#include "base/duration.h"
+#include "base/parallel.h"
+#include "base/secrets.h"
+#include "base/text.h"
+#include "model/tasks.h"
+#include "pipelines/retention.h"
+#include "refresh/assess.h"
+#include "refresh/decide.h"
+
+namespace dtplan::analysis {
+namespace {
+
+constexpr std::string_view unnamed_warehouse = "YOUR_WAREHOUSE";
+
+std::string create_statement(const Analysis& analysis, const Offer& offer, const model::Task& task, const Name& name) {
+  const pipelines::Conversion& conversion = offer.conversion;
+  const pipelines::World& world = analysis.definitions->world;
+  std::vector<std::string> columns;
+  for (const std::string& column : conversion.columns) columns.push_back(quote_identifier(column));
+  const bool is_transient = pipelines::is_transient(pipelines::definition_of(*conversion.target, world), world);
+  return fmt(
+      "CREATE {}DYNAMIC TABLE {}{}\n  TARGET_LAG = '{}' WAREHOUSE = {}{} AS\n{};", is_transient ? "TRANSIENT " : "",
+      name.text(), columns.empty() ? "" : " (" + join(columns, ", ") + ")", format_duration(conversion.lag_seconds),
+      task.warehouse ? quote_identifier(analysis.pipeline.warehouses[*task.warehouse].name)
+                     : std::string(unnamed_warehouse),
+      offer.refresh_mode ? fmt(" REFRESH_MODE = {}", to_string(*offer.refresh_mode)) : "", trim(conversion.query));
+}
+
+// The project with every offered table added, each under a name that nothing reads.
+class Trial {
+ public:
+  Trial(const Analysis& analysis, const std::vector<Fit>& fits) {
+    const auto& tasks = model::tasks_of(analysis.pipeline).all;
+    for (std::size_t i = 0; i < fits.size(); ++i) {
+      if (!fits[i]) continue;
+      const pipelines::Conversion& conversion = fits[i]->conversion;
+      Name name = conversion.target->name;
+      name.object = name_for(i);
+      const SourceFile& file = files_.emplace_back("", create_statement(analysis, *fits[i], tasks[i], name));
+      const project::Script& script = scripts_.emplace_back(project::Script{.file = &file, .sql = MappedText(file)});
+      parsed_.push_back({conversion.task->site.session.project, &script, sql::parse_script(script.sql)});
+    }
+    std::vector<std::string> roots;
+    for (const ProjectSummary& project : analysis.projects) roots.push_back(project.root);
+    const catalog::Catalog catalog(analysis.definitions->scripts, parsed_);
+    pipeline_ = refresh::assess(resolve::Resolved(catalog, analysis.settings, 1), roots, 1);
+    decide();
+    // AUTO gives up on some queries that Snowflake can refresh incrementally when it is told to.
+    for (std::size_t i = 0; i < pipeline_.tables.size(); ++i) {
+      model::Table& table = pipeline_.tables[i];
+      if (!table.name.object.starts_with("$TRIAL")) continue;
+      tables_.emplace(table.name.object, i);
+      if (table.outcome.verdict == model::Verdict::full && table.outcome.could_be_incremental)
+        table.declared_mode = model::Mode::adaptive;
+    }
+    decide();
+  }
+
+  const model::Pipeline& pipeline() const { return pipeline_; }
+  const model::Table* table_for(std::size_t task) const {
+    const auto found = tables_.find(name_for(task));
+    return found == tables_.end() ? nullptr : &pipeline_.tables[found->second];
+  }
+
+ private:
+  static std::string name_for(std::size_t task) { return fmt("$TRIAL{}", task); }
+
+  void decide() {
+    schedule::ReasonsByTable reasons(pipeline_.tables.size());
+    const schedule::Graph graph = schedule::build_graph(pipeline_, reasons);
+    schedule::check_lags(pipeline_, graph, reasons);
+    refresh::decide(pipeline_, graph.order, reasons);
+  }
+
+  std::deque<SourceFile> files_;
+  std::deque<project::Script> scripts_;
+  std::vector<catalog::ParsedScript> parsed_;
+  model::Pipeline pipeline_;
+  std::map<std::string, std::size_t> tables_;
+};
+
+// One task or one dynamic table with nothing else on its warehouse. All that it reads is a source.
+class Alone {
+ public:
+  Alone(const Analysis& analysis, const std::map<Name, std::size_t>& sources, const model::Task& task)
+      : analysis_(analysis), sources_(sources) {
+    const cost::Inputs& all = analysis.evaluation.inputs;
+    inputs_.account = all.account;
+    inputs_.model = all.model;
+    inputs_.growth = all.growth;
+    inputs_.warehouses = {all.warehouses[task.warehouse.value_or(all.warehouses.size() - 1)], {}};
+    pipeline_.warehouses.resize(1);
+  }
+
+  std::optional<cost::Range> price(model::Table table, const model::Pipeline& owner) {
+    for (model::Input& input : table.inputs) input = adopt(input, owner);
+    table.warehouse = 0;
+    pipeline_.tables.push_back(std::move(table));
+    inputs_.tables.resize(1);
+    return plan().tables.front().credits;
+  }
+
+  std::optional<cost::Range> price(model::Task task, const settings::Task& known) {
+    const auto& all = model::tasks_of(analysis_.pipeline).all;
+    if (task.gates.empty()) task.gates = all[task.root].gates;
+    for (auto* inputs : {&task.gates, &task.changes, &task.scans}) {
+      for (model::Input& input : *inputs) input = adopt(input, analysis_.pipeline);
+    }
+    for (model::Task::Write& write : task.writes)
+      write.source = adopt({.index = write.source}, analysis_.pipeline).index;
+    task.state = model::State::active;
+    task.parents.clear();
+    task.root = 0;
+    if (task.warehouse) task.warehouse = 0;
+    inputs_.tasks = {known};
+    pipeline_.tasks = std::make_shared<const model::Tasks>(model::Tasks{{std::move(task)}, {0}});
+    return plan().task_credits.front();
+  }
+
+ private:
+  model::Input adopt(const model::Input& input, const model::Pipeline& owner) {
+    const bool is_source = input.kind == model::Input::Kind::source;
+    const Name& name = is_source ? owner.sources[input.index].name : owner.tables[input.index].name;
+    const auto known = sources_.find(name);
+    inputs_.sources.push_back(known == sources_.end() ? settings::Source()
+                                                      : analysis_.evaluation.inputs.sources[known->second]);
+    pipeline_.sources.push_back({name});
+    return {.index = pipeline_.sources.size() - 1};
+  }
+
+  cost::Plan plan() const {
+    schedule::ReasonsByTable reasons(pipeline_.tables.size());
+    const schedule::Graph graph = schedule::build_graph(pipeline_, reasons);
+    const auto demands = schedule::propagate_lags(pipeline_, graph, cost::cadences(pipeline_, inputs_));
+    return cost::make_plan({pipeline_, graph, demands, inputs_});
+  }
+
+  const Analysis& analysis_;
+  const std::map<Name, std::size_t>& sources_;
+  model::Pipeline pipeline_;
+  cost::Inputs inputs_;
+};
+
+void judge(const Analysis& analysis, std::vector<Fit>& fits) {
+  const Trial trial(analysis, fits);
+  std::map<Name, std::size_t> sources;
+  for (std::size_t i = 0; i < analysis.pipeline.sources.size(); ++i)
+    sources.emplace(analysis.pipeline.sources[i].name, i);
+  for (std::size_t i = 0; i < fits.size(); ++i) {
+    if (!fits[i]) continue;
+    const model::Table* table = trial.table_for(i);
+    const std::string first_reason =
+        table && !table->outcome.reasons.empty() ? table->outcome.reasons.front().message : "";
+    if (table && table->operators.empty()) {
+      fits[i] = std::unexpected("its query could not be put as a dynamic table: " + first_reason);
+      continue;
+    }
+    if (!table || table->outcome.verdict == model::Verdict::rejected) {
+      fits[i] = std::unexpected("Snowflake would reject its query in a dynamic table: " + first_reason);
+      continue;
+    }
+    const model::Task& task = model::tasks_of(analysis.pipeline).all[i];
+    Offer& offer = *fits[i];
+    offer.verdict = table->outcome.verdict;
+    offer.refresh_mode = table->outcome.refresh_mode;
+    offer.confidence = table->outcome.confidence;
+    if (offer.verdict != model::Verdict::incremental) offer.why_not_incremental = first_reason;
+    if (!task.warehouse)
+      offer.conversion.differences.push_back(
+          fmt("It needs a warehouse in place of {}; the task is serverless.", unnamed_warehouse));
+    offer.statement = without_secrets(create_statement(analysis, offer, task, offer.conversion.target->name));
+    offer.table_credits = Alone(analysis, sources, task).price(*table, trial.pipeline());
+    offer.task_credits = Alone(analysis, sources, task).price(task, analysis.evaluation.inputs.tasks[i]);
+  }
+}
+
+double saving(const Offer& offer) {
+  return offer.task_credits && offer.table_credits ? offer.task_credits->expected - offer.table_credits->expected : 0;
+}
+
+}  // namespace
+
+std::vector<Fit> fit_tasks(const Analysis& analysis) {
+  std::vector<Fit> fits;
+  // On a thread of our own, whose stack is known to be deep enough.
+  parallel_for(1, 1, [&](std::size_t) {
+    const pipelines::World& world = analysis.definitions->world;
+    for (const model::Task& task : model::tasks_of(analysis.pipeline).all) {
+      const pipelines::Object& object = world.objects[task.object];
+      fits.push_back(object.gone ? Fit(std::unexpect, "the script that creates it drops it")
+                                 : pipelines::convert(object, world).transform([](pipelines::Conversion conversion) {
+                                     return Offer{std::move(conversion)};
+                                   }));
+    }
+    if (std::ranges::any_of(fits, [](const Fit& fit) { return fit.has_value(); })) judge(analysis, fits);
+  });
+  return fits;
+}
+
+std::vector<Offer> offers(const Analysis& analysis) {
+  std::vector<Offer> found;
+  for (Fit& fit : fit_tasks(analysis)) {
+    if (fit && is_listed(analysis, *fit->conversion.task)) found.push_back(std::move(*fit));
+  }
+  std::ranges::stable_sort(found, std::greater{}, saving);
+  return found;
+}
+
+std::string_view predicted_mode(const Offer& offer) {
+  return offer.refresh_mode ? to_string(*offer.refresh_mode) : "UNKNOWN";
+}
+
+std::string costs_in_words(const Offer& offer) {
+  if (!offer.table_credits || !offer.task_credits) return "a cost that cannot be worked out";
+  return fmt("about {} credits a month, against the task's {}", cost::rounded(offer.table_credits->expected),
+             cost::rounded(offer.task_credits->expected));
+}
+
+std::vector<Finding> conversion_findings(const Analysis& analysis) {
+  std::vector<Finding> findings;
+  for (const Fit& fit : fit_tasks(analysis)) {
+    if (!fit) continue;
+    const pipelines::Object& task = *fit->conversion.task;
+    findings.push_back({.rule = "task-could-be-dynamic-table",
+                        .severity = Severity::note,
+                        .confidence = Confidence::likely,
+                        .message = fmt("a dynamic table could replace the task {}, in {} mode, at {}", task.quoted(),
+                                       predicted_mode(*fit), costs_in_words(*fit)),
+                        .help = fmt("{}\n{}", fit->statement, join(fit->conversion.differences, " ")),
+                        .object = task.name.text(),
+                        .span = task.span,
+                        .statement = task.site.statement});
+  }
+  return findings;
+}
+
+}  // namespace dtplan::analysis

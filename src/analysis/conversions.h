@@ -1,0 +1,37 @@
+#pragma once
+
+#include "analysis/analysis.h"
+#include "pipelines/convert/conversion.h"
+
+namespace dtplan::analysis {
+
+// A conversion, judged and priced. Each figure is for a month, as if it were alone on its warehouse and started.
+struct Offer {
+  pipelines::Conversion conversion;
+  std::string statement;  // the CREATE DYNAMIC TABLE
+  model::Verdict verdict = model::Verdict::unknown;
+  std::optional<model::Mode> refresh_mode;
+  Confidence confidence = Confidence::unknown;
+  std::string why_not_incremental;
+  std::optional<cost::Range> task_credits;
+  std::optional<cost::Range> table_credits;
+};
+
+// Which tool fits a task's work: a dynamic table, or else a clause that says why it should stay a task.
+using Fit = std::expected<Offer, std::string>;
+
+// Indexed like model::Tasks::all.
+std::vector<Fit> fit_tasks(const Analysis& analysis);
+
+// Those of the tasks in the PATHs, the greatest saving first.
+std::vector<Offer> offers(const Analysis& analysis);
+
+std::vector<Finding> conversion_findings(const Analysis& analysis);
+
+// "ADAPTIVE", "FULL", "UNKNOWN"
+std::string_view predicted_mode(const Offer& offer);
+
+// "about 12 credits a month, against the task's 30"
+std::string costs_in_words(const Offer& offer);
+
+}  // namespace dtplan::analysis

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "cost/range.h"
+#include "settings/settings.h"
+
+namespace dtplan::cost {
+
+// How fast a first-generation X-Small works.
+struct Rates {
+  Rates(const settings::Model& model, End end)
+      : read(model.rows_read_per_second.value_or(45e6 * uncertainty(end))),
+        written(model.rows_written_per_second.value_or(1.5e6 * uncertainty(end))),
+        startup(model.startup_seconds.value_or(0.4)) {}
+
+  double read;  // rows a second
+  double written;
+  double startup;  // seconds for each statement
+
+ private:
+  static double uncertainty(End end) { return pick(end, 3.0, 1.0, 1 / 3.0); }
+};
+
+inline double cloud_credits_per_tick(const settings::Model& model, End end) {
+  return model.cloud_credits_per_tick.value_or(pick(end, 0.00002, 0.0001, 0.0006));
+}
+
+}  // namespace dtplan::cost

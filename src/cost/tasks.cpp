@@ -1,0 +1,193 @@
+#include "cost/tasks.h"
+
+#include <algorithm>
+
+#include "cost/prices.h"
+#include "cost/rates.h"
+
+namespace dtplan::cost {
+namespace {
+
+using model::Task;
+using schedule::never;
+using WriteKind = Task::Write::Kind;
+
+constexpr double update_amplification = 10;  // as for a refresh: an update copies the rest of its micro-partition
+
+bool runs(const Task& task) {
+  return task.state == model::State::active && (task.every_seconds || task.trigger_seconds);
+}
+
+double tick_of(const Task& task) { return task.every_seconds.value_or(task.trigger_seconds.value_or(never)); }
+
+// Snowflake starts a serverless task at MEDIUM, and resizes it later.
+double serverless_scale(const Task& task) {
+  return 1U << static_cast<unsigned>(settings::parse_size(task.serverless_size).value_or(settings::Size::medium));
+}
+
+}  // namespace
+
+void take_cadences_from_tasks(const model::Pipeline& pipeline, Inputs& inputs) {
+  const model::Tasks& tasks = model::tasks_of(pipeline);
+  std::vector<double> spacing(tasks.all.size());
+  const std::vector<settings::Source> given = tasks.all.empty() ? std::vector<settings::Source>() : inputs.sources;
+  for (const std::size_t index : tasks.flow_order) {
+    const Task& task = tasks.all[index];
+    if (!runs(task)) continue;
+    double data = task.gates.empty() ? 0 : never;
+    for (const model::Input& gate : task.gates) {
+      const bool is_source = gate.kind == model::Input::Kind::source;
+      data = std::min(data, is_source ? inputs.sources[gate.index].loads_every_seconds.value_or(0) : 0);
+    }
+    spacing[index] = std::max(tick_of(task), data);
+    for (const std::size_t parent : task.parents) spacing[index] = std::max(spacing[index], spacing[parent]);
+    for (const Task::Write& write : task.writes) {
+      if (tasks.sources[write.source] && tasks.sources[write.source]->piped) continue;
+      settings::Source& source = inputs.sources[write.source];
+      if (!given[write.source].loads_every_seconds)
+        source.loads_every_seconds = std::min(source.loads_every_seconds.value_or(never), spacing[index]);
+      if (!given[write.source].append_only)
+        source.append_only = source.append_only.value_or(true) && write.kind == WriteKind::appends;
+    }
+  }
+}
+
+TaskWork::TaskWork(const Problem& problem, End end, Scenario& scenario, std::vector<schedule::Job>& jobs)
+    : problem_(problem),
+      tasks_(model::tasks_of(problem.pipeline)),
+      end_(end),
+      scenario_(scenario),
+      rhythms_(tasks_.all.size()),
+      jobs_(tasks_.all.size()) {
+  scenario.tasks.resize(tasks_.all.size());
+  for (std::size_t i = 0; i < tasks_.all.size(); ++i) {
+    const Task& task = tasks_.all[i];
+    if (!runs(task)) continue;
+    time(i);
+    if (!task.warehouse || !scenario.tasks[i].spacing) continue;
+    schedule::Job job{.warehouse = *task.warehouse, .rhythm = rhythms_[i], .execution = scenario.tasks[i].seconds};
+    for (const std::size_t parent : task.parents) {
+      if (jobs_[parent]) job.after.push_back(*jobs_[parent]);
+    }
+    jobs_[i] = jobs.size();
+    jobs.push_back(std::move(job));
+  }
+}
+
+Feed TaskWork::feed_of(const model::Input& input) const {
+  if (input.kind == model::Input::Kind::source)
+    return source_feed(problem_.inputs.sources[input.index], end_, problem_.inputs.growth);
+  const Timing& timing = scenario_.timings[input.index];
+  Feed feed = timing.feed;
+  feed.loads = {};
+  if (timing.runs) feed.loads.add(timing.rhythm.spacing());
+  return feed;
+}
+
+// A run that WHEN skips takes no warehouse, and the tasks below it are skipped too.
+void TaskWork::time(std::size_t index) {
+  const Task& task = tasks_.all[index];
+  schedule::Rhythm& rhythm = rhythms_[index];
+  rhythm.interval = tick_of(task);
+  if (task.gates.empty()) rhythm.loads.add(0);
+  for (const model::Input& gate : task.gates) rhythm.loads.add(feed_of(gate).loads);
+  double wait = 0;
+  for (const std::size_t parent : task.parents) {
+    if (!runs(tasks_.all[parent])) continue;
+    if (rhythms_[parent].spacing() > rhythm.spacing()) rhythm = rhythms_[parent];
+    wait = std::max(wait, scenario_.tasks[parent].peak_lag - task.longest_gap_seconds);
+  }
+  if (rhythm.spacing() == never) return;
+  TaskResult& result = scenario_.tasks[index];
+  result.seconds = problem_.inputs.tasks[index].run_seconds.value_or(seconds_for(task, rhythm.spacing()));
+  result.spacing = std::max(rhythm.spacing(), std::ceil(result.seconds / rhythm.interval) * rhythm.interval);
+  result.runs = month / *result.spacing;
+  result.peak_lag = task.longest_gap_seconds + wait + result.seconds;
+}
+
+double TaskWork::rows_written(const Task& task, const Task::Write& write, double spacing) const {
+  const settings::Source& known = problem_.inputs.sources[write.source];
+  const Feed target = source_feed(known, end_, problem_.inputs.growth);
+  if (write.kind == WriteKind::rewrites) return target.rows;
+  double changes = known.rows_changed_per_day || task.changes.empty() ? target.changes_per_second : 0;
+  for (const model::Input& input : task.changes)
+    changes += known.rows_changed_per_day ? 0 : feed_of(input).changes_per_second;
+  return write.kind == WriteKind::appends ? changes * spacing
+                                          : std::min(target.rows, changes * spacing * update_amplification);
+}
+
+// Work that is out of sight is taken to read one table of unknown size and write its changes.
+double TaskWork::seconds_for(const Task& task, double spacing) const {
+  Work work;
+  if (task.opaque) {
+    const Feed unknown = source_feed({}, end_, problem_.inputs.growth);
+    work = {unknown.rows, std::min(unknown.rows, unknown.changes_per_second * spacing * update_amplification)};
+  }
+  for (const model::Input& input : task.scans) work.read += feed_of(input).rows;
+  for (const model::Input& input : task.changes) work.read += feed_of(input).changes_per_second * spacing;
+  for (const Task::Write& write : task.writes) {
+    work.written += rows_written(task, write, spacing);
+    if (write.kind == WriteKind::changes) work.read += feed_of({.index = write.source}).rows;
+  }
+  const Rates rates(problem_.inputs.model, end_);
+  const double speed = task.warehouse ? problem_.inputs.warehouses[*task.warehouse].speed() : serverless_scale(task);
+  return rates.startup * static_cast<double>(std::max<std::size_t>(task.statements, 1)) +
+         (work.read / rates.read + work.written / rates.written) / speed;
+}
+
+void TaskWork::bill(const schedule::Simulation& simulation) {
+  for (std::size_t i = 0; i < tasks_.all.size(); ++i) {
+    const Task& task = tasks_.all[i];
+    TaskResult& result = scenario_.tasks[i];
+    if (!runs(task)) continue;
+    scenario_.cloud_services += month / tick_of(task) * cloud_credits_per_tick(problem_.inputs.model, end_);
+    if (jobs_[i]) {
+      const schedule::JobResult& job = simulation.jobs[*jobs_[i]];
+      result.credits = job.billed * scenario_.warehouses[*task.warehouse].rate.value_or(0) * hours_per_month;
+      result.peak_lag += job.queued;
+    } else if (!task.warehouse) {
+      result.credits =
+          result.runs * result.seconds / 3600 * serverless_scale(task) * price_list().serverless_task_credits;
+      scenario_.serverless_credits += result.credits;
+      scenario_.credits += result.credits;
+    }
+  }
+  store();
+}
+
+// A clone shares its source's storage until either changes, so at most it pays for what is rewritten.
+void TaskWork::store() {
+  const Inputs& inputs = problem_.inputs;
+  std::vector<std::optional<double>> rewritten(tasks_.sources.size());  // rows a day
+  for (std::size_t i = 0; i < tasks_.all.size(); ++i) {
+    const auto spacing = scenario_.tasks[i].spacing;
+    for (const Task::Write& write : spacing ? std::span(tasks_.all[i].writes) : std::span<const Task::Write>()) {
+      const double rows = write.kind == WriteKind::appends ? 0 : rows_written(tasks_.all[i], write, *spacing);
+      rewritten[write.source] = rewritten[write.source].value_or(0) + rows * day / *spacing;
+    }
+  }
+  const std::vector<bool> billed = billed_sources(problem_.pipeline);
+  scenario_.sources.resize(tasks_.sources.size());
+  for (std::size_t i = 0; i < tasks_.sources.size(); ++i) {
+    if (!tasks_.sources[i]) continue;
+    const model::Stored& stored = *tasks_.sources[i];
+    const settings::Source& known = inputs.sources[i];
+    const bool takes_size_of_source = stored.clone_of && !known.rows && !known.bytes;
+    const Feed feed = feed_of({.index = takes_size_of_source ? *stored.clone_of : i});
+    const bool changes_by_itself = !feed.append_only && (!stored.clone_of || known.rows_changed_per_day);
+    const double per_day =
+        feed.row_bytes * rewritten[i].value_or(changes_by_itself ? feed.changes_per_second * day : 0);
+    const int retention =
+        inputs.account.edition == "standard" ? std::min(stored.retention_days, 1) : stored.retention_days;
+    const double whole = feed.rows * feed.row_bytes;
+    Storage& storage = scenario_.sources[i];
+    storage = {stored.clone_of ? std::min(whole, per_day * month / day) : whole, per_day * retention,
+               per_day * stored.fail_safe_days};
+    if (!billed[i]) continue;
+    scenario_.storage.active += storage.active;
+    scenario_.storage.time_travel += storage.time_travel;
+    scenario_.storage.fail_safe += storage.fail_safe;
+  }
+}
+
+}  // namespace dtplan::cost

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "cost/plan.h"
+#include "model/tasks.h"
+
+namespace dtplan::cost {
+
+// Gives each source that only tasks load their cadence, unless the settings give one.
+void take_cadences_from_tasks(const model::Pipeline& pipeline, Inputs& inputs);
+
+// The tasks of one scenario. The timings of its dynamic tables must be known.
+class TaskWork {
+ public:
+  // Appends a job for each task that runs on a warehouse.
+  TaskWork(const Problem& problem, End end, Scenario& scenario, std::vector<schedule::Job>& jobs);
+
+  // Fills in the tasks' credits and the storage of the tables that are not dynamic.
+  void bill(const schedule::Simulation& simulation);
+
+ private:
+  Feed feed_of(const model::Input& input) const;
+  void time(std::size_t index);
+  double rows_written(const model::Task& task, const model::Task::Write& write, double spacing) const;
+  double seconds_for(const model::Task& task, double spacing) const;
+  void store();
+
+  const Problem& problem_;
+  const model::Tasks& tasks_;
+  End end_;
+  Scenario& scenario_;
+  std::vector<schedule::Rhythm> rhythms_;
+  std::vector<std::optional<std::size_t>> jobs_;
+};
+
+// Sets each table's `end_to_end`.
+void add_load_delays(const Problem& problem, Plan& plan);
+
+// Whether a source's storage is part of the totals: a task writes it, or it is a clone.
+std::vector<bool> billed_sources(const model::Pipeline& pipeline);
+
+// Whether a dynamic table or a running task reads or writes the source.
+std::vector<bool> used_sources(const model::Pipeline& pipeline);
+
+void list_task_assumptions(const Problem& problem, const Plan& plan, std::vector<Assumption>& list);
+
+}  // namespace dtplan::cost

@@ -1,0 +1,235 @@
+#include <algorithm>
+
+#include "base/text.h"
+#include "pipelines/convert/shapes.h"
+#include "pipelines/offsets.h"
+#include "sql/ast/walk.h"
+#include "sql/options.h"
+
+namespace dtplan::pipelines {
+namespace {
+
+using Action = ast::MergeClause::Action;
+using Operation = ast::Operation::Kind;
+
+// Recognises a MERGE after which the target has the latest row of each key, and nothing else.
+class LatestRow {
+ public:
+  LatestRow(Rewrite& statement, const Object* stream, Conversion& conversion)
+      : statement_(statement), merge_(*statement.dml()), stream_(stream), conversion_(conversion) {}
+
+  Refusal convert() {
+    if (!is_row_by_row(statement_))
+      return "its MERGE sums up each batch of changes, which the source alone cannot reproduce";
+    if (!find_keys()) return "its MERGE matches rows on more than equal keys";
+    if (Refusal refusal = follow_rows()) return refusal;
+    if (!find_columns()) return "its MERGE keeps some of a row's earlier values, which the source no longer has";
+    if (Refusal refusal = find_order()) return refusal;
+    if (!statement_.drop_metadata()) return "its MERGE depends on the stream's own columns";
+    write_query();
+    return std::nullopt;
+  }
+
+ private:
+  bool is_of_target(const ast::Expression& expression) const {
+    bool found = false;
+    ast::Walk walk;
+    walk.on_expression = [&](const ast::Expression& inner) {
+      const auto* column = inner.as<ast::Column>();
+      found |= column && !column->qualifier.empty() && column->qualifier.back() == merge_.target_alias;
+    };
+    walk.over(expression);
+    return found;
+  }
+
+  // Two plain columns: the target's, then the source's.
+  std::optional<std::pair<const ast::Expression*, const ast::Expression*>> sides(
+      const ast::Operation* comparison) const {
+    if (!comparison || !comparison->operands[0].as<ast::Column>() || !comparison->operands[1].as<ast::Column>())
+      return std::nullopt;
+    const ast::Expression* left = comparison->operands.data();
+    const ast::Expression* right = left + 1;
+    if (is_of_target(*left) == is_of_target(*right)) return std::nullopt;
+    return is_of_target(*left) ? std::pair(left, right) : std::pair(right, left);
+  }
+
+  static const std::string& name_of(const ast::Expression* column) { return column->as<ast::Column>()->name; }
+
+  bool find_keys() {
+    return std::ranges::all_of(conjuncts(*merge_.condition), [&](const ast::Expression& condition) {
+      const auto key = sides(condition.as(Operation::equal));
+      if (key) keys_.emplace(name_of(key->first), key->second);
+      return key.has_value();
+    });
+  }
+
+  // `source.version > target.version`
+  bool note_newer_test(const ast::Expression& condition) {
+    const auto* greater = condition.as(Operation::greater);
+    const auto pair = sides(greater ? greater : condition.as(Operation::less));
+    if (!pair || is_of_target(condition.as<ast::Operation>()->operands[0]) == (greater != nullptr)) return false;
+    newer_ = pair;
+    return true;
+  }
+
+  // The clause that acts on a kind of row. The error is for a condition on anything but its kind and its version.
+  std::expected<const ast::MergeClause*, std::monostate> clause_for(StreamRow row, bool matched) {
+    for (const ast::Select* select : statement_.selects()) {
+      for (const ast::Expression& filter :
+           select->where ? conjuncts(*select->where) : std::span<const ast::Expression>()) {
+        if (statement_.holds(filter, row) == false) return nullptr;
+      }
+    }
+    for (const ast::MergeClause& clause : merge_.clauses) {
+      if ((clause.action == Action::insert) == matched) continue;
+      bool applies = true;
+      for (const ast::Expression& condition :
+           clause.condition ? conjuncts(*clause.condition) : std::span<const ast::Expression>()) {
+        const auto value = statement_.holds(condition, row);
+        if (!value && (clause.action != Action::update || !note_newer_test(condition)))
+          return std::unexpected(std::monostate());
+        applies &= value.value_or(true);
+      }
+      if (applies) return &clause;
+    }
+    return nullptr;
+  }
+
+  Refusal follow_rows() {
+    const bool is_standard = stream_ && is_standard_stream(*stream_);
+    const auto fresh = clause_for(inserted_row, false);
+    const auto newer = clause_for({"INSERT", is_standard}, true);
+    const auto older = is_standard ? clause_for({"DELETE", true}, true) : nullptr;
+    const auto deleted = is_standard ? clause_for({"DELETE", false}, true) : nullptr;
+    if (!fresh || !newer || !older || !deleted || *older || (*deleted && (*deleted)->action != Action::remove) ||
+        !*fresh || !*newer || (*newer)->action != Action::update) {
+      return "its MERGE does more than keep the latest row of each key";
+    }
+    insert_ = *fresh;
+    update_ = *newer;
+    mirrors_ = is_standard;
+    if (!*deleted)
+      conversion_.differences.emplace_back(
+          "A key that is deleted from the source disappears here too; the task keeps its last row.");
+    return std::nullopt;
+  }
+
+  bool find_columns() {
+    const std::vector<std::string> declared = columns_of(*conversion_.target);
+    const auto same = [](const ast::Expression& a, const ast::Expression& b) {
+      return sql::same_tokens(a.span.text(), b.span.text());
+    };
+    for (const ast::Assignment& inserted : insert_->assignments) {
+      const std::size_t position = conversion_.columns.size();
+      if (inserted.column.empty() && position >= declared.size()) return false;
+      const std::string& column =
+          conversion_.columns.emplace_back(inserted.column.empty() ? declared[position] : inserted.column);
+      const auto updated = std::ranges::find(update_->assignments, column, &ast::Assignment::column);
+      const auto* plain = inserted.value.as<ast::Column>();
+      const bool is_kept_up = keys_.contains(column)
+                                  ? plain && plain->name == name_of(keys_.at(column))
+                                  : updated != update_->assignments.end() && same(updated->value, inserted.value);
+      if (!is_kept_up || is_of_target(inserted.value) || statement_.uses_metadata(inserted.value)) return false;
+    }
+    const auto is_inserted = [&](const std::string& column) {
+      return std::ranges::contains(conversion_.columns, column);
+    };
+    return std::ranges::all_of(update_->assignments, is_inserted, &ast::Assignment::column) &&
+           std::ranges::all_of(keys_ | std::views::keys, is_inserted);
+  }
+
+  bool is_key(const ast::Expression& partition) const {
+    const auto names_key = [&](const std::string& name) {
+      return std::ranges::any_of(keys_, [&](const auto& key) { return name_of(key.second) == name; });
+    };
+    if (const auto* column = partition.as<ast::Column>(); column && names_key(column->name)) return true;
+    return std::ranges::any_of(statement_.selects(), [&](const ast::Select* select) {
+      return std::ranges::any_of(select->items, [&](const ast::SelectItem& item) {
+        return item.alias && names_key(item.alias->name) &&
+               sql::same_tokens(item.value.span.text(), partition.span.text());
+      });
+    });
+  }
+
+  // `ROW_NUMBER() OVER (...) = 1`, directly or through an alias.
+  bool keeps_first(const ast::Call& rank) const {
+    std::string alias;
+    for (const ast::Select* select : statement_.selects()) {
+      for (const ast::SelectItem& item : select->items) {
+        if (item.alias && item.value.as<ast::Call>() == &rank) alias = item.alias->name;
+      }
+    }
+    const auto tests_it = [&](const std::optional<ast::Expression>& filter) {
+      const auto* equal = filter ? filter->as(Operation::equal) : nullptr;
+      const auto* one = equal ? equal->operands[1].as<ast::Literal>() : nullptr;
+      const auto* column = equal ? equal->operands[0].as<ast::Column>() : nullptr;
+      return one && one->value == "1" && (column ? column->name == alias : equal->operands[0].as<ast::Call>() == &rank);
+    };
+    return std::ranges::any_of(statement_.selects(), [&](const ast::Select* select) {
+      return tests_it(select->qualify) || tests_it(select->where);
+    });
+  }
+
+  Refusal find_order() {
+    for (const ast::Call* call : statement_.calls()) {
+      if (!call->window) continue;
+      const auto& partition = call->window->partition;
+      const bool ranks_keys = call->function.parts == std::vector<std::string>{"ROW_NUMBER"} &&
+                              partition.size() == keys_.size() &&
+                              std::ranges::all_of(partition, [&](const ast::Expression& part) { return is_key(part); });
+      if (ranked_ || !ranks_keys || !keeps_first(*call))
+        return "its MERGE ranks rows within each batch of changes, and not by its key";
+      ranked_ = true;
+    }
+    if (newer_) {
+      const auto version = std::ranges::find(update_->assignments, name_of(newer_->first), &ast::Assignment::column);
+      const auto* column = version == update_->assignments.end() ? nullptr : version->value.as<ast::Column>();
+      if (!column || column->name != name_of(newer_->second))
+        return "its MERGE compares with a value that it does not keep up";
+    }
+    if (!ranked_ && !newer_ && stream_ && !mirrors_)
+      return "only the order of arrival says which row of a key is the latest";
+    auto& differences = conversion_.differences;
+    if (ranked_ && !newer_ && stream_)
+      differences.emplace_back(
+          "A late row with an older value to order by is ignored; the task lets it overwrite the newer one.");
+    if (!ranked_ && !newer_) differences.emplace_back("The source must have one row for each key.");
+    if (mirrors_ &&
+        std::ranges::any_of(statement_.selects(), [](const ast::Select* select) { return select->where.has_value(); }))
+      differences.emplace_back("A row that is updated so that it fails a filter disappears; the task may keep it.");
+    return std::nullopt;
+  }
+
+  void write_query() {
+    std::vector<std::string> values;
+    for (const ast::Assignment& inserted : insert_->assignments) values.push_back(statement_.text(inserted.value.span));
+    conversion_.shape = Conversion::Shape::latest_row;
+    conversion_.query =
+        fmt("SELECT {}\nFROM {}", join(values, ", "), statement_.text(merge_.from.joins.front().table.span));
+    if (ranked_ || !newer_) return;
+    std::vector<std::string> keys;
+    for (const auto& [column, source] : keys_) keys.push_back(statement_.text(source->span));
+    conversion_.query += fmt("\nQUALIFY ROW_NUMBER() OVER (PARTITION BY {} ORDER BY {} DESC NULLS LAST) = 1",
+                             join(keys, ", "), statement_.text(newer_->second->span));
+  }
+
+  Rewrite& statement_;
+  const ast::Dml& merge_;
+  const Object* stream_;
+  Conversion& conversion_;
+  std::map<std::string, const ast::Expression*> keys_;  // by the target's column
+  std::optional<std::pair<const ast::Expression*, const ast::Expression*>> newer_;
+  const ast::MergeClause* insert_ = nullptr;
+  const ast::MergeClause* update_ = nullptr;
+  bool mirrors_ = false;
+  bool ranked_ = false;
+};
+
+}  // namespace
+
+Refusal convert_merge(Rewrite& statement, const Act& act, const Object* stream, Conversion& conversion) {
+  if (std::ranges::any_of(act.dml->clauses, &ast::MergeClause::by_name)) return "its MERGE does not name its columns";
+  return LatestRow(statement, stream, conversion).convert();
+}
+
+}  // namespace dtplan::pipelines

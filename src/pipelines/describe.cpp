@@ -1,0 +1,291 @@
+#include "pipelines/describe.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "pipelines/retention.h"
+
+namespace dtplan::pipelines {
+namespace {
+
+using Effect = Act::Effect;
+
+constexpr double default_trigger_seconds = 30;
+
+bool tests_only_streams(const ast::Expression& condition) {
+  using enum ast::Operation::Kind;
+  if (const auto* call = condition.as<ast::Call>())
+    return std::ranges::contains(call->function.parts, "SYSTEM$STREAM_HAS_DATA");
+  const auto* operation = condition.as<ast::Operation>();
+  if (operation && operation->kind == equal) {
+    const auto* literal = operation->operands.back().as<ast::Literal>();
+    return literal && literal->value == "TRUE" && tests_only_streams(operation->operands.front());
+  }
+  if (operation && operation->kind == conjunction) return std::ranges::any_of(operation->operands, tests_only_streams);
+  return operation && operation->kind == disjunction && std::ranges::all_of(operation->operands, tests_only_streams);
+}
+
+// A dump and SnowDDL do not say which tasks are started.
+bool is_started(const Object& task) {
+  const project::Deployment deployment = task.site.deployment();
+  return task.task->started || !task.defined || deployment == project::Deployment::dump ||
+         deployment == project::Deployment::snowddl;
+}
+
+model::State state_of(const Object& task) {
+  const Object* driver = driver_of(task);
+  if (task.gone) return model::State::dropped;
+  if (!driver) return model::State::suspended;
+  const bool is_driven = driver->options.find("SCHEDULE") || !driver->task->gates.empty() || !driver->defined;
+  const bool is_on = driver == &task || driver->kind == Kind::task_graph || is_started(task);
+  if (is_driven && is_on && is_started(*driver)) return model::State::active;
+  return is_on && (!is_driven || driver->task->executed) ? model::State::manual : model::State::suspended;
+}
+
+class Describer {
+ public:
+  Describer(const World& world, std::span<const std::string> roots, model::Pipeline& pipeline)
+      : world_(world), roots_(roots), pipeline_(pipeline) {
+    for (std::size_t i = 0; i < pipeline.sources.size(); ++i) sources_.emplace(pipeline.sources[i].name, i);
+  }
+
+  void run() {
+    add_warehouses();
+    for (const Object* task : world_.task_order) add_task(*task);
+    for (const Object* task : world_.tasks) {
+      if (!task->task->root) add_task(*task);
+    }
+    for (const Object& object : world_.objects) {
+      if (object.current.object == &object && !object.local && !object.gone) add_stored(object);
+    }
+    tasks_.sources.resize(pipeline_.sources.size());
+    order_by_flow();
+    pipeline_.tasks = std::make_shared<const model::Tasks>(std::move(tasks_));
+  }
+
+ private:
+  std::size_t warehouse_index(const std::string& name) const {
+    const auto& all = pipeline_.warehouses;
+    return static_cast<std::size_t>(std::ranges::lower_bound(all, name, {}, &model::Warehouse::name) - all.begin());
+  }
+
+  void add_warehouses() {
+    std::vector<std::string> known;
+    for (const model::Warehouse& warehouse : pipeline_.warehouses) known.push_back(warehouse.name);
+    std::set<std::string> more;
+    for (const Object* task : world_.tasks) {
+      const auto name = warehouse_of(*task);
+      if (name && !std::ranges::binary_search(known, *name)) more.insert(*name);
+    }
+    if (more.empty()) return;
+    for (const std::string& name : more) pipeline_.warehouses.push_back({name});
+    std::ranges::sort(pipeline_.warehouses, {}, &model::Warehouse::name);
+    for (model::Table& table : pipeline_.tables) {
+      for (auto* index : {&table.warehouse, &table.initialization_warehouse}) {
+        if (*index) *index = warehouse_index(known[**index]);
+      }
+    }
+  }
+
+  // A dynamic table may know the same source by a name that is less complete.
+  std::size_t source_index(const Object& table) {
+    auto known = sources_.find(table.name);
+    if (known == sources_.end()) known = sources_.find({.schema = table.name.schema, .object = table.name.object});
+    if (known != sources_.end()) return known->second;
+    pipeline_.sources.push_back({table.name, table.defined ? table.span : Span{}});
+    return sources_[table.name] = pipeline_.sources.size() - 1;
+  }
+
+  void add_input(const Object& object, std::vector<model::Input>& inputs) {
+    if (!object.is_table() || object.local) return;
+    if (object.kind == Kind::dynamic_table && tables_.empty()) {
+      for (std::size_t i = 0; i < pipeline_.tables.size(); ++i) {
+        if (!pipeline_.tables[i].superseded) tables_.emplace(pipeline_.tables[i].name, i);
+      }
+    }
+    const auto table = object.kind == Kind::dynamic_table ? tables_.find(object.name) : tables_.end();
+    inputs.push_back(table == tables_.end() ? model::Input{.index = source_index(object)}
+                                            : model::Input{model::Input::Kind::dynamic_table, table->second});
+  }
+
+  void add_timing(const Object& object, model::Task& task) {
+    const Object* driver = driver_of(object);
+    if (!driver) return;
+    if (const Cadence* cadence = driver->task->cadence; cadence && cadence->runs_per_day > 0) {
+      task.every_seconds =
+          cadence->schedule.cron ? seconds_per_day / cadence->runs_per_day : cadence->schedule.interval_seconds;
+      task.longest_gap_seconds = cadence->longest_gap_seconds;
+    } else if (!driver->options.find("SCHEDULE") && !driver->task->gates.empty()) {
+      const auto least = driver->options.number("USER_TASK_MINIMUM_TRIGGER_INTERVAL_IN_SECONDS");
+      task.trigger_seconds = task.longest_gap_seconds =
+          least ? std::max(10.0, static_cast<double>(*least)) : default_trigger_seconds;
+    }
+  }
+
+  void add_gates(const Object& object, model::Task& task) {
+    if (!object.task->when || !tests_only_streams(*object.task->when)) return;
+    for (const Link& gate : object.task->gates) {
+      const auto tables = tables_under(*gate.object, world_);
+      // With no table to tell when the stream has data, it is taken to have some at every tick.
+      if (tables.empty() || !std::ranges::all_of(tables, &Object::is_table)) return task.gates.clear();
+      for (const Object* table : tables) add_input(*table, task.gates);
+    }
+  }
+
+  void add_work(const Run& run, model::Task& task) {
+    using Write = model::Task::Write;
+    const Touched touched = touched_by(run);
+    for (const auto* objects : {&touched.reads, &touched.consumes}) {
+      for (const Object* read : *objects) {
+        add_input(*read, task.scans);
+        for (const Object* table : tables_under(*read, world_)) add_input(*table, task.changes);
+      }
+    }
+    std::map<std::size_t, Write::Kind> writes;
+    for (const Act& act : run.acts) {
+      if (act.dml || act.consumes) ++task.statements;
+      for (const Touch& target : act.targets) {
+        const Object& table = *target.object;
+        const bool fills =
+            act.made ? act.effect == Effect::replaces && act.made->is_table() : act.effect != Effect::none;
+        if (!fills || table.local || (table.kind != Kind::table && table.kind != Kind::hybrid_table)) continue;
+        Write::Kind& kind = writes[source_index(table)];
+        kind = std::max(kind, act.effect == Effect::appends   ? Write::Kind::appends
+                              : act.effect == Effect::changes ? Write::Kind::changes
+                                                              : Write::Kind::rewrites);
+      }
+    }
+    for (const auto& [source, kind] : writes) task.writes.push_back({source, kind});
+    task.opaque = run.is_opaque();
+  }
+
+  void add_task(const Object& object) {
+    const ast::Option* size = object.options.find("USER_TASK_MANAGED_INITIAL_WAREHOUSE_SIZE");
+    model::Task task{
+        .project = roots_[object.site.session.project],
+        .name = object.name,
+        .object = object.id,
+        .state = state_of(object),
+        .warehouse = warehouse_of(object).transform([&](const std::string& name) { return warehouse_index(name); }),
+        .serverless_size = size ? size->value : "",
+        .root = tasks_.all.size()};
+    for (const Object* parent : object.task->parents) {
+      if (const auto known = indexes_.find(parent); known != indexes_.end()) task.parents.push_back(known->second);
+    }
+    if (!task.parents.empty()) task.root = tasks_.all[task.parents.front()].root;
+    add_timing(object, task);
+    add_gates(object, task);
+    add_work(*world_.run_of(object), task);
+    indexes_.emplace(&object, tasks_.all.size());
+    tasks_.all.push_back(std::move(task));
+  }
+
+  void add_stored(const Object& object) {
+    if (object.kind != Kind::table && object.kind != Kind::hybrid_table) return;
+    const Object& table = definition_of(object, world_);
+    const auto writers = world_.writers(object);
+    const bool is_loaded = std::ranges::any_of(writers, [](const Use& use) { return use.run->is_task(); });
+    if (!table.is_table() || (!object.defined && !is_loaded)) return;
+    model::Stored stored{.object = object.id,
+                         .temporary = table.temporary,
+                         .transient = is_transient(table, world_),
+                         .retention_days = retention_of(table, world_).days,
+                         .fail_safe_days = fail_safe_days(table, world_),
+                         .piped = std::ranges::any_of(writers, [](const Use& use) {
+                           return use.run->owner && use.run->owner->kind == Kind::pipe;
+                         })};
+    if (table.source && table.source->object->kind == Kind::table)
+      stored.clone_of = source_index(*table.source->object->current.object);
+    const std::size_t index = source_index(object);
+    tasks_.sources.resize(pipeline_.sources.size());
+    tasks_.sources[index] = stored;
+  }
+
+  // Depth first, with a list for a stack: chains may be long.
+  void order_by_flow() {
+    const std::size_t count = tasks_.all.size();
+    std::vector<std::vector<std::size_t>> before(count + pipeline_.sources.size());  // tasks, then sources
+    for (std::size_t i = 0; i < count; ++i) {
+      const model::Task& task = tasks_.all[i];
+      for (const model::Task::Write& write : task.writes) before[count + write.source].push_back(i);
+      for (const auto* inputs : {&task.gates, &task.changes, &task.scans}) {
+        for (const model::Input& input : *inputs) {
+          if (input.kind == model::Input::Kind::source) before[i].push_back(count + input.index);
+        }
+      }
+      before[i].append_range(task.parents);
+    }
+    std::vector<bool> seen(before.size());
+    for (std::size_t start = 0; start < count; ++start) {
+      for (std::vector<std::size_t> path(seen[start] ? 0 : 1, start); !path.empty();) {
+        const std::size_t node = path.back();
+        seen[node] = true;
+        if (before[node].empty()) {
+          if (node < count) tasks_.flow_order.push_back(node);
+          path.pop_back();
+          continue;
+        }
+        if (!seen[before[node].back()]) path.push_back(before[node].back());
+        before[node].pop_back();
+      }
+    }
+  }
+
+  const World& world_;
+  std::span<const std::string> roots_;
+  model::Pipeline& pipeline_;
+  model::Tasks tasks_;
+  std::map<Name, std::size_t> sources_;
+  std::map<Name, std::size_t> tables_;
+  std::unordered_map<const Object*, std::size_t> indexes_;
+};
+
+}  // namespace
+
+void add_tasks(const World& world, std::span<const std::string> project_roots, model::Pipeline& pipeline) {
+  Describer(world, project_roots, pipeline).run();
+}
+
+Touched touched_by(const Run& run) {
+  Touched touched;
+  std::set<std::pair<const void*, const Object*>> seen;
+  const auto add = [&](std::vector<const Object*>& list, const Object* object) {
+    if (!object->local && object->kind != Kind::view && seen.emplace(&list, object).second) list.push_back(object);
+  };
+  for (const Act& act : run.acts) {
+    if (act.within && act.within != run.owner) add(touched.calls, act.within);
+    for (const Touch& read : act.reads)
+      add(act.consumes && read.object->kind == Kind::stream ? touched.consumes : touched.reads, read.object);
+    if (act.stage && act.stage->kind == Kind::stage)
+      add(act.dml->verb == ast::Dml::Verb::unload ? touched.writes : touched.reads, act.stage);
+    for (const Touch& target : act.targets) {
+      if (act.effect != Effect::none && target.object->is_table()) add(touched.writes, target.object);
+    }
+  }
+  std::erase_if(touched.reads, [&](const Object* read) { return seen.contains({&touched.consumes, read}); });
+  return touched;
+}
+
+std::vector<const Object*> tables_under(const Object& stream, const World& world) {
+  const Object* source = stream.kind == Kind::stream ? source_of(stream).object : nullptr;
+  if (!source) return {};
+  if (source->kind != Kind::view) return {source};
+  std::vector<const Object*> tables;
+  for (const Link& link : world.under(*source)) {
+    if (link.object->kind != Kind::view) tables.push_back(link.object);
+  }
+  return tables;
+}
+
+std::string_view mode_of(const Object& stream) {
+  return stream.options.is_true("APPEND_ONLY")   ? "append-only"
+         : stream.options.is_true("INSERT_ONLY") ? "insert-only"
+                                                 : "standard";
+}
+
+std::optional<std::string> warehouse_of(const Object& task) {
+  const ast::Option* option = task.options.find("WAREHOUSE");
+  return option ? std::optional(split_name(option->value).back()) : std::nullopt;
+}
+
+}  // namespace dtplan::pipelines

@@ -1,0 +1,129 @@
+#include <algorithm>
+
+#include "base/duration.h"
+#include "base/text.h"
+#include "render/pipelines/pipelines.h"
+#include "render/pipelines/views.h"
+#include "render/plan/table_view.h"
+
+namespace dtplan::render {
+namespace {
+
+using analysis::Analysis;
+
+constexpr std::size_t most_rows = 12;
+
+std::string short_name(const pipelines::Object& object) {
+  return Name{.schema = object.name.schema, .object = object.name.object}.text();
+}
+
+std::string first_of(const Objects& objects) {
+  if (objects.empty()) return "-";
+  return quote_identifier(objects.front()->name.object) + (objects.size() > 1 ? fmt(" +{}", objects.size() - 1) : "");
+}
+
+void add_rows(Page& page, std::string_view noun, std::span<const Column> columns, std::span<const Row> rows) {
+  if (rows.empty()) return;
+  const std::size_t shown = page.verbose() || page.is_markdown() ? rows.size() : std::min(rows.size(), most_rows);
+  page.heading(counted(rows.size(), noun));
+  page.grid(columns, rows.first(shown));
+  if (shown < rows.size()) page.paragraph(fmt("and {} more, which --verbose lists", rows.size() - shown), Tone::faint);
+}
+
+void add_tasks(Page& page, const Analysis& analysis) {
+  std::vector<std::size_t> tasks = listed_tasks(analysis);
+  if (tasks.size() > most_rows && !page.verbose())
+    std::ranges::stable_sort(tasks, std::greater{},
+                             [&](std::size_t i) { return analysis.evaluation.plan.expected.tasks[i].credits; });
+  std::vector<Row> rows;
+  for (const std::size_t index : tasks) {
+    const TaskView view(analysis, index);
+    const bool is_active = view.task.state == model::State::active;
+    rows.push_back({{short_name(view.object)},
+                    {view.when()},
+                    {is_active ? "" : std::string(view.state()),
+                     view.task.state == model::State::suspended ? Tone::warning : Tone::plain},
+                    {view.warehouse().value_or("serverless")},
+                    {!is_active     ? "-"
+                     : view.credits ? cost::rounded(view.credits->expected)
+                                    : "?"},
+                    {view.credits ? range_text(*view.credits) : "", Tone::faint}});
+  }
+  const std::vector<Column> columns = {{"Task"}, {"Runs"}, {"State"}, {"Warehouse"}, {"Credits", true}, {"Range"}};
+  add_rows(page, "task", columns, rows);
+}
+
+void add_streams(Page& page, const Analysis& analysis) {
+  std::vector<Row> rows;
+  for (const pipelines::Object* stream : listed_streams(analysis)) {
+    const StreamView view(analysis, *stream);
+    rows.push_back({{short_name(*stream)},
+                    {view.source ? short_name(*view.source) : "?"},
+                    {first_of(view.consumers)},
+                    {view.window.days.known ? counted(static_cast<std::size_t>(view.window.days.days), "day") : "?"}});
+  }
+  const std::vector<Column> columns = {{"Stream"}, {"On"}, {"Consumed by"}, {"Stale after", true}};
+  add_rows(page, "stream", columns, rows);
+}
+
+void add_freshness(Page& page, const Analysis& analysis) {
+  std::optional<std::size_t> stalest;
+  const auto& plans = analysis.evaluation.plan.tables;
+  for (const std::size_t table : analysis.listed) {
+    if (plans[table].end_to_end > (stalest ? plans[*stalest].end_to_end : std::nullopt)) stalest = table;
+  }
+  if (!stalest) return;
+  page.paragraph(fmt("End to end, counting the tasks that load its sources, `{}` is furthest behind: up to {}.",
+                     analysis.pipeline.tables[*stalest].name.text(), cost::rounded_time(*plans[*stalest].end_to_end)));
+}
+
+}  // namespace
+
+std::vector<std::string> tasks_keeping_awake(const Analysis& analysis, std::size_t warehouse) {
+  const cost::Scenario& scenario = analysis.evaluation.plan.expected;
+  const auto& tasks = model::tasks_of(analysis.pipeline).all;
+  std::vector<std::size_t> users;
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    if (tasks[i].warehouse == warehouse && scenario.tasks[i].credits > 0) users.push_back(i);
+  }
+  std::ranges::stable_sort(users, std::greater{}, [&](std::size_t i) { return scenario.tasks[i].credits; });
+  std::vector<std::string> names;
+  for (const std::size_t i : users) {
+    const bool stands_in = names.empty() && analysis.evaluation.plan.warehouses[warehouse].kept_awake_by.empty();
+    if (stands_in || scenario.tasks[i].credits >= scenario.warehouses[warehouse].credits / 4)
+      names.push_back(tasks[i].name.text());
+  }
+  return analysis.evaluation.inputs.warehouses[warehouse].always_on ? std::vector<std::string>() : names;
+}
+
+bool has_streams_or_tasks(const Analysis& analysis) {
+  return !listed_tasks(analysis).empty() || !listed_streams(analysis).empty();
+}
+
+void add_streams_and_tasks(Page& page, const Analysis& analysis) {
+  add_tasks(page, analysis);
+  add_streams(page, analysis);
+  add_freshness(page, analysis);
+}
+
+void add_offer(Page& page, const analysis::Offer& offer) {
+  page.bullet(fmt("`{}` could be the dynamic table `{}`, in {} mode{}, at {}.", offer.conversion.task->name.text(),
+                  offer.conversion.target->name.text(), predicted_mode(offer),
+                  offer.why_not_incremental.empty() ? "" : " (" + offer.why_not_incremental + ")",
+                  costs_in_words(offer)));
+  page.code(offer.statement, "sql");
+  for (const std::string& difference : offer.conversion.differences) page.detail(difference);
+}
+
+void add_conversions(Page& page, const Analysis& analysis) {
+  constexpr std::size_t most_offers = 3;
+  const std::vector<analysis::Offer> offers = analysis::offers(analysis);
+  if (offers.empty()) return;
+  const std::size_t shown = page.verbose() ? offers.size() : std::min(offers.size(), most_offers);
+  page.heading("Tasks that a dynamic table could replace");
+  for (const analysis::Offer& offer : std::span(offers).first(shown)) add_offer(page, offer);
+  if (shown < offers.size()) page.bullet(fmt("and {} more, which --verbose lists", offers.size() - shown));
+  page.paragraph("Each is priced alone on its warehouse, and is not part of the savings above.", Tone::faint);
+}
+
+}  // namespace dtplan::render

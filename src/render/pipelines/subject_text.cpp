@@ -1,0 +1,163 @@
+#include <algorithm>
+
+#include "base/duration.h"
+#include "base/text.h"
+#include "render/findings_text.h"
+#include "render/pipelines/pipelines.h"
+#include "render/pipelines/views.h"
+#include "render/plan/table_view.h"
+
+namespace dtplan::render {
+namespace {
+
+using analysis::Analysis;
+using pipelines::Kind;
+using pipelines::Object;
+
+std::string days(int count) { return counted(static_cast<std::size_t>(count), "day"); }
+
+std::string in_words(const Objects& objects) {
+  std::vector<std::string> names;
+  for (const Object* object : objects) names.push_back(object->quoted());
+  return join(names, ", ");
+}
+
+void add_objects(Page& page, std::string_view verb, const Objects& objects) {
+  if (!objects.empty()) page.bullet(fmt("{} {}", verb, in_words(objects)));
+}
+
+void add_users(Page& page, const Objects& owners, std::span<const Span> statements, std::string_view nobody) {
+  constexpr std::size_t most_statements = 5;
+  for (const Object* owner : owners)
+    page.bullet(fmt("the {} {} ({})", to_string(owner->kind), owner->quoted(), describe(owner->span)));
+  for (const Span& span : statements | std::views::take(most_statements))
+    page.bullet("the statement at " + describe(span));
+  if (statements.size() > most_statements)
+    page.bullet(fmt("and {} more statements", statements.size() - most_statements));
+  if (owners.empty() && statements.empty()) page.bullet(nobody);
+}
+
+void add_stream(Page& page, const Analysis& analysis, const Object& stream) {
+  const StreamView view(analysis, stream);
+  page.paragraph(fmt("It is a{} {} stream{}.", pipelines::mode_of(stream) == "standard" ? "" : "n",
+                     pipelines::mode_of(stream), view.source ? " on " + view.source->quoted() : ""));
+  page.heading("Who consumes it");
+  add_users(page, view.consumers, view.statements, "nothing that can be seen in the project");
+  page.heading("When it goes stale");
+  const pipelines::Days& window = view.window.days;
+  if (!window.known) return page.bullet("The project does not say, or its source has no retention to run out.");
+  page.bullet(
+      fmt("{} after it was last consumed: {} of {}{}", days(window.days),
+          view.window.extended ? "the larger of the retention and the extension" : "with no extension, the retention",
+          view.window.table->quoted(),
+          window.set_at ? " (" + describe(window.set_at) + ")" : ", with Snowflake's defaults where it sets none"));
+  if (view.longest_gap_seconds) {
+    page.bullet(fmt("At most {} pass between runs of its consumer, which is {}",
+                    format_duration(*view.longest_gap_seconds),
+                    *view.longest_gap_seconds < *view.stale_after_seconds() ? "in time" : "too late"));
+  }
+}
+
+void add_timing(Page& page, const TaskView& view) {
+  const pipelines::Task& task = *view.object.task;
+  page.heading("When it runs");
+  if (task.parents.empty()) page.bullet(view.when());
+  add_objects(page, task.finalizes ? "at the end of the graph of" : "after", {std::from_range, task.parents});
+  if (!task.parents.empty() && task.root && task.root->defined)
+    page.bullet(fmt("its root {} runs {}", task.root->quoted(), TaskView(view.analysis, view.task.root).when()));
+  if (view.task.every_seconds && view.task.longest_gap_seconds > *view.task.every_seconds) {
+    page.bullet(fmt("{} times a month, at most {} apart", cost::rounded(cost::month / *view.task.every_seconds),
+                    format_duration(view.task.longest_gap_seconds)));
+  }
+  add_objects(page, "only when WHEN finds data in", view.gates());
+  if (task.when && task.gates.empty()) page.bullet("only when its WHEN is true");
+  add_objects(page, "then come", {std::from_range, task.children});
+  if (view.task.state == model::State::suspended) page.bullet("but the project leaves it, or its root, suspended");
+}
+
+void add_task(Page& page, const Analysis& analysis, const Object& object) {
+  const auto& tasks = model::tasks_of(analysis.pipeline).all;
+  const auto index =
+      static_cast<std::size_t>(std::ranges::find(tasks, object.id, &model::Task::object) - tasks.begin());
+  const TaskView view(analysis, index);
+  add_timing(page, view);
+
+  const pipelines::Touched touched = pipelines::touched_by(view.run);
+  page.heading("What it touches");
+  add_objects(page, "calls", touched.calls);
+  add_objects(page, "reads", touched.reads);
+  add_objects(page, "consumes", touched.consumes);
+  add_objects(page, "writes", touched.writes);
+  for (const Label& unseen : view.run.unseen)
+    page.bullet(fmt("perhaps more: {} ({})", unseen.text, describe(unseen.span)));
+  if (touched.reads.empty() && touched.consumes.empty() && touched.writes.empty() && !view.run.is_opaque())
+    page.bullet("no table or stream");
+
+  if (view.credits && view.result.spacing) {
+    page.heading("What it costs");
+    page.bullet(fmt("{}, {}", figure_text(*view.credits, "credits a month"),
+                    view.task.warehouse ? fmt("its share of {} with idle time", *view.warehouse()) : "serverless"));
+    page.bullet(
+        fmt("{} runs a month, of {} each", cost::rounded(view.result.runs), cost::rounded_time(view.result.seconds)));
+  }
+  page.heading("Which tool fits");
+  const analysis::Fit fit = analysis::fit_tasks(analysis)[index];
+  fit ? add_offer(page, *fit) : page.bullet(fmt("It should stay a task: {}.", fit.error()));
+}
+
+void add_table(Page& page, const StoredView& view) {
+  const model::Stored& stored = view.stored;
+  page.paragraph(fmt(
+      "It is a {} table{}.", view.type(),
+      stored.clone_of ? fmt(", cloned from `{}`", view.analysis.pipeline.sources[*stored.clone_of].name.text()) : ""));
+  page.heading("Who writes it");
+  add_users(page, view.writers, view.statements, "nothing that can be seen in the project");
+  page.heading("How far back it can be recovered");
+  const pipelines::World& world = world_of(view.analysis);
+  const Span set_at = pipelines::retention_of(pipelines::definition_of(view.object, world), world).set_at;
+  page.bullet(fmt("Time Travel: {}{}, {}", days(view.retention_days()),
+                  stored.temporary ? " while its session lasts" : "",
+                  set_at ? "set at " + describe(set_at) : "Snowflake's default"));
+  page.bullet(stored.fail_safe_days > 0
+                  ? fmt("Fail-safe: {} more, through Snowflake's support", days(stored.fail_safe_days))
+                  : "Fail-safe: none");
+  page.heading("What its storage costs");
+  const cost::Storage& storage = view.storage;
+  page.bullet(fmt("{} ({} active, {} Time Travel, {} fail-safe), about {} a month",
+                  cost::rounded_bytes(storage.total()), cost::rounded_bytes(storage.active),
+                  cost::rounded_bytes(storage.time_travel), cost::rounded_bytes(storage.fail_safe),
+                  cost::rounded_money(view.dollars())));
+  if (stored.clone_of) page.bullet("A clone pays only for what has been rewritten since it was made.");
+  if (!view.known.rows && !view.known.bytes)
+    page.bullet(fmt("Its size is a guess. Set [sources.\"{}\"] rows or bytes", view.object.name.text()));
+}
+
+}  // namespace
+
+std::string subject_text(const Analysis& analysis, const Object& subject, const Style& style) {
+  Page page(Page::Markup::terminal, style);
+  page.paragraph(fmt("The {} {}{}", to_string(subject.kind), subject.quoted(),
+                     subject.defined ? ", defined at " + describe(subject.span) : ""),
+                 Tone::strong);
+  if (subject.kind == Kind::task) {
+    add_task(page, analysis, subject);
+  } else if (subject.kind == Kind::stream) {
+    add_stream(page, analysis, subject);
+  } else if (const auto source = stored_index(analysis, subject)) {
+    add_table(page, StoredView(analysis, *source));
+  } else {
+    page.paragraph(
+        "The project leaves no such table in Snowflake's storage: it is external, dropped, or defined elsewhere.");
+  }
+  const std::string name = subject.name.text();
+  bool any = false;
+  for (const Finding& finding : analysis.findings) {
+    if (finding.object != name || finding.rule == "task-could-be-dynamic-table") continue;
+    if (!std::exchange(any, true)) page.heading("Findings");
+    page.bullet(fmt("{}: {} [{}]", to_string(finding.severity), finding.message, finding.rule));
+  }
+  page.verbatim(closing_text(analysis, style));
+  return page.text();
+}
+
+}  // namespace dtplan::render

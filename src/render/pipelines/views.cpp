@@ -1,0 +1,146 @@
+#include "render/pipelines/views.h"
+
+#include <algorithm>
+
+#include "analysis/definitions.h"
+#include "analysis/subjects.h"
+#include "base/duration.h"
+#include "base/text.h"
+
+namespace dtplan::render {
+namespace {
+
+void sort_users(std::span<const pipelines::Use> uses, Objects& owners, std::vector<Span>& statements) {
+  for (const pipelines::Use& use : uses) {
+    if (!use.run->owner) statements.push_back(use.act->head);
+    if (use.run->owner && !use.run->is_called) owners.push_back(use.run->owner);
+  }
+}
+
+}  // namespace
+
+const pipelines::World& world_of(const analysis::Analysis& analysis) { return analysis.definitions->world; }
+
+TaskView::TaskView(const analysis::Analysis& whole, std::size_t index)
+    : analysis(whole),
+      task(model::tasks_of(whole.pipeline).all[index]),
+      object(world_of(whole).objects[task.object]),
+      run(*world_of(whole).run_of(object)),
+      result(whole.evaluation.plan.expected.tasks[index]),
+      credits(whole.evaluation.plan.task_credits[index]) {}
+
+std::string_view TaskView::state() const {
+  constexpr std::array names = {"active", "suspended", "manual", "dropped"};
+  return names[static_cast<std::size_t>(task.state)];
+}
+
+std::optional<std::string> TaskView::warehouse() const {
+  return task.warehouse.transform([&](std::size_t index) { return analysis.evaluation.inputs.warehouses[index].name; });
+}
+
+std::optional<std::string> TaskView::schedule() const {
+  const ast::Option* option = object.options.find("SCHEDULE");
+  return option ? std::optional(option->value) : std::nullopt;
+}
+
+Objects TaskView::gates() const {
+  return {std::from_range, object.task->gates | std::views::transform(&pipelines::Link::object)};
+}
+
+std::string TaskView::when() const {
+  const auto& parents = object.task->parents;
+  if (!parents.empty()) {
+    return fmt("{} {}{}", object.task->finalizes ? "finalizes" : "after",
+               quote_identifier(parents.front()->name.object),
+               parents.size() > 1 ? fmt(" +{}", parents.size() - 1) : "");
+  }
+  const pipelines::Object* driver = pipelines::driver_of(object);
+  const pipelines::Cadence* cadence = driver ? driver->task->cadence : nullptr;
+  if (cadence && !cadence->schedule.cron) return "every " + format_duration(cadence->schedule.interval_seconds);
+  if (const ast::Option* written = driver ? driver->options.find("SCHEDULE") : nullptr)
+    return cadence ? std::string(trim(std::string_view(written->value).substr(6))) : written->value;
+  return task.trigger_seconds ? "when a stream has data" : "by EXECUTE TASK";
+}
+
+StreamView::StreamView(const analysis::Analysis& whole, const pipelines::Object& stream)
+    : object(stream),
+      source(pipelines::source_of(stream).object),
+      window(pipelines::window_of(stream, world_of(whole))) {
+  sort_users(world_of(whole).consumers(stream), consumers, statements);
+  for (const pipelines::Object* consumer : consumers) {
+    const pipelines::Object* driver = consumer->task ? pipelines::driver_of(*consumer) : nullptr;
+    if (!driver || !driver->task->cadence) continue;
+    const double gap = driver->task->cadence->longest_gap_seconds;
+    longest_gap_seconds = std::min(gap, longest_gap_seconds.value_or(gap));
+  }
+}
+
+std::optional<double> StreamView::stale_after_seconds() const {
+  return window.days.known ? std::optional(window.days.days * pipelines::seconds_per_day) : std::nullopt;
+}
+
+StoredView::StoredView(const analysis::Analysis& whole, std::size_t source)
+    : analysis(whole),
+      stored(*model::tasks_of(whole.pipeline).sources[source]),
+      object(world_of(whole).objects[stored.object]),
+      storage(whole.evaluation.plan.expected.sources[source]),
+      known(whole.evaluation.inputs.sources[source]) {
+  sort_users(world_of(whole).writers(object), writers, statements);
+}
+
+std::string_view StoredView::type() const {
+  return object.kind == pipelines::Kind::hybrid_table ? "hybrid"
+         : stored.temporary                           ? "temporary"
+         : stored.transient                           ? "transient"
+                                                      : "permanent";
+}
+
+int StoredView::retention_days() const {
+  return analysis.settings.account.edition == "standard" ? std::min(stored.retention_days, 1) : stored.retention_days;
+}
+
+double StoredView::dollars() const {
+  return storage.total() / cost::terabyte * analysis.evaluation.inputs.storage_price();
+}
+
+std::vector<std::size_t> listed_tasks(const analysis::Analysis& analysis) {
+  const auto& tasks = model::tasks_of(analysis.pipeline).all;
+  std::vector<std::size_t> listed;
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    if (analysis::is_listed(analysis, world_of(analysis).objects[tasks[i].object])) listed.push_back(i);
+  }
+  std::ranges::stable_sort(listed, {},
+                           [&](std::size_t i) { return std::tie(tasks[i].project, tasks[tasks[i].root].name); });
+  return listed;
+}
+
+Objects listed_streams(const analysis::Analysis& analysis) {
+  Objects listed(std::from_range, world_of(analysis).streams);
+  std::erase_if(listed, [&](const pipelines::Object* stream) { return !analysis::is_listed(analysis, *stream); });
+  return listed;
+}
+
+std::vector<std::size_t> listed_stored(const analysis::Analysis& analysis) {
+  const auto& sources = model::tasks_of(analysis.pipeline).sources;
+  std::vector<std::size_t> listed;
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (sources[i] && analysis::is_listed(analysis, world_of(analysis).objects[sources[i]->object]))
+      listed.push_back(i);
+  }
+  std::ranges::stable_sort(listed, {}, [&](std::size_t i) { return std::tie(analysis.pipeline.sources[i].name); });
+  return listed;
+}
+
+std::optional<std::size_t> stored_index(const analysis::Analysis& analysis, const pipelines::Object& table) {
+  const auto& sources = model::tasks_of(analysis.pipeline).sources;
+  const auto found =
+      std::ranges::find_if(sources, [&](const auto& stored) { return stored && stored->object == table.id; });
+  return found == sources.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - sources.begin()));
+}
+
+std::vector<std::string> names_of(const Objects& objects) {
+  return {std::from_range,
+          objects | std::views::transform([](const pipelines::Object* object) { return object->name.text(); })};
+}
+
+}  // namespace dtplan::render

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "analysis/conversions.h"
+#include "model/tasks.h"
+#include "pipelines/describe.h"
+#include "pipelines/retention.h"
+#include "render/page.h"
+
+namespace dtplan::render {
+
+using Objects = std::vector<const pipelines::Object*>;
+
+// Everything that an analysis holds about one of model::Tasks::all.
+struct TaskView {
+  TaskView(const analysis::Analysis& whole, std::size_t index);
+
+  const analysis::Analysis& analysis;
+  const model::Task& task;
+  const pipelines::Object& object;
+  const pipelines::Run& run;
+  const cost::TaskResult& result;
+  const std::optional<cost::Range>& credits;
+
+  std::string_view state() const;
+  std::optional<std::string> warehouse() const;
+  std::optional<std::string> schedule() const;  // its own, as written
+  Objects gates() const;
+  std::string when() const;  // for people: "every 5 minutes", "after LOAD"
+};
+
+struct StreamView {
+  StreamView(const analysis::Analysis& whole, const pipelines::Object& stream);
+
+  const pipelines::Object& object;
+  const pipelines::Object* source;
+  pipelines::Window window;
+  Objects consumers;                          // tasks, and procedures that nothing calls
+  std::vector<Span> statements;               // that consume it when a script runs
+  std::optional<double> longest_gap_seconds;  // between the runs of the task that consumes it soonest
+
+  std::optional<double> stale_after_seconds() const;
+};
+
+// A table that is not dynamic.
+struct StoredView {
+  StoredView(const analysis::Analysis& whole, std::size_t source);
+
+  const analysis::Analysis& analysis;
+  const model::Stored& stored;
+  const pipelines::Object& object;
+  const cost::Storage& storage;
+  const settings::Source& known;
+  Objects writers;
+  std::vector<Span> statements;
+
+  std::string_view type() const;  // "permanent", "transient", "temporary" or "hybrid"
+  int retention_days() const;
+  double dollars() const;
+};
+
+const pipelines::World& world_of(const analysis::Analysis& analysis);
+
+// Those in the PATHs. Tasks come graph by graph.
+std::vector<std::size_t> listed_tasks(const analysis::Analysis& analysis);
+Objects listed_streams(const analysis::Analysis& analysis);
+std::vector<std::size_t> listed_stored(const analysis::Analysis& analysis);
+
+// An index of Pipeline::sources. Null for a table that has no model::Stored.
+std::optional<std::size_t> stored_index(const analysis::Analysis& analysis, const pipelines::Object& table);
+
+void add_offer(Page& page, const analysis::Offer& offer);
+
+std::vector<std::string> names_of(const Objects& objects);
+
+}  // namespace dtplan::render
