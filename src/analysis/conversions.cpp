@@ -119,7 +119,8 @@ class Alone {
     task.root = 0;
     if (task.warehouse) task.warehouse = 0;
     inputs_.tasks = {known};
-    pipeline_.tasks = std::make_shared<const model::Tasks>(model::Tasks{{std::move(task)}, {0}});
+    pipeline_.tasks = std::make_shared<const model::Tasks>(
+        model::Tasks{{std::move(task)}, {0}, std::vector<std::optional<model::Stored>>(pipeline_.sources.size())});
     return plan().task_credits.front();
   }
 

@@ -49,7 +49,7 @@ std::vector<Section> matched(const std::vector<Section>& sections, std::size_t o
   const NameIndex index = make_index(pipeline);
   for (const Section& section : sections) {
     const auto found = is_calibrated(section) ? index.find_deployed(section.name.value, project_of(section))
-                                          : index.find(section.name, project_of(section), allow_unmatched);
+                                              : index.find(section.name, project_of(section), allow_unmatched);
     for (const std::size_t object : found) overlay(known[object], section);
   }
   return known;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/subjects.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -24,7 +25,10 @@ Exit run(const Invocation& invocation) {
   const std::size_t depth = depth_of(invocation);
   const analysis::Analysis& analysis = analyze(invocation);
   std::optional<render::Neighbourhood> around;
-  if (invocation.has("--focus")) around = {analysis::find_table(analysis.pipeline, invocation.value("--focus")), depth};
+  if (invocation.has("--focus")) {
+    const auto* subject = analysis::find_subject(analysis, invocation.value("--focus"));
+    around = {subject ? 0 : analysis::find_table(analysis.pipeline, invocation.value("--focus")), depth, subject};
+  }
 
   const render::GraphView graph = render::view_graph(analysis, around);
   print(invocation.format == "dot"       ? render::graph_dot(graph)
@@ -46,7 +50,7 @@ Command graph_command() {
           .formats = {"text", "dot", "mermaid", "json"},
           .options = {{.names = "--focus",
                        .kind = Option::Kind::value,
-                       .help = "Show only this table, what feeds it and what it feeds",
+                       .help = "Show only this table, stream or task, what feeds it and what it feeds",
                        .value_name = "TABLE"},
                       {.names = "--depth",
                        .kind = Option::Kind::value,

@@ -156,7 +156,8 @@ bool Rewrite::drop_metadata(const ast::Select& select) {
   const auto keyword = static_cast<std::uint32_t>(upper(whole.substr(0, select.where->span.begin)).rfind("WHERE"));
   const auto begin = static_cast<std::uint32_t>(whole.find_last_not_of(" \t", keyword - 1) + 1);
   std::erase_if(edits_, [&](const auto& edit) { return edit.first >= begin && edit.first < select.where->span.end; });
-  replace(with_its_brackets({file_.get(), begin, select.where->span.end}), kept.empty() ? "" : " WHERE " + join(kept, " AND "));
+  replace(with_its_brackets({file_.get(), begin, select.where->span.end}),
+          kept.empty() ? "" : " WHERE " + join(kept, " AND "));
   return true;
 }
 

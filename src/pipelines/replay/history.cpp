@@ -4,6 +4,18 @@
 #include "pipelines/retention.h"
 
 namespace dtplan::pipelines {
+namespace {
+
+// Whether it reads or writes rows.
+bool is_traced(const ast::Statement& statement) {
+  if (const auto* create = std::get_if<ast::Create>(&statement.node))
+    return create->query && (create->kind == ast::ObjectKind::table || create->kind == ast::ObjectKind::hybrid_table);
+  return std::holds_alternative<ast::Write>(statement.node) || ast::command_as<ast::Dml>(statement) ||
+         ast::command_as<ast::Invoke>(statement) || ast::command_as<ast::Block>(statement) ||
+         ast::command_as<ast::Opaque>(statement);
+}
+
+}  // namespace
 
 void History::replay(const catalog::ParsedScript& script, bool applied) {
   const project::Script& source = *script.source;
@@ -12,11 +24,8 @@ void History::replay(const catalog::ParsedScript& script, bool applied) {
   site_.applied = applied;
   site_.ordered = source.deployment == project::Deployment::loose || project::is_migration(source.deployment);
   for (const ast::Statement& statement : script.parsed.statements) {
-    const bool is_traced = std::holds_alternative<ast::Write>(statement.node) || ast::command_as<ast::Dml>(statement) ||
-                           ast::command_as<ast::Invoke>(statement) || ast::command_as<ast::Block>(statement) ||
-                           ast::command_as<ast::Opaque>(statement);
     run(statement);
-    if (!is_traced) continue;
+    if (!is_traced(statement)) continue;
     // DML comes twice: first its head alone, then all of it.
     auto& traced = world_.statements;
     if (!traced.empty() && std::holds_alternative<ast::Write>(traced.back().first->node) &&

@@ -125,6 +125,7 @@ void Tracer::add(const ast::Statement& statement, const ast::Create& create) {
   if (const auto kind = kind_of(create.kind)) {
     act.consumes = *kind == Kind::table || *kind == Kind::hybrid_table;
     if (create.query && act.consumes) add_reads(act, *create.query);
+    if (!frame_.within && statement.span == run_.site->statement) return;  // the script's replay has made the table
     Object& made = make(describe(create, *kind, {.session = frame_.scope}), statement);
     if (create.is_clone && *kind != Kind::stream) {
       act.reads.push_back(touch(*kind, *create.copy_of));

@@ -15,20 +15,23 @@ struct Look {
   std::string_view stroke;
 };
 
-// In the order of model::Verdict, then for sources.
-constexpr std::array<Look, 5> looks = {{{"incremental", "#dcf3e6", "#1a7f4b"},
+// In the order of model::Verdict, then for tasks and pipes, then for the rest.
+constexpr std::array<Look, 6> looks = {{{"incremental", "#dcf3e6", "#1a7f4b"},
                                         {"full", "#fdecc8", "#a86400"},
                                         {"rejected", "#fde0de", "#c0271d"},
                                         {"unknown", "#e9e4f7", "#6650a4"},
+                                        {"task", "#dcecfb", "#1f6fb5"},
                                         {"source", "#f1f3f5", "#6b7480"}}};
 
 const Look& look_of(const GraphView& graph, const GraphView::Node& node) {
+  if (node.kind == "task" || node.kind == "pipe") return looks[looks.size() - 2];
   return node.table ? looks[static_cast<std::size_t>(graph.analysis.pipeline.tables[*node.table].outcome.verdict)]
                     : looks.back();
 }
 
-std::string subtitle(const GraphView& graph, std::size_t table) {
-  const TableView view(graph.analysis, table);
+std::string subtitle(const GraphView& graph, const GraphView::Node& node) {
+  if (!node.table) return node.subtitle();
+  const TableView view(graph.analysis, *node.table);
   return view.mode().text + ", " + view.lag();
 }
 
@@ -63,8 +66,8 @@ std::string graph_dot(const GraphView& graph) {
     const GraphView::Node& node = graph.nodes[i];
     const Look& look = look_of(graph, node);
     text += fmt("  n{} [label=\"{}{}\", fillcolor=\"{}\", color=\"{}\"{}];\n", i, dot_text(node.name),
-                node.table ? "\\n" + dot_text(subtitle(graph, *node.table)) : "", look.fill, look.stroke,
-                node.table ? "" : ", shape=cylinder");
+                !node.is_source() ? "\\n" + dot_text(subtitle(graph, node)) : "", look.fill, look.stroke,
+                node.is_source() ? ", shape=cylinder" : "");
   }
   for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
     for (const GraphView::Edge& edge : graph.nodes[i].inputs) {
@@ -78,9 +81,9 @@ std::string graph_mermaid(const GraphView& graph) {
   std::string text = "flowchart LR\n";
   for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
     const GraphView::Node& node = graph.nodes[i];
-    const std::string shape =
-        node.table ? fmt("[\"{}<br>{}\"]", mermaid_text(node.name), mermaid_text(subtitle(graph, *node.table)))
-                   : fmt("[(\"{}\")]", mermaid_text(node.name));
+    const std::string shape = !node.is_source()
+                                  ? fmt("[\"{}<br>{}\"]", mermaid_text(node.name), mermaid_text(subtitle(graph, node)))
+                                  : fmt("[(\"{}\")]", mermaid_text(node.name));
     text += fmt("  n{}{}:::{}\n", i, shape, look_of(graph, node).name);
   }
   for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
@@ -98,7 +101,8 @@ std::string graph_json(const GraphView& graph) {
   JsonWriter json;
   json.begin_object().field("schema_version", schema_version).key("nodes").begin_array();
   for (const GraphView::Node& node : graph.nodes) {
-    json.begin_object(one_line).field("name", node.name).field("kind", node.table ? "dynamic_table" : "source");
+    json.begin_object(one_line).field("name", node.name).field("kind", node.kind);
+    if (!node.detail.empty()) json.field("detail", node.detail);
     if (node.table) {
       const TableView view(graph.analysis, *node.table);
       const model::Outcome& outcome = view.table.outcome;

@@ -20,7 +20,8 @@ class Tree {
     }
     for (const bool cycles : {false, true}) {
       for (std::size_t node = 0; node < drawn_.size(); ++node) {
-        if (graph_.nodes[node].table && is_read[node] == cycles) draw_root(node);
+        if ((!graph_.nodes[node].is_source() || !graph_.nodes[node].inputs.empty()) && is_read[node] == cycles)
+          draw_root(node);
       }
     }
     return std::move(text_);
@@ -61,7 +62,8 @@ class Tree {
 
   std::string label(std::size_t index) const {
     const GraphView::Node& node = graph_.nodes[index];
-    if (!node.table) return style_.paint(Tone::faint, printable(node.name));
+    if (node.is_source()) return style_.paint(Tone::faint, printable(node.name));
+    if (!node.table) return printable(fmt("{}  {}", node.name, node.subtitle()));
     const TableView view(graph_.analysis, *node.table);
     const Cell mode = view.mode();
     return fmt("{}  {}, {}", printable(node.name), style_.paint(mode.tone, mode.text), view.lag());

@@ -7,6 +7,10 @@
 #include "analysis/analysis.h"
 #include "render/terminal.h"
 
+namespace dtplan::pipelines {
+struct Object;
+}
+
 namespace dtplan::render {
 
 // The part of a pipeline that is drawn.
@@ -18,21 +22,32 @@ struct GraphView {
 
   struct Node {
     std::string name;
-    std::optional<std::size_t> table;  // none for a source
+    std::optional<std::size_t> table;  // for a dynamic table
     std::vector<Edge> inputs;
+    std::string_view kind = "source";  // or "dynamic_table", "stream", "task", "stage", "pipe"
+    std::string detail;                // a stream's mode, or when a task runs
+    std::optional<std::size_t> task;
+    const pipelines::Object* object = nullptr;
+
+    bool is_source() const { return kind == "source"; }
+    std::string subtitle() const { return std::string(kind) + (detail.empty() ? "" : ", " + detail); }
   };
 
   const analysis::Analysis& analysis;
-  std::vector<Node> nodes;  // sources, then tables, each after those it reads where no cycle prevents that
+  std::vector<Node> nodes;  // each after those it reads where no cycle prevents that
 };
 
 struct Neighbourhood {
   std::size_t table = 0;
-  std::size_t depth = 0;  // steps up and steps down
+  std::size_t depth = 0;                       // steps up and steps down
+  const pipelines::Object* subject = nullptr;  // in place of the table
 };
 
 // The listed tables with what they read, or else the neighbourhood.
 GraphView view_graph(const analysis::Analysis& analysis, std::optional<Neighbourhood> around = {});
+
+// Adds the listed streams, tasks and pipes with what they touch. False if the project has none.
+bool add_streams_and_tasks(GraphView& graph);
 
 std::string graph_tree(const GraphView& graph, const Style& style);
 std::string graph_dot(const GraphView& graph);

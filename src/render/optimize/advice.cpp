@@ -6,6 +6,7 @@
 #include "cost/assumptions.h"
 #include "render/findings_text.h"
 #include "render/json.h"
+#include "render/pipelines/pipelines.h"
 #include "render/plan/table_view.h"
 
 namespace dtplan::render {
@@ -106,6 +107,7 @@ std::string advice_page(const Analysis& analysis, const Advice& advice, Page::Ma
                      advice.changes.empty() ? "" : " on top of the above"));
     add_changes(page, analysis, advice.trade_offs, false);
   }
+  add_conversions(page, analysis);
   if (advice.cut_short) page.paragraph("The project is large, so only the most promising changes were tried.");
   if (const std::size_t unpriced = analysis.evaluation.plan.totals.unpriced) {
     page.paragraph(
@@ -130,6 +132,7 @@ std::string advice_json(const Analysis& analysis, const Advice& advice) {
   JsonWriter json;
   json.begin_object().field("schema_version", schema_version);
   write_advice(json, analysis, advice);
+  write_conversions(json, analysis);
   write_strings(json.key("script"), advice.script);
   json.key("remeasure").begin_array();
   for (const auto& [table, seconds] : advice.remeasurements) {

@@ -4,6 +4,7 @@
 #include "render/graph/graph_view.h"
 #include "render/json.h"
 #include "render/optimize/advice.h"
+#include "render/pipelines/pipelines.h"
 #include "render/plan/plan.h"
 #include "render/plan/table_capacity.h"
 #include "render/plan/table_view.h"
@@ -46,7 +47,8 @@ void write_nodes(JsonWriter& json, const Analysis& analysis) {
   for (const GraphView::Node& node : view_graph(analysis).nodes) {
     json.begin_object().field("name", node.name).key("inputs").begin_array();
     for (const GraphView::Edge& edge : node.inputs) json.begin_array().value(edge.from).value(edge.boundary).end();
-    json.end().key("table");
+    json.end().field("kind", node.kind).field("detail", node.detail);
+    json.field("credits", node.task ? analysis.evaluation.plan.task_credits[*node.task] : std::nullopt).key("table");
     if (node.table) {
       write_table(json, TableView(analysis, *node.table));
     } else {
@@ -77,10 +79,11 @@ void write_warehouses(JsonWriter& json, const Analysis& analysis) {
         .field("setup", view.description())
         .field("credits", view.plan.credits);
     json.field("awake", uptime.awake).field("busy", uptime.busy).field("cycle", uptime.cycle);
-    json.field("keeper_count", view.plan.kept_awake_by.size());
-    json.field("keeper", view.plan.kept_awake_by.empty()
-                             ? ""
-                             : analysis.pipeline.tables[view.plan.kept_awake_by.front()].name.text());
+    std::vector<std::string> keepers;
+    for (const std::size_t table : view.plan.kept_awake_by)
+      keepers.push_back(analysis.pipeline.tables[table].name.text());
+    keepers.append_range(tasks_keeping_awake(analysis, i));
+    json.field("keeper_count", keepers.size()).field("keeper", keepers.empty() ? "" : keepers.front());
     write_stretches(json.key("awake_stretches"), uptime.awake_stretches);
     write_stretches(json.key("busy_stretches"), uptime.busy_stretches);
     json.end();

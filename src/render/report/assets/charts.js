@@ -34,10 +34,13 @@ function showCosts() {
     "by-schema",
     [...schemas].map(([name, credits]) => ({ label: () => name, credits })),
   );
-  showShares(
-    "by-table",
-    priced.map((table) => ({ label: () => nodeLink(table.node, table.label), credits: creditsOf(table) })),
+  const tasks = report.nodes.flatMap(({ name, credits }, node) =>
+    credits ? [{ label: () => nodeLink(node, name.slice(name.lastIndexOf(".") + 1)), credits: credits.expected }] : [],
   );
+  showShares("by-table", [
+    ...priced.map((table) => ({ label: () => nodeLink(table.node, table.label), credits: creditsOf(table) })),
+    ...tasks,
+  ]);
   const {
     cloud_services_credits_per_month: cloud,
     billed_cloud_services_credits_per_month: billed,

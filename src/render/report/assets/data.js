@@ -21,7 +21,14 @@
  * @property {[message: string, place: string][]} reasons
  * @property {[topic: string, text: string][]} facts
  *
- * @typedef {{name: string, inputs: [from: number, boundary: boolean][], table: Table | null}} GraphNode
+ * @typedef {object} GraphNode
+ * @property {string} name
+ * @property {[from: number, boundary: boolean][]} inputs
+ * @property {string} kind
+ * @property {string} detail A stream's mode, or when a task runs.
+ * @property {Estimate | null} credits A task's.
+ * @property {Table | null} table
+ *
  * @typedef {Table & {name: string, node: number}} NamedTable
  *
  * @typedef {object} Warehouse

@@ -23,17 +23,19 @@ function tableFacts(table) {
 
 /** @param {number} node */
 function showDetail(node) {
-  const { name, table, inputs } = report.nodes[node];
+  const { name, table, inputs, kind, detail, credits } = report.nodes[node];
   const facts = html(
     "dl",
     {},
     ...(table ? tableFacts(table) : []),
+    ...(detail ? fact(kind === "task" ? "Runs" : "Mode", detail) : []),
+    ...(credits ? fact("Cost", estimateText(credits, "credits a month")) : []),
     ...neighbourFact(
       "Reads",
       inputs.map(([from]) => from),
     ),
     ...neighbourFact("Read by", readersOf[node]),
   );
-  const kind = note(table ? badge(table.verdict, table.mode) : badge("SOURCE", "source"), ` ${table?.place ?? ""}`);
-  byId("detail").replaceChildren(html("h3", {}, name), kind, facts);
+  const what = note(table ? badge(table.verdict, table.mode) : badge("SOURCE", kind), ` ${table?.place ?? ""}`);
+  byId("detail").replaceChildren(html("h3", {}, name), what, facts);
 }

@@ -50,9 +50,9 @@ class Graph {
 
   /** @type {(node: number, point: Point) => SVGElement} */
   box(node, { x, y }) {
-    const { name, table } = report.nodes[node];
+    const { name, table, kind } = report.nodes[node];
     const label = table?.label ?? name.slice(name.lastIndexOf(".") + 1);
-    const subtitle = table ? `${table.mode.replace(" (likely)", "?")}, ${table.late ? "late" : table.lag}` : "source";
+    const subtitle = table ? `${table.mode.replace(" (likely)", "?")}, ${table.late ? "late" : table.lag}` : kind;
     const box = svg(
       "g",
       { class: `node ${table?.verdict ?? "SOURCE"}`, transform: `translate(${x} ${y})`, role: "button", tabindex: -1 },

@@ -1,0 +1,97 @@
+#include <algorithm>
+
+#include "analysis/subjects.h"
+#include "base/text.h"
+#include "render/graph/graph_view.h"
+#include "render/pipelines/views.h"
+
+namespace dtplan::render {
+namespace {
+
+using pipelines::Kind;
+using pipelines::Object;
+
+class TaskNodes {
+ public:
+  explicit TaskNodes(GraphView& graph) : graph_(graph), analysis_(graph.analysis), world_(world_of(graph.analysis)) {
+    for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
+      const GraphView::Node& node = graph.nodes[i];
+      tables_.emplace(node.table ? analysis_.pipeline.tables[*node.table].name.text() : node.name, i);
+    }
+  }
+
+  void add_task(std::size_t index) {
+    const TaskView view(analysis_, index);
+    const std::size_t node = node_of(view.object);
+    graph_.nodes[node].task = index;
+    graph_.nodes[node].detail =
+        view.task.state == model::State::active ? view.when() : fmt("{}, {}", view.when(), view.state());
+    for (const Object* parent : view.object.task->parents) connect(node_of(*parent), node);
+    for (const Object* gate : view.gates()) connect(node_of(*gate), node);
+    add_run(view.run);
+  }
+
+  void add_run(const pipelines::Run& run) {
+    const std::size_t node = node_of(*run.owner);
+    const pipelines::Touched touched = pipelines::touched_by(run);
+    for (const auto* objects : {&touched.reads, &touched.consumes}) {
+      for (const Object* read : *objects) {
+        if (!std::ranges::contains(touched.writes, read)) connect(node_of(*read), node);
+      }
+    }
+    for (const Object* written : touched.writes) connect(node, node_of(*written));
+  }
+
+  std::size_t node_of(const Object& object) {
+    if (const auto known = nodes_.find(&object); known != nodes_.end()) return known->second;
+    // A dynamic table may know the same source by a name that is less complete.
+    for (const Name& name : {object.name, Name{.schema = object.name.schema, .object = object.name.object}}) {
+      const auto known = object.kind <= Kind::stream ? tables_.find(name.text()) : tables_.end();
+      if (known == tables_.end()) continue;
+      graph_.nodes[known->second].object = &object;
+      return nodes_[&object] = known->second;
+    }
+    const std::size_t node = nodes_[&object] = graph_.nodes.size();
+    const std::string_view kind = object.kind < Kind::stream ? "source" : to_string(object.kind);
+    const bool is_taken = !names_.insert(object.name.text()).second || tables_.contains(object.name.text());
+    graph_.nodes.push_back(
+        {.name = (is_taken ? fmt("{}:", kind) : "") + object.name.text(), .kind = kind, .object = &object});
+    if (object.stream) graph_.nodes[node].detail = pipelines::mode_of(object);
+    for (const Object* table : pipelines::tables_under(object, world_)) {
+      if (table->kind != Kind::stream) connect(node_of(*table), node);
+    }
+    return node;
+  }
+
+ private:
+  void connect(std::size_t from, std::size_t to) {
+    if (edges_.emplace(from, to).second) graph_.nodes[to].inputs.push_back({from});
+  }
+
+  GraphView& graph_;
+  const analysis::Analysis& analysis_;
+  const pipelines::World& world_;
+  std::map<std::string, std::size_t> tables_;
+  std::set<std::string> names_;
+  std::map<const Object*, std::size_t> nodes_;
+  std::set<std::pair<std::size_t, std::size_t>> edges_;
+};
+
+}  // namespace
+
+bool add_streams_and_tasks(GraphView& graph) {
+  const pipelines::World& world = world_of(graph.analysis);
+  const auto is_pipe = [](const pipelines::Run& run) {
+    return run.owner && run.owner->kind == Kind::pipe && !run.owner->gone;
+  };
+  if (world.streams.empty() && world.tasks.empty() && std::ranges::none_of(world.runs, is_pipe)) return false;
+  TaskNodes nodes(graph);
+  for (const Object* stream : listed_streams(graph.analysis)) nodes.node_of(*stream);
+  for (const std::size_t task : listed_tasks(graph.analysis)) nodes.add_task(task);
+  for (const pipelines::Run& run : world.runs) {
+    if (is_pipe(run) && analysis::is_listed(graph.analysis, *run.owner)) nodes.add_run(run);
+  }
+  return true;
+}
+
+}  // namespace dtplan::render
