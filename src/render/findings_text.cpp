@@ -11,6 +11,7 @@ namespace dtplan::render {
 namespace {
 
 constexpr std::size_t most_repeats_listed = 10;
+constexpr std::size_t repeats_listed_in_all = 15;  // shared among the rules, so that many still fit on two screens
 
 Tone tone_of(Severity severity) {
   return severity == Severity::error ? Tone::bad : severity == Severity::warning ? Tone::warning : Tone::strong;
@@ -46,14 +47,13 @@ std::string full_text(const Finding& finding, const Style& style) {
   return text;
 }
 
-std::string group_text(std::span<const Finding* const> group, const Style& style) {
+std::string group_text(std::span<const Finding* const> group, std::size_t most, const Style& style) {
   std::string text = full_text(*group.front(), style);
   const auto repeats = group.subspan(1);
   if (style.verbose) {
     for (const Finding* finding : repeats) text += '\n' + full_text(*finding, style);
   } else if (!repeats.empty()) {
-    const std::size_t listed =
-        must_be_shown(*group.front()) ? repeats.size() : std::min(repeats.size(), most_repeats_listed);
+    const std::size_t listed = must_be_shown(*group.front()) ? repeats.size() : std::min(repeats.size(), most);
     text += footnote("likewise", fmt("{} more", repeats.size()), style);
     for (const Finding* finding : repeats.first(listed)) text += fmt("     {}\n", one_line(*finding));
     if (listed < repeats.size()) text += fmt("     and {} more; --verbose shows them\n", repeats.size() - listed);
@@ -86,9 +86,15 @@ std::string findings_text(std::span<const Finding> findings, const Style& style)
     groups[entry->second].push_back(&finding);
   }
   for (auto& group : groups) std::ranges::stable_sort(group, {}, &Finding::confidence);
-  std::ranges::stable_sort(groups, {}, [](const auto& group) { return std::pair(group.front()->severity, group.front()->confidence); });
+  std::ranges::stable_sort(
+      groups, {}, [](const auto& group) { return std::pair(group.front()->severity, group.front()->confidence); });
   std::string text;
-  for (const auto& group : groups) text += group_text(group, style);
+  for (const auto& group : groups) {
+    const bool is_crowded = groups.size() > 3 && group.back()->confidence != Confidence::certain;
+    text += group_text(
+        group, is_crowded ? std::max<std::size_t>(repeats_listed_in_all / groups.size(), 1) : most_repeats_listed,
+        style);
+  }
   return text;
 }
 

@@ -107,8 +107,11 @@ std::string snippet(std::span<const Label> trail, const Label& culprit, std::spa
 
 std::string footnote(std::string_view kind, std::string_view text, const Style& style) {
   if (text.empty()) return {};
+  const std::size_t indent = kind.size() + 7;
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n')) lines.push_back(wrapped(printable(trim(line)), indent));
   return fmt("   {} {}: {}\n", style.paint(Tone::frame, "="), style.paint(Tone::strong, kind),
-             wrapped(printable(text), kind.size() + 7));
+             join(lines, '\n' + std::string(indent, ' ')));
 }
 
 std::string brief_list(std::span<const std::string> names, const Style& style) {

@@ -8,8 +8,7 @@ import pytest
 
 TABLES = "CREATE TABLE src (id INT, v INT, ts INT);\nCREATE TABLE dst (id INT, v INT, ts INT);\n"
 UPSERT = (
-    "THEN UPDATE SET v = c.v * 2, ts = c.ts\n"
-    "WHEN NOT MATCHED {} THEN INSERT (id, v, ts) VALUES (c.id, c.v * 2, c.ts)"
+    "THEN UPDATE SET v = c.v * 2, ts = c.ts\nWHEN NOT MATCHED {} THEN INSERT (id, v, ts) VALUES (c.id, c.v * 2, c.ts)"
 )
 RANK = "ROW_NUMBER() OVER (PARTITION BY id ORDER BY ts DESC)"
 OLD_HALF = "(METADATA$ACTION = 'DELETE' AND METADATA$ISUPDATE)"
@@ -25,7 +24,10 @@ CASES = {
     "create": ("keyed", "CREATE OR REPLACE TABLE dst AS SELECT id, v + 1 AS v, ts FROM src WHERE v > 20"),
     "reload": ("keyed", "BEGIN TRUNCATE TABLE dst; INSERT INTO dst (v, id, ts) SELECT v, id, ts FROM src; END"),
     "append": ("events", "INSERT INTO dst SELECT s.id, s.v + 1, ts FROM s WHERE v > 20"),
-    "filtered": ("events", "INSERT INTO dst SELECT id, v, ts FROM s WHERE (METADATA$ACTION = 'INSERT') AND (v < 9 OR v > 50)"),
+    "filtered": (
+        "events",
+        "INSERT INTO dst SELECT id, v, ts FROM s WHERE (METADATA$ACTION = 'INSERT') AND (v < 9 OR v > 50)",
+    ),
     "qualify": ("events", merge(f"(SELECT * FROM s QUALIFY {RANK} = 1)")),
     "numbered": ("events", merge(f"(SELECT * FROM (SELECT *, {RANK} AS n FROM s) WHERE n = 1)")),
     "late": ("late", merge(f"(SELECT * FROM s QUALIFY {RANK} = 1)", "WHEN MATCHED AND c.ts > t.ts")),

@@ -77,7 +77,9 @@ def test_the_graph_runs_from_the_stage_to_the_last_dynamic_table(repository):
     graph = repository.json("graph", "samples/cdc")
     kinds = {node["name"].split(".")[-1]: node["kind"] for node in graph["nodes"]}
     edges = {(edge["from"].split(".")[-1], edge["to"].split(".")[-1]) for edge in graph["edges"]}
-    path = "INBOX LOAD_CUSTOMERS CUSTOMER_EVENTS CUSTOMER_EVENTS_NEW APPLY_CUSTOMERS CUSTOMERS CUSTOMER_PAYMENTS".split()
+    path = (
+        "INBOX LOAD_CUSTOMERS CUSTOMER_EVENTS CUSTOMER_EVENTS_NEW APPLY_CUSTOMERS CUSTOMERS CUSTOMER_PAYMENTS".split()
+    )
     assert set(zip(path, path[1:], strict=False)) <= edges
     assert [kinds[name] for name in path] == "stage task source stream task source dynamic_table".split()
 

@@ -41,6 +41,7 @@ def found(workspace, files, rule):
         (f"{TAKE} LET n INT := (SELECT COUNT(*) FROM s);", ["certain"]),
         (f"{TAKE} IF (EXISTS (SELECT 1 FROM s)) THEN RETURN 1; END IF;", ["certain"]),
         (f"{TAKE} WITH s AS (SELECT 1) SELECT * FROM s;", []),
+        (f"SYSTEM$LOG_INFO('begin'); {TAKE}", []),
         (f"{TAKE} EXCEPTION WHEN OTHER THEN {TAKE}", []),
         ("INSERT ALL INTO a INTO b SELECT * FROM s UNION ALL SELECT * FROM s;", []),
         (f"EXECUTE IMMEDIATE '{TAKE}'; CALL take();", ["certain"]),
@@ -146,7 +147,15 @@ def test_a_waiver_works_inside_a_quoted_body(workspace):
 
 @pytest.mark.parametrize(
     "command",
-    ["check --verbose", "check --format json", "plan --verbose", "plan --format json", "graph", "explain t", "optimize"],
+    [
+        "check --verbose",
+        "check --format json",
+        "plan --verbose",
+        "plan --format json",
+        "graph",
+        "explain t",
+        "optimize",
+    ],
 )
 def test_no_output_repeats_a_secret(workspace, command):
     sql = (
@@ -164,3 +173,22 @@ def test_no_output_repeats_a_secret(workspace, command):
 def test_the_sample_has_its_one_mistake(repository):
     findings = repository.json("check", "samples/cdc")["findings"]
     assert [finding["rule"] for finding in findings if finding["severity"] != "note"] == ["stream-shared-by-consumers"]
+
+
+@pytest.mark.parametrize(
+    ("hour", "zone", "confidence"),
+    [(1, "America/Chicago", "certain"), (2, "Australia/Sydney", "certain"), (1, "Australia/Sydney", "likely")],
+)
+def test_daylight_saving_is_certain_in_the_hour_that_the_zone_changes(workspace, hour, zone, confidence):
+    sql = task("t", "SELECT 1", f"SCHEDULE = 'USING CRON 0 {hour} * * * {zone}'")
+    assert found(workspace, sql, "task-cron-daylight-saving") == [confidence]
+
+
+def test_a_task_that_another_project_overrides_is_not_a_second_consumer(workspace):
+    stream = "CREATE STREAM raw.s ON TABLE raw.src;\n"
+    consumer = task("raw.t", "INSERT INTO a SELECT * FROM raw.s")
+    files = {"core/V1__all.sql": stream + consumer, "tenant/V1__own.sql": consumer}
+    files |= {f"{name}/schemachange-config.yml": "config-version: 1\n" for name in ("core", "tenant")}
+    assert found(workspace, files, "stream-shared-by-consumers") == []
+    files["tenant/V1__own.sql"] = consumer.replace("raw.t", "raw.other")
+    assert found(workspace, files, "stream-shared-by-consumers") == ["likely"]

@@ -29,18 +29,16 @@ void retention_churn_multiplies_storage(const Check& check) {
     const Touch& target = act.targets.front();
     const Object& table = act.made ? *act.made : definition_of(*target.object, check.world);
     if (table.kind != Kind::table || !table.defined || table.temporary) return;
+    if (act.made && act.made->create->is_clone) return;  // it copies no data
     const Days kept = retention_of(table, check.world);
     const int fail_safe = fail_safe_days(table, check.world);
     const double runs = driver->task->cadence->runs_per_day;
     const double copies = runs * (kept.days + fail_safe);
     if (!kept.known || copies < most_copies || !reported.emplace(&task, target.object).second) return;
-    // A schema that the project does not define may be transient, but one that is not named is an ordinary one.
-    const bool schema_is_known =
-        table.name.schema.empty() || table.name.schema == "PUBLIC" ||
-        check.world.index
-                .find(
-                    {Kind::schema, {.database = table.name.database, .object = table.name.schema}, &table.site.session})
-                .match == certain;
+    // A schema that the project does not define may be transient.
+    const Name schema{.database = table.name.database, .object = table.name.schema};
+    const Object* holder = check.world.index.find({Kind::schema, schema, &table.site.session}).object;
+    const bool schema_is_known = schema.object.empty() || schema.object == "PUBLIC" || (holder && holder->defined);
     const bool is_sure = !act.conditional && !conditional.contains(&task) && schema_is_known &&
                          (kept.set_at || runs * fail_safe >= most_copies);
     check

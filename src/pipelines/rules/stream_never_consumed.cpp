@@ -26,7 +26,16 @@ std::unordered_set<const Object*> gates_of_opaque_graphs(const World& world) {
 // Never certain: a program outside the repository may consume it.
 void stream_never_consumed(const Check& check) {
   const auto excused = gates_of_opaque_graphs(check.world);
+  // Of two streams that differ only in a database that one leaves out, either may be the one that is consumed.
+  std::set<std::pair<Name, bool>> consumed;
+  const auto tail = [](const Object& stream) {
+    return Name{.schema = stream.name.schema, .object = stream.name.object};
+  };
   for (const Object* stream : check.world.streams) {
+    if (!check.world.consumers(*stream).empty()) consumed.emplace(tail(*stream), stream->name.database.empty());
+  }
+  for (const Object* stream : check.world.streams) {
+    if (consumed.contains({tail(*stream), !stream->name.database.empty()})) continue;
     if (stream->gone || !check.world.consumers(*stream).empty() || excused.contains(stream) ||
         check.world.unseen_words.contains(upper(stream->name.object))) {
       continue;

@@ -1,12 +1,33 @@
 #include "pipelines/rule.h"
 
 namespace dtplan::pipelines {
+namespace {
+
+// Projects that build on one core are usually deployed apart, and may override its tasks. So this keeps the tasks of
+// the stream's own project and of one other, and of namesakes only the first.
+std::vector<Use> consuming_tasks(const World& world, const Object& stream) {
+  std::vector<Use> uses;
+  std::set<std::string> names;
+  std::optional<std::size_t> other;
+  for (const bool own : {true, false}) {
+    for (const Use& use : world.consumers(stream)) {
+      const std::size_t project = use.run->site->session.project;
+      if (!use.run->is_task() || (project == stream.site.session.project) != own) continue;
+      const bool is_new = names.insert(use.run->owner->name.object).second;
+      if (!own && (!is_new || other.value_or(project) != project)) continue;
+      if (!own) other = project;
+      uses.push_back(use);
+    }
+  }
+  return uses;
+}
+
+}  // namespace
 
 void stream_shared_by_consumers(const Check& check) {
   for (const Object& stream : check.world.objects) {
     if (stream.kind != Kind::stream || stream.gone) continue;
-    std::vector<Use> uses(std::from_range, check.world.consumers(stream));
-    std::erase_if(uses, [](const Use& use) { return !use.run->is_task(); });
+    std::vector<Use> uses = consuming_tasks(check.world, stream);
     // A task that was suspended on purpose has probably been retired in favour of the other.
     const auto retired =
         std::ranges::stable_partition(uses, [](const Use& use) { return !use.run->owner->task->suspended_at; });
@@ -14,6 +35,7 @@ void stream_shared_by_consumers(const Check& check) {
     Confidence confidence = certain_if(!stream.contested && uses.size() - retired.size() >= 2);
     for (const Use& use : std::span(uses).first(2))
       confidence = std::max({confidence, use.touch->match, certain_if(!use.run->owner->contested)});
+    if (uses[0].run->site->session.project != uses[1].run->site->session.project) confidence = likely;
     const Object& second = *uses[1].run->owner;
     const std::string tasks = uses.size() == 2
                                   ? fmt("{} and {}", uses[0].run->owner->quoted(), second.quoted())

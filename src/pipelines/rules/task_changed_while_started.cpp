@@ -57,6 +57,13 @@ void judge_change(const Check& check, const Change& change, const StartedRoots& 
   if (!root || root->task->graph) return;
 
   const Span resumed = roots.resumed_at(*root);
+  // One missing SUSPEND is one fault, however many statements follow it.
+  Finding* last = check.findings.empty() ? nullptr : &check.findings.back();
+  if (last && last->rule == check.rule && last->trail.front().span == resumed &&
+      last->span.file == define.name.span.file) {
+    last->also.push_back({define.name.span, "changed too"});
+    return;
+  }
   // A repeatable migration that has not changed does not run, and the links of another file's tasks may come later.
   const bool is_sure =
       (resumed.file == change.site.statement.file || change.site.deployment() == project::Deployment::versioned) &&

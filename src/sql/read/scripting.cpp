@@ -82,7 +82,7 @@ class BodyReader {
     if (take({"LET"}) || (sees(COLON, 2) && sees(EQ, 3) && take({"SET"}))) return assign(body, take_until());
     if (sees({"RETURN", "RAISE"})) return leave(body);
     if (take({"OPEN"})) return open(body, take_until());
-    if (take({"ASYNC"})) return evaluate(body, take_until());
+    if (take({"ASYNC"}) || upper(here().in(outer_.text())).starts_with("SYSTEM$")) return evaluate(body, take_until());
     if (sees({"EXECUTE"}) && sees({"IMMEDIATE"}, 1) && sees({"BEGIN", "DECLARE"}, 2)) {
       at_ += 2;
     } else if (sees({"BREAK", "EXIT", "CONTINUE", "ITERATE", "NULL", "FETCH", "CLOSE", "AWAIT", "CANCEL"})) {
