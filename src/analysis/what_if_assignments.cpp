@@ -13,8 +13,11 @@ namespace {
 using settings::Entry;
 
 // What the SQL says of a table, and so no setting does.
-const std::vector<std::string> definition_keys = {"lag",       "target_lag", "mode",           "refresh_mode",
-                                                  "warehouse", "transient",  "retention_days", "state"};
+std::span<const std::string> definition_keys() {
+  static const std::vector<std::string> keys = {"lag",       "target_lag", "mode",           "refresh_mode",
+                                                "warehouse", "transient",  "retention_days", "state"};
+  return keys;
+}
 
 std::string_view unquoted(std::string_view text) {
   text = trim(text);
@@ -51,7 +54,7 @@ Entry parse_assignment(const std::string& assignment) {
   if (entry.path.size() >= 2 && !std::ranges::contains(settings::section_names(), lower(entry.path.front()))) {
     // With no section, as in SALES.lag or ETL_WH.size, the key tells what kind of object is meant.
     const std::string key = lower(entry.path.back());
-    const auto section = std::ranges::contains(definition_keys, key) ? "tables" : settings::section_with_key(key);
+    const auto section = std::ranges::contains(definition_keys(), key) ? "tables" : settings::section_with_key(key);
     if (!section.empty()) entry.path.emplace(entry.path.begin(), section);
   }
   entry.path.front() = lower(entry.path.front());
@@ -131,11 +134,11 @@ Analysis with_assignments(const Analysis& deployed, const Request& request, std:
 
   // Tables first, since one may be moved to a new warehouse that another assignment describes.
   const auto others = std::ranges::stable_partition(entries, [](const Entry& entry) {
-    return entry.path.front() == "tables" && std::ranges::contains(definition_keys, entry.path.back());
+    return entry.path.front() == "tables" && std::ranges::contains(definition_keys(), entry.path.back());
   });
   for (const Entry& entry : std::span(entries.begin(), others.begin())) edit_table(entry, after.pipeline);
   for (const Entry& entry : others) {
-    settings::apply(entry, after.settings, definition_keys);
+    settings::apply(entry, after.settings, definition_keys());
     if (entry.path.front() == "warehouses") overrule_sql(entry, after.pipeline);
   }
   conclude(after);

@@ -166,7 +166,7 @@ void plan_warehouses(const Problem& problem, const Scenarios& scenarios, Plan& p
     plan.warehouses[home].tables.push_back(i);
     if (own.credits_elsewhere.high > 0)
       shares[problem.inputs.build_warehouse_of(table)].push_back(&own.credits_elsewhere);
-    if (!own.credits || !(plan.expected.timings[i].runs || own.credits->high > 0)) continue;
+    if (!own.credits || (!plan.expected.timings[i].runs && own.credits->high <= 0)) continue;
     shares[home].push_back(&*own.credits);
     plan.warehouses[home].basis = std::max(plan.warehouses[home].basis, own.basis);
     plan.totals.basis = std::max(plan.totals.basis, own.basis);

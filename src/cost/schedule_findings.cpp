@@ -12,27 +12,38 @@ namespace {
 using model::Table;
 using schedule::Trigger;
 
+// Looking no further up than this keeps the findings of a long chain linear.
+constexpr int farthest = 64;
+
+// The table, itself or one above it, whose skipped ticks hold this one back.
+std::size_t first_to_skip(const Problem& problem, const Scenario& scenario, std::size_t index) {
+  for (int step = 0; step < farthest && scenario.timings[index].overload == Overload::upstream; ++step) {
+    index = std::ranges::max(problem.graph.upstream[index], {}, [&](std::size_t table) {
+      const Timing& timing = scenario.timings[table];
+      return timing.period && timing.overload != Overload::none ? timing.rhythm.interval : 0;
+    });
+  }
+  return index;
+}
+
 bool is_held_up_by_queue(const Problem& problem, const Scenario& scenario, std::size_t index) {
   const Timing& timing = scenario.timings[index];
   const double without_queue = timing.rhythm.interval + timing.wait + timing.duration();
-  return timing.overload == Overload::warehouse || without_queue < problem.demands[index].lag.value_or(0) ||
-         (timing.overload == Overload::upstream &&
-          scenario.timings[timing.bottleneck].overload != Overload::own_refresh);
+  return without_queue < problem.demands[index].lag.value_or(0) ||
+         scenario.timings[first_to_skip(problem, scenario, index)].overload == Overload::warehouse;
 }
 
 // The warehouse on which a table, or one that it waits for, queues longest.
 std::size_t crowded_warehouse(const Problem& problem, const Scenario& scenario, std::size_t index) {
-  constexpr int farthest = 64;
   const auto lateness = [&](std::size_t table) {
     return scenario.tables[table].peak_lag - scenario.timings[table].period.value_or(schedule::never);
   };
-  std::size_t worst = index;
-  for (int step = 0; step < farthest && scenario.timings[index].overload != Overload::warehouse; ++step) {
-    if (problem.graph.upstream[index].empty()) break;
+  std::size_t worst = first_to_skip(problem, scenario, index);
+  const bool overloaded = scenario.timings[worst].overload == Overload::warehouse;
+  for (int step = 0; step < farthest && !overloaded && !problem.graph.upstream[index].empty(); ++step) {
     index = std::ranges::max(problem.graph.upstream[index], {}, lateness);
     if (scenario.tables[index].queued > scenario.tables[worst].queued) worst = index;
   }
-  if (scenario.timings[index].overload == Overload::warehouse) worst = index;
   return problem.inputs.warehouse_of(problem.pipeline.tables[worst]);
 }
 

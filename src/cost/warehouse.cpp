@@ -39,9 +39,9 @@ class Options {
   bool left_out(const std::string& key) const { return defined_.span && !defined_.options.contains(key); }
 
   template <typename Parse>
-  auto read(const std::string& key, std::string_view accepted, Parse parse) {
+  auto read(const std::string& key, std::string_view accepted, const Parse& parse) {
     const auto in_settings = given_.options.find(key);
-    const auto setting = in_settings == given_.options.end() ? std::nullopt : parse(in_settings->second.value);
+    auto setting = in_settings == given_.options.end() ? std::nullopt : parse(in_settings->second.value);
     const auto in_sql = defined_.options.find(key);
     if (in_sql == defined_.options.end()) return setting;
 

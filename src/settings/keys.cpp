@@ -1,6 +1,7 @@
 #include "settings/keys.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -13,12 +14,12 @@ namespace {
 
 template <typename Section>
 struct Key {
-  std::string name;
+  std::string_view name;
   void (*store)(Section&, const Entry&);
 };
 
 template <typename Section>
-using Keys = std::vector<Key<Section>>;
+using Keys = std::type_identity_t<std::span<const Key<Section>>>;
 
 template <auto member, auto reader>
 constexpr auto into = [](auto& section, const Entry& entry) { section.*member = (entry.*reader)(); };
@@ -40,15 +41,15 @@ void set_whole_option(Warehouse& warehouse, const Entry& entry) {
   set_option(warehouse, entry, std::to_string(entry.whole(least, most)));
 }
 
-const Keys<Project> project_keys = {
+constexpr auto project_keys = std::to_array<Key<Project>>({
     {"exclude", into<&Project::exclude, &Entry::texts>},
     {"database", into<&Project::database, &Entry::text>},
     {"schema", into<&Project::schema, &Entry::text>},
     {"target", into<&Project::target, &Entry::text>},
     {"runs_every", into<&Project::runs_every_seconds, &Entry::interval>},
-};
+});
 
-const Keys<Account> account_keys = {
+constexpr auto account_keys = std::to_array<Key<Account>>({
     {"edition",
      [](Account& account, const Entry& entry) {
        account.edition = entry.choice({"standard", "enterprise", "business_critical", "vps"});
@@ -56,9 +57,9 @@ const Keys<Account> account_keys = {
     {"cloud", [](Account& account, const Entry& entry) { account.cloud = entry.choice({"aws", "azure", "gcp"}); }},
     {"credit_price", into<&Account::credit_price, &Entry::amount>},
     {"storage_price", into<&Account::storage_price, &Entry::amount>},
-};
+});
 
-const Keys<Model> model_keys = {
+constexpr auto model_keys = std::to_array<Key<Model>>({
     {"suspend_poll_seconds", into<&Model::suspend_poll_seconds, &Entry::seconds>},
     {"dispatch_seconds", into<&Model::dispatch_seconds, &Entry::seconds>},
     {"compile_seconds", into<&Model::compile_seconds, &Entry::seconds>},
@@ -67,9 +68,9 @@ const Keys<Model> model_keys = {
     {"rows_read_per_second", into<&Model::rows_read_per_second, &Entry::positive_amount>},
     {"rows_written_per_second", into<&Model::rows_written_per_second, &Entry::positive_amount>},
     {"cloud_credits_per_tick", into<&Model::cloud_credits_per_tick, &Entry::amount>},
-};
+});
 
-const Keys<Warehouse> warehouse_keys = {
+constexpr auto warehouse_keys = std::to_array<Key<Warehouse>>({
     {"size", [](Warehouse& warehouse,
                 const Entry& entry) { set_option(warehouse, entry, to_string(entry.size()), "WAREHOUSE_SIZE"); }},
     {"generation", set_whole_option<1, 2>},
@@ -94,17 +95,17 @@ const Keys<Warehouse> warehouse_keys = {
     {"max_concurrency_level", set_whole_option<1, 1000>},
     {"always_on", into<&Warehouse::always_on, &Entry::flag>},
     {"credits_per_hour", into<&Warehouse::credits_per_hour, &Entry::amount>},
-};
+});
 
-const Keys<Source> source_keys = {
+constexpr auto source_keys = std::to_array<Key<Source>>({
     {"rows", into<&Source::rows, &Entry::amount>},
     {"bytes", into<&Source::bytes, &Entry::bytes>},
     {"loads_every", [](Source& source, const Entry& entry) { source.loads_every_seconds = load_interval(entry); }},
     {"rows_changed_per_day", into<&Source::rows_changed_per_day, &Entry::amount>},
     {"append_only", into<&Source::append_only, &Entry::flag>},
-};
+});
 
-const Keys<Table> table_keys = {
+constexpr auto table_keys = std::to_array<Key<Table>>({
     {"refresh_seconds", into<&Table::refresh_seconds, &Entry::seconds>},
     {"rows", into<&Table::rows, &Entry::amount>},
     {"bytes", into<&Table::bytes, &Entry::bytes>},
@@ -113,11 +114,11 @@ const Keys<Table> table_keys = {
     {"share_with_data", into<&Table::share_with_data, &Entry::fraction>},
     {"share_with_data_error", into<&Table::share_with_data_error, &Entry::fraction>},
     {"needed_lag", into<&Table::needed_lag_seconds, &Entry::interval>},
-};
+});
 
-const Keys<Task> task_keys = {{"run_seconds", into<&Task::run_seconds, &Entry::seconds>}};
+constexpr auto task_keys = std::to_array<Key<Task>>({{"run_seconds", into<&Task::run_seconds, &Entry::seconds>}});
 
-const Keys<Budget> budget_keys = {
+constexpr auto budget_keys = std::to_array<Key<Budget>>({
     {"credits_per_month",
      [](Budget& budget, const Entry& entry) {
        budget.credits_per_month = Placed<double>{entry.amount(), entry.place};
@@ -126,16 +127,16 @@ const Keys<Budget> budget_keys = {
      [](Budget& budget, const Entry& entry) {
        budget.increase_credits_per_month = Placed<double>{entry.amount(), entry.place};
      }},
-};
+});
 
 template <typename Section>
-void store(const Entry& entry, const std::string& key, Section& section, const Keys<Section>& keys,
+void store(const Entry& entry, const std::string& key, Section& section, Keys<Section> keys,
            std::span<const std::string> other_keys = {}) {
   const auto found = std::ranges::find(keys, key, &Key<Section>::name);
   if (found != keys.end()) return found->store(section, entry);
   std::vector<std::string> known;
   known.reserve(keys.size());
-  for (const auto& candidate : keys) known.push_back(candidate.name);
+  for (const auto& candidate : keys) known.emplace_back(candidate.name);
   known.append_range(other_keys);
   entry.refuse_key(key, fmt("in [{}]", entry.path.front()), known);
 }
@@ -161,7 +162,7 @@ Placed<Name> object_name(const Entry& entry, std::string_view written) {
 }
 
 template <typename Section>
-void store_for_object(const Entry& entry, Section fresh, std::vector<Section>& sections, const Keys<Section>& keys,
+void store_for_object(const Entry& entry, Section fresh, std::vector<Section>& sections, Keys<Section> keys,
                       std::span<const std::string> other_keys = {}) {
   bool continues = !sections.empty() && sections.back().name.value == fresh.name.value;
   if constexpr (std::is_same_v<Section, Table>) continues = continues && sections.back().project == fresh.project;

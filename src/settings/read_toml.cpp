@@ -57,8 +57,7 @@ void refuse_deep_keys(std::string_view text, const std::string& shown) {
   std::size_t number = 0;
   for (const std::string_view line : split(text, '\n')) {
     ++number;
-    const std::string_view key =
-        line.substr(0, line.find('{') == std::string_view::npos ? line.rfind('=') : line.size());
+    const std::string_view key = line.substr(0, line.contains('{') ? line.size() : line.rfind('='));
     if (std::ranges::count(key, '.') > limits::nesting && !trim(line).starts_with('#')) {
       throw Error(fmt("{}:{}: a key may have at most {} parts", shown, number, limits::nesting));
     }

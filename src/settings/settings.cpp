@@ -21,6 +21,17 @@ void end_lines_with_lf(std::string& text) {
   }
 }
 
+// Text pasted from a web page or a chat has them.
+std::string without_no_break_spaces(std::string_view text) {
+  constexpr std::string_view no_break_space = "\u00A0";
+  std::string plain;
+  for (std::size_t found = 0; (found = text.find(no_break_space)) != std::string_view::npos;) {
+    plain.append(text.substr(0, found)).append(" ");
+    text.remove_prefix(found + no_break_space.size());
+  }
+  return plain.append(text);
+}
+
 }  // namespace
 
 std::optional<fs::path> find_settings(const fs::path& folder) {
@@ -39,7 +50,7 @@ Settings parse_settings(std::string bytes, const std::string& shown) {
   if (bytes.size() > limits::statement_bytes) {
     throw Error(fmt("{}: a settings file may hold at most {} MB", shown, limits::statement_bytes >> 20U));
   }
-  std::string text = decode_text(std::move(bytes));
+  std::string text = without_no_break_spaces(decode_text(std::move(bytes)));
   end_lines_with_lf(text);
   std::vector<Entry> entries = read_toml(text, shown);
   // A newer format must be refused for its version, not for its first new key.

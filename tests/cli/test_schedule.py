@@ -122,3 +122,13 @@ def test_a_long_chain_and_a_long_cycle(workspace):
     assert workspace.run("graph").stdout.count("T1  ") == 1
     plan = Plan(workspace, chain + table("t0", "1 day", f"t{count - 1}"))
     assert plan.totals["unpriced_tables"] == count
+
+
+def test_the_bottleneck_is_a_slow_table_or_a_full_warehouse_however_far_above(workspace):
+    sql = table("a", "DOWNSTREAM") + table("b", "DOWNSTREAM", "a", "other") + table("c", "10 minutes", "b", "other")
+    (late,) = Plan(workspace, sql, measured(a=500, b=600)).findings("lag-unreachable")
+    assert "it waits for `B`, whose refresh takes 10 min" in late["message"]
+
+    sql += warehouse(options="MAX_CONCURRENCY_LEVEL = 1") + table("d", "10 minutes")
+    late = {each["object"]: each for each in Plan(workspace, sql, measured(a=300, d=300)).findings("lag-unreachable")}
+    assert "queue on `WH`" in late["C"]["message"]

@@ -45,6 +45,7 @@ CLEAN = '# café\n[sources."RAW.ORDERS"]\nbytes = "2 GB"\n'
         CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        CLEAN.replace(" ", "\u00a0"),
         '[sources.raw.orders]\nbytes = "2048mb"',
         "sources.Orders.bytes = 2_147_483_648",
     ],

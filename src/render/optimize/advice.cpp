@@ -35,7 +35,7 @@ std::string saving_text(const Analysis& analysis, const Change& change) {
 // A terminal gets the start of a long script.
 std::string statements_text(const Page& page, const Change& change) {
   constexpr std::size_t most_lines = 6;
-  const std::string all = join(change.statements, "\n");
+  std::string all = join(change.statements, "\n");
   const auto lines = split(all, '\n');
   if (page.verbose() || page.is_markdown() || lines.size() <= most_lines) return all;
   return fmt("{}-- and {} more lines, which --verbose shows",

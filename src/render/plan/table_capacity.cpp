@@ -52,9 +52,10 @@ std::string peak_text(const TableView& view) {
 std::string cost_text(const TableView& view) {
   if (!view.plan.credits) return fmt("not priced: {}", view.plan.unpriced);
   if (view.plan.credits->high == 0) return "no warehouse credits";
-  return fmt("{} of `{}`, idle time included, from {}; without it the bill would be about {} lower",
+  return fmt("{} of `{}`, idle time included, from {}; removing it alone would save {}",
              figure_text(*view.plan.credits, "credits a month"), view.warehouse().value_or(""),
-             to_string(view.plan.basis), rounded(view.result.removal_saving));
+             to_string(view.plan.basis),
+             view.result.removal_saving < 0.01 ? "next to nothing" : rounded(view.result.removal_saving) + " credits");
 }
 
 std::string storage_text(const TableView& view) {

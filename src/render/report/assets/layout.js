@@ -23,7 +23,7 @@ function neighbourhood(centre, most) {
 }
 
 /**
- * Each table goes one column right of its furthest input.
+ * Each table goes right of its inputs, and then as close to its readers as it can, which keeps edges short.
  * @param {number[]} nodes In ascending order.
  */
 function columnsOf(nodes) {
@@ -33,8 +33,12 @@ function columnsOf(nodes) {
   for (const node of nodes) {
     const depth = report.nodes[node].inputs.reduce((most, [from]) => Math.max(most, (depths.get(from) ?? -1) + 1), 0);
     depths.set(node, depth);
-    (columns[depth] ??= []).push(node);
   }
+  for (const node of [...nodes].reverse()) {
+    const readers = readersOf[node].flatMap((reader) => (reader > node ? (depths.get(reader) ?? []) : []));
+    if (readers.length) depths.set(node, Math.min(...readers) - 1);
+  }
+  for (const node of nodes) (columns[depths.get(node)] ??= []).push(node);
   return columns;
 }
 
