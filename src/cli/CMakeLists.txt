@@ -1,6 +1,6 @@
 dtplan_module(cli USES render LIBRARIES CLI11::CLI11)
 dtplan_list_files(dtplan_cli commands ${CMAKE_CURRENT_SOURCE_DIR}/commands DTPLAN_COMMAND)
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_DEFINITIONS DTPLAN_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(arguments.cpp gate.cpp PROPERTIES COMPILE_DEFINITIONS DTPLAN_VERSION="${PROJECT_VERSION}")
 
 add_executable(dtplan main.cpp)
 target_link_libraries(dtplan PRIVATE dtplan_cli)

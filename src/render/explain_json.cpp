@@ -1,3 +1,6 @@
+#include <array>
+
+#include "base/secrets.h"
 #include "knowledge/rule_pages.h"
 #include "render/explain.h"
 #include "render/json.h"
@@ -25,13 +28,30 @@ Json causes_json(const analysis::Analysis& analysis, std::span<const analysis::C
   return list;
 }
 
+Json fixes_json(std::span<const change::Fix> fixes) {
+  constexpr std::array deliveries = {"in_place", "migration", "by_hand"};
+  Json list = Json::array();
+  for (const change::Fix& fix : fixes) {
+    list.push_back({{"object", fix.object},
+                    {"file", fix.file->path()},
+                    {"delivery", deliveries.at(static_cast<std::size_t>(fix.delivery))},
+                    {"safe", fix.safe},
+                    {"steps", fix.summaries},
+                    {"catches", fix.caveats},
+                    {"sql", without_secrets(fix.sql)}});
+  }
+  return list;
+}
+
 }  // namespace
 
-std::string explanation_json(const analysis::Analysis& analysis, const analysis::Explanation& explanation) {
+std::string explanation_json(const analysis::Analysis& analysis, const analysis::Explanation& explanation,
+                             std::span<const change::Fix> fixes) {
   Json document;
   document["schema_version"] = schema_version;
   document.update(table_json(analysis, explanation.table));
   document["causes"] = causes_json(analysis, explanation.causes);
+  document["fixes"] = fixes_json(fixes);
   document["grounds"] = explanation.grounds;
   document["slow_patterns"] = causes_json(analysis, explanation.slow_patterns);
   Json& dragged = document["drags_into_full"] = Json::array();

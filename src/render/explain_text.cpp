@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "knowledge/rule_pages.h"
+#include "render/change/fixes.h"
 #include "render/explain.h"
 #include "render/findings_text.h"
 #include "render/plan/table_capacity.h"
@@ -68,7 +69,7 @@ std::string causes_text(const analysis::Analysis& analysis, std::span<const anal
 }  // namespace
 
 std::string explanation_text(const analysis::Analysis& analysis, const analysis::Explanation& explanation,
-                             const Style& style) {
+                             const Style& style, std::span<const change::Fix> fixes) {
   const auto& tables = analysis.pipeline.tables;
   const model::Table& table = tables[explanation.table];
   std::string text = headline(table, style);
@@ -78,6 +79,7 @@ std::string explanation_text(const analysis::Analysis& analysis, const analysis:
     text += '\n';
   }
   text += causes_text(analysis, explanation.causes, explanation.table, heading(table), style);
+  text += rewritten_sql_text(fixes, style);
   text += causes_text(analysis, explanation.slow_patterns, explanation.table, "What may make it slow", style);
   if (!explanation.dragged.empty()) {
     std::vector<std::string> names;

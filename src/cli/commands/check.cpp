@@ -1,21 +1,138 @@
+#include <algorithm>
+#include <cstdio>
+
 #include "base/error.h"
+#include "base/text.h"
+#include "change/baseline/baseline.h"
 #include "cli/gate.h"
+#include "render/change/fixes.h"
 #include "render/check_json.h"
 #include "render/findings_text.h"
 
 namespace dtplan::cli {
 namespace {
 
-Exit run(const Invocation& invocation) {
-  const analysis::Analysis& analysis = analyze(invocation);
-  if (invocation.format == "json") {
-    print(render::check_json(analysis));
+// Standard output holds only the document, or the patch, when a program is to read it.
+void tell(const std::string& text, const Invocation& invocation) {
+  if (invocation.format == "text" && !invocation.has("--diff")) {
+    print(text);
   } else {
-    print(render::findings_text(analysis.findings, invocation.style) +
-          render::closing_text(analysis, invocation.style, true));
+    std::fputs(text.c_str(), stderr);
   }
-  if (any_fails(analysis.findings, invocation)) return Exit::failing;
-  if (!analysis::has_anything_to_check(analysis) && !invocation.has("--allow-empty")) {
+}
+
+void refuse_conflicts(const Invocation& invocation) {
+  const auto both = [&](const char* one, const char* other) {
+    if (invocation.has(one) && invocation.has(other))
+      throw Error(fmt("{} and {} cannot be given together", one, other));
+  };
+  both("--baseline", "--write-baseline");
+  both("--diff", "--write-baseline");
+  if (invocation.has("--diff") && invocation.format != "text")
+    throw Error("--diff prints a patch, and takes no --format; SARIF holds the fixes too");
+  if (invocation.has("--unsafe") && !invocation.has("--fix") && !invocation.has("--diff"))
+    throw Error("--unsafe needs --fix or --diff");
+  if (invocation.has("--fix") && !invocation.has("--diff") &&
+      std::ranges::contains(invocation.request.input.paths, "-"))
+    throw Error("--fix cannot rewrite standard input; --diff prints the new SQL");
+}
+
+change::Sifted sifted(const analysis::Analysis& analysis, const Invocation& invocation) {
+  if (!invocation.has("--baseline")) return {.fresh = analysis.findings};
+  return change::sift(change::read_baseline(invocation.value("--baseline")), analysis.findings);
+}
+
+std::vector<change::Fix> fixes_for(const analysis::Analysis& analysis, const change::Sifted& findings,
+                                   const Invocation& invocation) {
+  std::set<std::pair<std::string, std::string>> accepted;
+  for (const Finding& finding : findings.accepted) accepted.emplace(finding.object, finding.rule);
+  return change::find_fixes(
+      invocation.request, analysis,
+      {.unsafe = invocation.has("--unsafe"), .together = true, .wanted = [&](const Finding& finding) {
+         return !accepted.contains({finding.object, finding.rule});
+       }});
+}
+
+void show_fixes(std::span<const change::Fix> fixes, const Invocation& invocation) {
+  print(render::unwritten_fixes_text(fixes, invocation.style));
+  for (const auto file : change::by_file(fixes)) {
+    print(render::unified_diff(file, invocation.style));
+    for (const change::Fix& fix : file) tell(render::fix_note(fix, "would fix", {}), invocation);
+  }
+  if (fixes.empty())
+    tell(invocation.has("--unsafe") ? "No fix applies.\n" : "No safe fix applies; --unsafe tries the others.\n",
+         invocation);
+}
+
+// One file that cannot be written does not stop the others. Throws Error after them.
+void apply_fixes(std::span<const change::Fix> fixes, const Invocation& invocation) {
+  std::vector<std::string> failures;
+  for (const auto file : change::by_file(fixes)) {
+    try {
+      change::write_fixes(file);
+    } catch (const Error& error) {
+      failures.emplace_back(error.what());
+      continue;
+    }
+    for (const change::Fix& fix : file) tell(render::fix_note(fix, "fixed", invocation.style), invocation);
+  }
+  if (!fixes.empty()) tell('\n' + render::unwritten_fixes_text(fixes, invocation.style), invocation);
+  if (!failures.empty()) throw Error(join(failures, "\n"));
+}
+
+std::string baseline_note(const analysis::Analysis& analysis, const change::Sifted& findings) {
+  std::string text;
+  // What was not understood could hide anything, so it shows even when it is accepted.
+  for (const Finding& finding : findings.accepted) {
+    if (finding.confidence == Confidence::unknown && finding.severity != Severity::note)
+      text += render::printable(fmt("in the baseline: {}: {}", describe(finding.span), finding.message)) + '\n';
+  }
+  const bool saw_all = analysis.listed.size() + static_cast<std::size_t>(std::ranges::count(
+                                                    analysis.pipeline.tables, true, &model::Table::superseded)) ==
+                       analysis.pipeline.tables.size();
+  return text + fmt("The baseline accepts {}{}.\n", counted(findings.accepted.size(), "finding"),
+                    findings.stale > 0 && saw_all
+                        ? fmt(", and lists {} that no longer occur; --write-baseline drops them", findings.stale)
+                        : "");
+}
+
+void report(const analysis::Analysis& analysis, const change::Sifted& findings, const Invocation& invocation) {
+  std::optional<analysis::Analysis> without_accepted;
+  if (!findings.accepted.empty()) without_accepted.emplace(analysis).findings = findings.fresh;
+  const analysis::Analysis& shown = without_accepted ? *without_accepted : analysis;
+  if (invocation.format == "json") {
+    print(render::check_json(shown));
+  } else if (invocation.format == "text") {
+    print(render::findings_text(shown.findings, invocation.style) +
+          (invocation.has("--baseline") ? baseline_note(analysis, findings) : "") +
+          render::closing_text(shown, invocation.style, true));
+  } else {
+    print_for_ci({analysis, findings.fresh}, invocation.request, invocation);
+  }
+}
+
+Exit run(const Invocation& invocation) {
+  refuse_conflicts(invocation);
+  const analysis::Analysis* analysis = &analyze(invocation);
+  change::Sifted findings = sifted(*analysis, invocation);
+  if (invocation.has("--diff")) {
+    show_fixes(fixes_for(*analysis, findings, invocation), invocation);
+  } else if (invocation.has("--fix")) {
+    const std::vector<change::Fix> fixes = fixes_for(*analysis, findings, invocation);
+    apply_fixes(fixes, invocation);
+    if (!fixes.empty()) analysis = &analyze(invocation);
+    findings = sifted(*analysis, invocation);
+  }
+  if (invocation.has("--write-baseline")) {
+    const std::string file = invocation.value("--write-baseline");
+    const std::size_t count = change::write_baseline(file, analysis->findings);
+    tell(render::printable(fmt("Wrote {} to {}.", counted(count, "finding"), file)) + '\n', invocation);
+    findings = change::sift(change::read_baseline(file), analysis->findings);
+  }
+  if (!invocation.has("--diff")) report(*analysis, findings, invocation);
+
+  if (any_fails(findings.fresh, invocation)) return Exit::failing;
+  if (!analysis::has_anything_to_check(*analysis) && !invocation.has("--allow-empty")) {
     throw Error("found no dynamic table, stream or task to check; --allow-empty accepts that");
   }
   return Exit::done;
@@ -29,11 +146,25 @@ Command check_command() {
                   .examples =
                       "dtplan check\n"
                       "dtplan check models/ --var env=prod --strict\n"
+                      "dtplan check --diff --unsafe\n"
+                      "dtplan check --baseline dtplan-baseline.json --format sarif > dtplan.sarif\n"
                       "cat daily_sales.sql | dtplan check - --format json",
-                  .formats = {"text", "json"},
+                  .formats = gate_formats(),
                   .options = gate_options(),
                   .run = run};
-  command.options.push_back({.names = "--allow-empty", .help = "Succeed even if there is nothing to check"});
+  command.options.append_range(
+      std::vector<Option>{{.names = "--allow-empty", .help = "Succeed even if there is nothing to check"},
+                          {.names = "--fix", .help = "Apply the fixes that cannot change a result"},
+                          {.names = "--unsafe", .help = "With --fix or --diff: also those that add a view or a table"},
+                          {.names = "--diff", .help = "Print the fixes as a patch, and change nothing"},
+                          {.names = "--baseline",
+                           .kind = Option::Kind::value,
+                           .help = "Pass over the findings that this file lists",
+                           .value_name = "FILE"},
+                          {.names = "--write-baseline",
+                           .kind = Option::Kind::value,
+                           .help = "Accept today's findings, and list them in this file",
+                           .value_name = "FILE"}});
   return command;
 }
 

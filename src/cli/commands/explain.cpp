@@ -16,8 +16,9 @@ Exit run(const Invocation& invocation) {
   }
   const auto explanation =
       analysis::explain(analysis, analysis::find_table(analysis.pipeline, invocation.value("TABLE")));
-  print(invocation.format == "json" ? render::explanation_json(analysis, explanation)
-                                    : render::explanation_text(analysis, explanation, invocation.style));
+  const auto fixes = change::find_fixes(invocation.request, analysis, explanation);
+  print(invocation.format == "json" ? render::explanation_json(analysis, explanation, fixes)
+                                    : render::explanation_text(analysis, explanation, invocation.style, fixes));
   return Exit::done;
 }
 

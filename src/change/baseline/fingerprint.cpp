@@ -1,0 +1,92 @@
+#include "change/baseline/fingerprint.h"
+
+#include <deque>
+#include <map>
+
+#include "base/text.h"
+#include "change/syntax/tokens.h"
+#include "project/files/paths.h"
+
+namespace dtplan::change {
+namespace {
+
+constexpr std::size_t most_bytes_read = 2000;
+constexpr std::size_t most_words_used = 24;
+
+// FNV-1a. Baselines store it, so it must never change within a version of their format.
+std::string hash_of(std::string_view text) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+  return fmt("{:016x}", hash);
+}
+
+std::string opening_of(const Span& span) {
+  std::vector<std::string> words = normal_words(span.text().substr(0, most_bytes_read));
+  words.resize(std::min(words.size(), most_words_used));
+  return join(words, " ");
+}
+
+Imprint imprint_of(const Finding& finding) {
+  const std::string at_fault = opening_of(finding.span);
+  const std::string file = finding.span ? finding.span.file->path() : "";
+  std::string subject = finding.object;
+  if (subject.empty()) subject = opening_of(finding.statement) + at_fault;
+  if (subject.empty()) subject = finding.span ? project::name_of(file) : finding.message;
+  if (finding.rule.starts_with("budget-")) subject.clear();  // its object is only the dearest table of the day
+  return {.fingerprint = hash_of(finding.rule + '\n' + subject),
+          .rule = finding.rule,
+          .object = finding.object,
+          .file = file,
+          .detail = hash_of(at_fault),
+          .severity = finding.severity,
+          .confidence = finding.confidence};
+}
+
+bool is_worse(const Imprint& now, const Imprint& then) {
+  return now.severity < then.severity ||
+         (now.confidence == Confidence::certain && then.confidence != Confidence::certain);
+}
+
+}  // namespace
+
+std::vector<Imprint> imprints_of(std::span<const Finding> findings) {
+  std::vector<Imprint> imprints;
+  imprints.reserve(findings.size());
+  for (const Finding& finding : findings) imprints.push_back(imprint_of(finding));
+  return imprints;
+}
+
+std::vector<std::string> numbered_fingerprints(std::span<const Finding> findings) {
+  std::map<std::string, int> seen;
+  std::vector<std::string> numbered;
+  for (const Imprint& imprint : imprints_of(findings))
+    numbered.push_back(fmt("{}:{}", imprint.fingerprint, ++seen[imprint.fingerprint]));
+  return numbered;
+}
+
+Matching match(std::span<const Imprint> before, std::span<const Imprint> after) {
+  Matching result{std::vector<bool>(after.size()), std::vector<bool>(before.size(), true)};
+  std::vector<bool> paired(after.size());
+  // The closest likenesses are paired first.
+  for (const auto& [by_file, by_detail] : {std::pair(true, true), {true, false}, {false, true}, {false, false}}) {
+    const auto key = [&](const Imprint& imprint) {
+      return imprint.fingerprint + (by_detail ? imprint.detail : "") + (by_file ? imprint.file : "");
+    };
+    std::map<std::string, std::deque<std::size_t>> waiting;
+    for (std::size_t i = 0; i < before.size(); ++i) {
+      if (result.gone[i]) waiting[key(before[i])].push_back(i);
+    }
+    for (std::size_t i = 0; i < after.size(); ++i) {
+      const auto found = paired[i] ? waiting.end() : waiting.find(key(after[i]));
+      if (found == waiting.end() || found->second.empty()) continue;
+      const std::size_t old = found->second.front();
+      found->second.pop_front();
+      paired[i] = true;
+      result.gone[old] = false;
+      result.known[i] = !is_worse(after[i], before[old]);
+    }
+  }
+  return result;
+}
+
+}  // namespace dtplan::change

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/finding.h"
+
+namespace dtplan::change {
+
+// What stays of a finding when its lines move, its file is reformatted or its figures change.
+struct Imprint {
+  std::string fingerprint;  // of its rule and its object; with no object, of the text at fault
+  std::string rule;
+  std::string object;
+  std::string file;
+  std::string detail;  // of the text at fault, to tell apart findings with one fingerprint
+  Severity severity = Severity::warning;
+  Confidence confidence = Confidence::certain;
+};
+
+std::vector<Imprint> imprints_of(std::span<const Finding> findings);
+
+// Each fingerprint with the number of its occurrence, so that all differ.
+std::vector<std::string> numbered_fingerprints(std::span<const Finding> findings);
+
+struct Matching {
+  std::vector<bool> known;  // for each new imprint: an old one accounts for it, and was no milder
+  std::vector<bool> gone;   // for each old one: it has no successor
+};
+
+Matching match(std::span<const Imprint> before, std::span<const Imprint> after);
+
+}  // namespace dtplan::change

@@ -1,0 +1,256 @@
+#include "change/compare/deployment.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/text.h"
+#include "change/syntax/tokens.h"
+#include "project/files/paths.h"
+#include "project/workspace.h"
+
+namespace dtplan::change {
+namespace {
+
+using Style = project::Deployment;
+using enum Deed::Kind;
+
+// A migration is known by its file's name, in whichever folder it lies.
+class Migrations {
+ public:
+  explicit Migrations(const Side& side) {
+    for (const catalog::ParsedScript& script : side.analysis.definitions->scripts) {
+      if (project::is_migration(script.source->deployment)) by_name_.emplace(name_of(*script.source), script.source);
+    }
+  }
+
+  const project::Script* find(const project::Script& script) const {
+    const project::Script* found = nullptr;
+    for (auto [entry, end] = by_name_.equal_range(name_of(script)); entry != end; ++entry) {
+      if (!found || entry->second->file->path() == script.file->path()) found = entry->second;
+    }
+    return found;
+  }
+
+  static std::string name_of(const project::Script& script) { return lower(project::name_of(script.file->path())); }
+
+ private:
+  std::multimap<std::string, const project::Script*> by_name_;
+};
+
+Span first_difference(const SourceFile& was, const SourceFile& is) {
+  const std::string_view text = is.text();
+  int line = 1;
+  const int last = is.position(static_cast<std::uint32_t>(text.size())).line;
+  while (line < last && was.line(line) == is.line(line)) ++line;
+  const auto begin = static_cast<std::uint32_t>(is.line(line).data() - text.data());
+  return {&is, begin, begin + static_cast<std::uint32_t>(is.line(line).size())};
+}
+
+Finding edited_migration(const project::Script& was, const project::Script& is) {
+  const bool matters = !same_meaning(was.sql.text(), is.sql.text());
+  return {.rule = "migration-edited",
+          .severity = matters ? Severity::warning : Severity::note,
+          .confidence = Confidence::likely,
+          .message = fmt("the migration `{}` was edited, and {}", project::name_of(is.file->path()),
+                         matters ? "will not run again where it has been applied"
+                                 : "its checksum changes though its meaning does not"),
+          .span = first_difference(*was.file, *is.file)};
+}
+
+bool may_name(const ast::ObjectName& written, const Name& name) {
+  const auto typed = name_from_parts(written.parts);
+  return typed && (name.ends_with(*typed) || typed->ends_with(name));
+}
+
+// Terraform, SQLMesh and SnowDDL alter what they can, and make the object anew for the rest.
+void decide_for_tool(const Object& object, Deed& deed) {
+  const Style style = deployment_of(object);
+  const Edits& edits = deed.edits;
+  const bool is_raw_sql =
+      style == Style::terraform && equal_ignoring_case(object.statement.text().substr(0, 6), "create");
+  const bool anew = is_raw_sql || edits.kind || edits.query || edits.mode ||
+                    std::ranges::contains(edits.options, "INITIALIZE") || (edits.columns && object.has_query());
+  const std::string_view tool = style == Style::terraform ? "Terraform"
+                                : style == Style::sqlmesh ? "SQLMesh"
+                                                          : "SnowDDL";
+  deed.kind = anew ? replaced : altered;
+  deed.how = fmt("{} {}", tool, anew ? "destroys and recreates it" : "alters it in place");
+}
+
+}  // namespace
+
+Finding finding_about(const Object& object, std::string rule, Confidence confidence, std::string message) {
+  return {.rule = std::move(rule),
+          .confidence = confidence,
+          .message = std::move(message),
+          .object = object.name.text(),
+          .span = object.span,
+          .statement = object.statement};
+}
+
+Deployment::Deployment(const Side& old_side, const Side& new_side)
+    : before(old_side), after(new_side), deeds_(new_side.catalog.id_limit()) {
+  choose_migrations();
+  choose_alterations();
+  for (const catalog::ParsedScript& script : after.analysis.definitions->scripts) {
+    if (!runs_whole(*script.source)) continue;
+    for (const ast::Statement& statement : script.parsed.statements) {
+      const auto* drop = std::get_if<ast::Drop>(&statement.node);
+      const auto* create = std::get_if<ast::Create>(&statement.node);
+      const ast::ObjectName* name = drop && !drop->undo            ? &drop->name
+                                    : create && create->or_replace ? &create->name
+                                                                   : nullptr;
+      if (name && !name->parts.empty()) cleared_.emplace(name->parts.back(), name);
+    }
+  }
+  for (const Object* object : after.live()) deeds_[object->id] = decide(*object);
+}
+
+void Deployment::choose_migrations() {
+  const Migrations old_migrations(before);
+  std::map<std::size_t, const project::Script*> latest_applied;  // of each project, among those that sort later
+  for (const catalog::ParsedScript& parsed : after.analysis.definitions->scripts | std::views::reverse) {
+    const project::Script& script = *parsed.source;
+    if (!project::is_migration(script.deployment)) continue;
+    const project::Script* old = old_migrations.find(script);
+    const bool edited = old && !same_but_for_line_ends(old->sql.text(), script.sql.text());
+    if (!old || script.deployment == Style::always || (edited && script.deployment == Style::repeatable))
+      whole_.insert(&script);
+    if (script.deployment != Style::versioned) continue;
+    if (edited) findings_.push_back(edited_migration(*old, script));
+    if (old) latest_applied.try_emplace(parsed.project, &script);
+    if (old || !latest_applied.contains(parsed.project)) continue;
+    findings_.push_back(
+        {.rule = "edit-not-deployed",
+         .confidence = Confidence::likely,
+         .message =
+             fmt("the new migration `{}` sorts before `{}`, so by default it will not run where that has been applied",
+                 project::name_of(script.file->path()), project::name_of(latest_applied[parsed.project]->file->path())),
+         .help = "give it a version above every other",
+         .span = project::first_line(*script.file)});
+  }
+
+  const Migrations new_migrations(after);
+  for (const catalog::ParsedScript& parsed : before.analysis.definitions->scripts) {
+    if (parsed.source->deployment != Style::versioned || new_migrations.find(*parsed.source)) continue;
+    findings_.push_back(
+        {.rule = "migration-edited",
+         .confidence = Confidence::likely,
+         .message = fmt("the migration `{}` was removed or renamed, which undoes nothing where it has been applied",
+                        parsed.source->file->path())});
+  }
+}
+
+void Deployment::choose_alterations() {
+  const auto is_alter = [](const catalog::Action& action) {
+    return std::holds_alternative<ast::Alter>(action.statement->node);
+  };
+  std::multiset<std::string> already_run;
+  for (const catalog::Action& action : before.catalog.actions()) {
+    if (is_alter(action)) already_run.insert(meaning_of(action.statement->span.text()));
+  }
+  for (const catalog::Action& action : after.catalog.actions()) {
+    if (!is_alter(action)) continue;
+    const project::Script& script = *action.session.script;
+    const bool is_new = already_run.extract(meaning_of(action.statement->span.text())).empty();
+    if (project::is_migration(script.deployment) ? runs_whole(script) : is_new) alterations_.push_back(&action);
+  }
+}
+
+Deed Deployment::decide(const Object& object) {
+  const Style style = deployment_of(object);
+  const Name first_name = first_name_of(object);
+  const bool runs = runs_whole(*object.session.script);
+  // A statement that runs meets whatever bears its name today. One that ran long ago made what it made then.
+  Deed deed{.origin = runs ? nullptr : before.created_as(first_name, object, after)};
+  if (!deed.origin) deed.origin = before.named(first_name, object, after);
+  if (!deed.origin) return {.kind = created};
+  deed.edits = edits_between(before, *deed.origin, after, object);
+
+  if (style == Style::loose || style == Style::dump || style == Style::dcm) {
+    if (deed.edits.query || !same_statement(*deed.origin, object)) decide_by_statement(object, deed);
+  } else if (runs) {
+    decide_by_statement(object, deed);
+  } else if (project::is_migration(style)) {
+    if (!same_statement(*deed.origin, object))
+      deed = {withheld, deed.origin, deed.edits, "the migration that defines it does not run again"};
+  } else if (deed.edits.any()) {
+    style == Style::dbt ? decide_for_dbt(object, deed) : decide_for_tool(object, deed);
+  }
+  if (deed.kind == untouched && deed.edits.any())
+    deed = {altered, deed.origin, deed.edits, "ALTER changes it in place"};
+  return deed;
+}
+
+void Deployment::decide_by_statement(const Object& object, Deed& deed) {
+  const ast::Create& create = *object.written;
+  const auto [first, last] = cleared_.equal_range(object.name.object);
+  const bool is_cleared =
+      std::any_of(first, last, [&](const auto& entry) { return may_name(*entry.second, object.name); });
+  const Style style = deployment_of(object);
+  if (create.or_replace || is_cleared || (!create.or_alter && !create.if_not_exists)) {
+    deed.kind = replaced;
+    deed.how = create.or_replace ? "CREATE OR REPLACE runs" : "it is dropped and created again";
+    if (style == Style::always) deed.how += " on every deployment";
+    if (style == Style::repeatable && !deed.edits.any()) deed.how += " with the rest of its changed script";
+  } else if (create.or_alter) {
+    deed.kind = deed.edits.any() ? altered : untouched;
+    deed.how = style == Style::dcm ? "DCM alters it in place" : "CREATE OR ALTER changes it in place";
+  } else if (deed.edits.any() && !same_statement(*deed.origin, object)) {
+    deed.kind = withheld;
+    deed.how = "IF NOT EXISTS leaves it as it is";
+    if (!object.has_query()) return;
+    findings_.push_back(finding_about(
+        object, "edit-not-deployed", Confidence::likely,
+        fmt("the edit to `{}` will not be deployed: IF NOT EXISTS leaves it as it is", object.name.text())));
+    findings_.back().span = create.if_not_exists;
+    findings_.back().help = "write CREATE OR ALTER, or CREATE OR REPLACE";
+  }
+}
+
+void Deployment::decide_for_dbt(const Object& object, Deed& deed) {
+  const model::Table* was = before.table(*deed.origin);
+  const model::Table* is = after.table(object);
+  if (!was || !is) {
+    deed.kind = deed.edits.kind || object.session.script->replaced_on_every_run ? replaced : altered;
+    deed.how = "dbt replaces it";
+    return;
+  }
+  // The adapter compares the new mode with the one that Snowflake shows, and AUTO with nothing.
+  const bool new_mode =
+      deed.edits.mode && is->declared_mode != model::Mode::automatic && is->declared_mode != was->outcome.refresh_mode;
+  deed.kind = deed.edits.kind || new_mode ? replaced : deed.edits.query ? withheld : altered;
+  deed.how = deed.kind == replaced ? "dbt replaces it" : "dbt alters it in place";
+  if (deed.kind != withheld) return;
+  const std::string command =
+      fmt("dbt run --full-refresh --select {}", project::stem_of(object.session.script->file->path()));
+  deed.how = "dbt deploys a new query only with --full-refresh, which rebuilds it";
+  findings_.push_back(
+      finding_about(object, "edit-not-deployed", Confidence::likely,
+                    fmt("dbt will not deploy the new query of `{}` until you run `{}`", object.name.text(), command)));
+  findings_.back().help =
+      fmt("run `{}` after merging; it rebuilds this table and the incremental tables below it", command);
+}
+
+std::vector<std::string> Deployment::assumptions() const {
+  std::set<Style> styles;
+  for (const Object* object : after.live()) {
+    if (deed(*object).kind != untouched) styles.insert(deployment_of(*object));
+  }
+  std::vector<std::string> said;
+  if (styles.contains(Style::loose) || styles.contains(Style::dump))
+    said.emplace_back(
+        "Loose SQL files: assumes that only the statements whose meaning changed are run. Running a whole file "
+        "rebuilds every table that it replaces.");
+  if (std::ranges::any_of(styles, project::is_migration))
+    said.emplace_back(
+        "Migrations: assumes that those of the base have been applied. New ones, changed repeatable ones and "
+        "always-run ones run whole.");
+  if (styles.contains(Style::dbt))
+    said.emplace_back(
+        "dbt: assumes `dbt run` with no --full-refresh and on_configuration_change = apply. Rebuilds that every run "
+        "causes are left out.");
+  return said;
+}
+
+}  // namespace dtplan::change

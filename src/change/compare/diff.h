@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "change/sides/sides.h"
+
+namespace dtplan::change {
+
+struct TableChange {
+  enum class Kind { added, removed, modified, affected };  // affected: its own definition is the same
+
+  Kind kind = Kind::modified;
+  std::optional<std::size_t> before;  // indexes of the two pipelines' tables
+  std::optional<std::size_t> after;
+  std::vector<std::string> edits;  // the parts of its definition that differ: "query", "TARGET_LAG"
+  std::string cause;               // a clause
+  bool reinitializes = false;
+  bool loses_grants = false;
+  cost::Range one_time_credits;  // of its first build, or of building it again
+};
+
+std::string_view to_string(TableChange::Kind kind);
+
+// What a change does to the plan, and what deploying it does.
+struct Diff {
+  const Sides& sides;
+  std::vector<TableChange> changes;  // by project, then name
+  std::vector<Finding> findings;     // those that the change brings
+  std::vector<Finding> resolved;     // their places are on the old side
+  cost::Range credits_delta;         // for a month
+  cost::Range one_time_credits;
+  std::vector<std::string> assumptions;  // about how it is deployed
+
+  const model::Table* before(const TableChange& change) const {
+    return change.before ? &sides.before.pipeline.tables[*change.before] : nullptr;
+  }
+  const model::Table* after(const TableChange& change) const {
+    return change.after ? &sides.after.pipeline.tables[*change.after] : nullptr;
+  }
+  const model::Table& table(const TableChange& change) const {
+    return *(change.after ? after(change) : before(change));
+  }
+};
+
+Diff compare(const Sides& sides);
+
+}  // namespace dtplan::change

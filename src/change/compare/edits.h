@@ -1,0 +1,30 @@
+#pragma once
+
+#include "change/compare/side.h"
+
+namespace dtplan::change {
+
+// How two definitions of an object differ in meaning, with every ALTER applied.
+struct Edits {
+  bool kind = false;  // also TRANSIENT or ICEBERG
+  bool query = false;
+  bool columns = false;
+  bool mode = false;
+  bool frozen = false;
+  bool policies = false;
+  bool state = false;
+  std::vector<std::string> options;  // but for the mode
+  bool rest = false;                 // of the statement's head: clustering, tags, keys
+
+  std::vector<std::string> listed() const;
+  bool any() const { return !listed().empty(); }
+};
+
+Edits edits_between(const Side& before, const Object& was, const Side& after, const Object& is);
+
+// Whether the two CREATE statements themselves mean the same, whatever was altered later.
+bool same_statement(const Object& was, const Object& is);
+
+bool copies_grants(const Object& object);
+
+}  // namespace dtplan::change

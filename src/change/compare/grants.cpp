@@ -1,0 +1,101 @@
+#include <algorithm>
+
+#include "base/text.h"
+#include "change/compare/hazards.h"
+#include "sql/splitter.h"
+
+namespace dtplan::change {
+namespace {
+
+using sql::TokenKind;
+
+struct Grant {
+  Name target;  // an object; or, for ALL and FUTURE, `database` and `schema` alone
+  bool on_future = false;
+  std::string kind;  // for ALL and FUTURE: DYNAMIC, TABLES or VIEWS
+  Span span;
+  bool runs_again = false;
+
+  bool covers(const Object& object) const {
+    const auto agree = [](const std::string& a, const std::string& b) { return a == b || a.empty() || b.empty(); };
+    const std::string_view word = object.kind == catalog::Kind::dynamic_table ? "DYNAMIC"
+                                  : object.kind == catalog::Kind::view        ? "VIEWS"
+                                                                              : "TABLES";
+    return agree(target.database, object.name.database) && agree(target.schema, object.name.schema) &&
+           agree(kind, std::string(word));
+  }
+};
+
+// GRANT ... ON [ALL | FUTURE] kind [IN SCHEMA | IN DATABASE] name TO ...
+std::optional<Grant> read_grant(const MappedText& sql, const sql::Piece& piece) {
+  const std::string_view text = sql.text();
+  const auto& tokens = piece.tokens;
+  const auto on = std::ranges::find(tokens, TokenKind::ON, &sql::Token::kind);
+  const auto to = std::ranges::find(on, tokens.end(), TokenKind::TO, &sql::Token::kind);
+  if (tokens.front().kind != TokenKind::GRANT || to == tokens.end() || to - on < 2) return std::nullopt;
+  auto start = to - 1;
+  while (start - on > 2 && (start - 1)->kind == TokenKind::DOT) start -= (start - 2)->kind == TokenKind::DOT ? 3 : 2;
+  const auto name = parse_name(text.substr(start->begin, (to - 1)->end - start->begin));
+  if (!name) return std::nullopt;
+  Grant grant{.target = *name,
+              .on_future = sql::is_word(text, *(on + 1), "FUTURE"),
+              .span = sql.span(tokens.front().begin, piece.end)};
+  const TokenKind container = (start - 1)->kind;
+  if (container != TokenKind::SCHEMA && container != TokenKind::DATABASE) return grant;
+  if (!grant.on_future && (on + 1)->kind != TokenKind::ALL) return std::nullopt;
+  grant.kind = upper((on + 2)->in(text));
+  grant.target = container == TokenKind::SCHEMA ? Name{name->schema, name->object, ""} : Name{name->object, "", ""};
+  return grant;
+}
+
+// By the last part of the object's name.
+std::multimap<std::string, Grant> grants_of(const Deployment& deployment) {
+  std::multimap<std::string, Grant> grants;
+  for (const catalog::ParsedScript& parsed : deployment.after.analysis.definitions->scripts) {
+    if (parsed.parsed.skipped == 0) continue;
+    const project::Script& script = *parsed.source;
+    sql::Splitter splitter(script.sql.text());
+    for (sql::Piece piece; splitter.next(piece);) {
+      auto grant = read_grant(script.sql, piece);
+      if (!grant) continue;
+      grant->runs_again = deployment.runs_whole(script) || script.deployment == project::Deployment::dcm;
+      grants.emplace(grant->target.object, *grant);
+    }
+  }
+  return grants;
+}
+
+}  // namespace
+
+std::set<std::size_t> find_lost_grants(const Deployment& deployment, std::vector<Finding>& findings) {
+  std::set<std::size_t> losers;
+  std::optional<std::multimap<std::string, Grant>> grants;
+  for (const Object* object : deployment.after.live()) {
+    const bool is_table = object->kind == catalog::Kind::dynamic_table;
+    if (deployment.deed(*object).kind != Deed::Kind::replaced || object->kind > catalog::Kind::view ||
+        copies_grants(*object))
+      continue;
+    if (!grants) grants = grants_of(deployment);
+    const Grant* lost = nullptr;
+    bool restored = false;
+    for (const std::string& key : {object->name.object, std::string()}) {
+      for (auto [entry, end] = grants->equal_range(key); entry != end; ++entry) {
+        const Grant& grant = entry->second;
+        if (!grant.covers(*object)) continue;
+        restored |= grant.runs_again || grant.on_future;
+        if (!lost && !grant.runs_again && !grant.on_future) lost = &grant;
+      }
+    }
+    if (!lost && (restored || !is_table)) continue;
+    losers.insert(object->id);
+    Finding& finding = findings.emplace_back(
+        finding_about(*object, "grants-lost", Confidence::likely,
+                      fmt("`{}` is replaced without COPY GRANTS, so {}", object->name.text(),
+                          lost ? "it loses the privileges granted on it" : "any grants on it are lost")));
+    if (!lost) finding.severity = Severity::note;
+    if (lost) finding.also.push_back({lost->span, "has to be run again"});
+  }
+  return losers;
+}
+
+}  // namespace dtplan::change

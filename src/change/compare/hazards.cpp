@@ -1,0 +1,166 @@
+#include "change/compare/hazards.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace dtplan::change {
+namespace {
+
+using catalog::Kind;
+using Style = project::Deployment;
+
+class ReaderCheck {
+ public:
+  ReaderCheck(const Deployment& deployment, const SourceChanges& sources, std::vector<Finding>& findings)
+      : deployment_(deployment), sources_(sources), findings_(findings) {
+    for (const Object* object : deployment.after.live()) {
+      const Object* origin = deployment.deed(*object).origin;
+      if (origin && origin->name != object->name) new_names_[origin->id] = object->name;
+    }
+  }
+
+  void check(const Object& reader, const resolve::Body& body) {
+    std::set<Name> seen;
+    for (const resolve::Read& read : body.reads) {
+      if (!seen.insert(read.name).second) continue;
+      check_existence(reader, read);
+      if (const auto source = sources_.find(read.name); source != sources_.end())
+        check_columns(reader, body, read, source->second);
+      const model::Table* table = deployment_.after.table(reader);
+      if (table && table->custom && stays(reader) && read.object &&
+          deployment_.deed(*read.object).kind == Deed::Kind::replaced)
+        report(reader, read.span, Confidence::certain,
+               fmt("`{}` is replaced, and a table with REFRESH USING must then be replaced too", read.name.text()));
+    }
+  }
+
+ private:
+  bool stays(const Object& object) const {
+    const Deed& deed = deployment_.deed(object);
+    return deed.origin && deed.kind != Deed::Kind::replaced;
+  }
+
+  Finding& report(const Object& reader, Span span, Confidence confidence, std::string_view why) {
+    Finding& finding = findings_.emplace_back(finding_about(
+        reader, "reader-broken", confidence, fmt("this change breaks `{}`: {}", reader.name.text(), why)));
+    finding.span = span;
+    return finding;
+  }
+
+  void check_existence(const Object& reader, const resolve::Read& read) {
+    if (read.object && !read.object->dropped) return;
+    const Side& before = deployment_.before;
+    const Object* origin = deployment_.deed(reader).origin;
+    const std::size_t project = origin ? origin->session.project : reader.session.project;
+    const catalog::Match match = before.catalog.index().find(Kind::table, read.name, project, origin);
+    if (!match.object || match.object->dropped) return;
+    const Object& gone = *match.object;
+    const auto renamed = new_names_.find(gone.id);
+    // Deleting a file drops nothing, and a plain table may only have moved to another repository.
+    const bool may_remain = (deployment_of(gone) == Style::loose || deployment_of(gone) == Style::dump ||
+                             deployment_of(gone) == Style::dbt) &&
+                            !gone.has_query() && !read.object && renamed == new_names_.end();
+    report(reader, read.span, may_remain ? Confidence::likely : match.confidence,
+           fmt("it reads the {} `{}`, which is {}", catalog::to_string(gone.kind), gone.name.text(),
+               renamed != new_names_.end() ? fmt("renamed to `{}`", renamed->second.text())
+               : read.object               ? "dropped"
+                                           : "dropped or no longer defined"));
+  }
+
+  void check_columns(const Object& reader, const resolve::Body& body, const resolve::Read& read,
+                     const SourceChange& source) {
+    const bool all_known = read.object && !column_names(deployment_.after, *read.object).empty();
+    for (const std::string& column : source.lost) {
+      const auto missing = std::ranges::find_if(body.missing_columns, [&](const auto& use) {
+        return use.name == column || use.name.ends_with('.' + column);
+      });
+      const bool is_missing = missing != body.missing_columns.end();
+      const auto is_open = [&](const resolve::Read& other) {
+        return !other.object || column_names(deployment_.after, *other.object).empty();
+      };
+      const bool could_hide = !all_known || std::ranges::any_of(body.reads, is_open);
+      if (!is_missing && !(could_hide && names_column(reader, body, read.name, column))) continue;
+      const bool is_sure = is_missing || body.reads.size() == 1;
+      Finding& finding =
+          report(reader, is_missing ? missing->span : read.span, is_sure ? read.match : Confidence::likely,
+                 fmt("it reads the column {} of `{}`, which is dropped or renamed", quote_identifier(column),
+                     read.name.text()));
+      if (source.alteration) finding.trail.push_back({source.alteration, "takes the column away"});
+    }
+  }
+
+  const Deployment& deployment_;
+  const SourceChanges& sources_;
+  std::vector<Finding>& findings_;
+  std::map<std::size_t, Name> new_names_;  // by the id on the old side
+};
+
+std::string refusal_of(const Deployment& deployment, const Object& object, const Deed& deed) {
+  if (deed.edits.kind) return "switch TRANSIENT or Iceberg on or off, or change what kind of object it is";
+  for (const ast::ColumnDefinition& column : object.columns) {
+    for (const ast::ColumnDefinition& old :
+         deed.edits.columns ? deed.origin->columns : std::span<const ast::ColumnDefinition>()) {
+      if (old.name.name == column.name.name && old.type && column.type && old.type->name != column.type->name)
+        return fmt("change the type of the column {}", quote_identifier(column.name.name));
+    }
+  }
+  // The columns that stay must come first, in their old order.
+  std::vector<std::string> kept = column_names(deployment.before, *deed.origin);
+  const std::vector<std::string> now = column_names(deployment.after, object);
+  const std::set<std::string> present(now.begin(), now.end());
+  std::erase_if(kept, [&](const std::string& name) { return !present.contains(name); });
+  return std::ranges::mismatch(kept, now).in1 == kept.end()
+             ? ""
+             : "reorder columns, or add or rename one anywhere but at the end";
+}
+
+}  // namespace
+
+void find_broken_readers(const Deployment& deployment, const SourceChanges& sources, std::vector<Finding>& findings) {
+  ReaderCheck check(deployment, sources, findings);
+  for (const Object* object : deployment.after.live()) {
+    if (const resolve::Body* body = deployment.after.resolved.body(*object)) check.check(*object, *body);
+  }
+}
+
+void find_refused_alterations(const Deployment& deployment, std::vector<Finding>& findings) {
+  for (const Object* object : deployment.after.live()) {
+    const Deed& deed = deployment.deed(*object);
+    if (object->kind != Kind::dynamic_table || deed.kind != Deed::Kind::altered || !object->written->or_alter) continue;
+    const std::string refusal = refusal_of(deployment, *object, deed);
+    if (refusal.empty()) continue;
+    findings.push_back(finding_about(
+        *object, "alteration-refused", Confidence::likely,
+        fmt("`{}` cannot be changed in place: CREATE OR ALTER does not {}", object->name.text(), refusal)));
+  }
+}
+
+void find_stuck_modes(const Deployment& deployment, std::vector<Finding>& findings) {
+  const Side& after = deployment.after;
+  for (const Object* object : after.live()) {
+    const Deed& deed = deployment.deed(*object);
+    const model::Table* is = after.table(*object);
+    const model::Table* was = deed.origin ? deployment.before.table(*deed.origin) : nullptr;
+    if (!is || !was || deed.kind == Deed::Kind::replaced || deed.edits.query ||
+        is->declared_mode != model::Mode::automatic)
+      continue;
+    if (was->outcome.verdict != model::Verdict::incremental || is->outcome.verdict != model::Verdict::full ||
+        is->outcome.could_be_incremental)
+      continue;
+    const auto is_at_fault = [&](const model::Reason& reason) {
+      if (!reason.upstream) return reason.obstacle == model::Obstacle::blocker;
+      const Deed::Kind above =
+          deployment.deed(after.object(after.analysis.pipeline.tables[*reason.upstream].object)).kind;
+      return above == Deed::Kind::replaced || above == Deed::Kind::altered;
+    };
+    const auto reason = std::ranges::find_if(is->outcome.reasons, is_at_fault);
+    if (reason == is->outcome.reasons.end()) continue;
+    findings.push_back(
+        finding_about(*object, "mode-already-chosen", Confidence::likely,
+                      fmt("`{}` was created incremental, so its refreshes will fail until it is recreated: {}",
+                          object->name.text(), reason->message)));
+  }
+}
+
+}  // namespace dtplan::change

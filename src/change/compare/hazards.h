@@ -1,0 +1,15 @@
+#pragma once
+
+#include "change/compare/sources.h"
+
+// What a deployment breaks or loses.
+namespace dtplan::change {
+
+void find_broken_readers(const Deployment& deployment, const SourceChanges& sources, std::vector<Finding>& findings);
+void find_refused_alterations(const Deployment& deployment, std::vector<Finding>& findings);
+void find_stuck_modes(const Deployment& deployment, std::vector<Finding>& findings);
+
+// Returns the ids of the objects that lose their grants.
+std::set<std::size_t> find_lost_grants(const Deployment& deployment, std::vector<Finding>& findings);
+
+}  // namespace dtplan::change

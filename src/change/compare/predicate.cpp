@@ -1,0 +1,132 @@
+#include "change/compare/predicate.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "base/duration.h"
+#include "base/overloaded.h"
+#include "base/text.h"
+#include "change/syntax/tokens.h"
+#include "change/syntax/walk.h"
+
+namespace dtplan::change {
+namespace {
+
+using Op = ast::Operation::Kind;
+using enum Trend;
+
+// A greater argument never gives a smaller result.
+constexpr auto rising_functions = std::to_array<std::string_view>(
+    {"DATEADD", "TIMEADD", "TIMESTAMPADD", "ADD_MONTHS", "DATE", "TO_DATE", "DATE_TRUNC", "TO_TIMESTAMP",
+     "TO_TIMESTAMP_NTZ", "TO_TIMESTAMP_LTZ", "TO_TIMESTAMP_TZ"});
+
+Trend together(Trend a, Trend b) { return a == same ? b : b == same || a == b ? a : unknown; }
+
+Trend scaled(Trend direction, int sign) {
+  if (direction == same || sign > 0) return direction;
+  return sign == 0 || direction == unknown ? unknown : direction == up ? down : up;
+}
+
+Trend order_of(const auto& a, const auto& b) { return a == b ? same : a < b ? up : down; }
+
+bool is_date(std::string_view text) {
+  return text.size() >= 10 && is_digit(text[0]) && text[4] == '-' && text[7] == '-';
+}
+
+// "30 days" gives 30 and "day".
+std::optional<std::pair<double, std::string>> quantity_of(const std::string& text) {
+  double number = 0;
+  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  std::string unit = lower(trim(rest));
+  if (unit.ends_with('s')) unit.pop_back();
+  return error == std::errc{} ? std::optional(std::pair(number, unit)) : std::nullopt;
+}
+
+Trend literal_trend(const ast::Literal& a, const ast::Literal& b) {
+  if (a.value == b.value) return same;
+  if (is_date(a.value) && is_date(b.value)) return order_of(a.value, b.value);
+  if (a.kind != b.kind || a.kind == ast::Literal::Kind::string) return unknown;
+  const auto x = quantity_of(a.value);
+  const auto y = quantity_of(b.value);
+  if (x && y && x->second == y->second) return order_of(x->first, y->first);
+  const auto shorter = parse_duration(a.value);
+  const auto longer = parse_duration(b.value);
+  return shorter && longer ? order_of(shorter->seconds, longer->seconds) : unknown;
+}
+
+// How the operation follows its operand at `position`: with it, against it, or in no known way.
+int sign_of(const ast::Operation& operation, std::size_t position) {
+  if (operation.spelling.starts_with("NOT ")) return 0;
+  switch (operation.kind) {
+    case Op::conjunction:
+    case Op::disjunction:
+    case Op::sum: return 1;
+    case Op::negation:
+    case Op::minus: return -1;
+    case Op::less: return position == 0 ? -1 : 1;
+    case Op::greater: return position == 0 ? 1 : -1;
+    case Op::between: return position == 0 ? 0 : position == 1 ? -1 : 1;
+    default: return 0;
+  }
+}
+
+Trend each_trend(const std::vector<ast::Expression>& a, const std::vector<ast::Expression>& b, const auto& sign_at) {
+  if (a.size() != b.size()) return unknown;
+  Trend result = same;
+  for (std::size_t i = 0; i < a.size(); ++i) result = together(result, scaled(trend(a[i], b[i]), sign_at(i)));
+  return result;
+}
+
+// Whether `whole` is `part` with more operands of that kind.
+bool extends(const ast::Expression& whole, const ast::Expression& part, Op kind) {
+  const auto* longer = whole.as(kind);
+  const auto* shorter = part.as(kind);
+  const auto parts = shorter ? std::span<const ast::Expression>(shorter->operands) : std::span(&part, 1);
+  if (!longer || longer->operands.size() <= parts.size()) return false;
+  std::size_t matched = 0;
+  for (const ast::Expression& operand : longer->operands) {
+    if (matched < parts.size() && trend(parts[matched], operand) == same) ++matched;
+  }
+  return matched == parts.size();
+}
+
+}  // namespace
+
+Trend trend(const ast::Expression& before, const ast::Expression& after) {
+  if (extends(after, before, Op::disjunction) || extends(before, after, Op::conjunction)) return up;
+  if (extends(before, after, Op::disjunction) || extends(after, before, Op::conjunction)) return down;
+  if (before.node.index() != after.node.index()) return unknown;
+  return std::visit(
+      Overloaded{
+          [&](const ast::Literal& a) { return literal_trend(a, *after.as<ast::Literal>()); },
+          [&](const ast::Column& a) { return a.name == after.as<ast::Column>()->name ? same : unknown; },
+          [&](const ast::Cast& a) {
+            const ast::Cast& b = *after.as<ast::Cast>();
+            return a.type.name == b.type.name ? trend(*a.operand, *b.operand) : unknown;
+          },
+          [&](const ast::Call& a) {
+            const ast::Call& b = *after.as<ast::Call>();
+            if (a.function.parts != b.function.parts) return unknown;
+            const bool rises =
+                a.function.parts.size() == 1 && std::ranges::contains(rising_functions, a.function.parts.front());
+            return each_trend(a.arguments, b.arguments, [&](std::size_t) { return rises ? 1 : 0; });
+          },
+          [&](const ast::Operation& a) {
+            const ast::Operation& b = *after.as<ast::Operation>();
+            if (a.kind != b.kind) return unknown;
+            const Trend operands = each_trend(a.operands, b.operands, [&](std::size_t i) { return sign_of(a, i); });
+            if (a.spelling == b.spelling || a.kind == Op::not_equal) return operands;
+            const bool is_bound = a.kind == Op::less || a.kind == Op::greater;
+            return is_bound ? together(operands, b.spelling.ends_with('=') ? up : down) : unknown;
+          },
+          [&](const auto&) { return same_meaning(before.span.text(), after.span.text()) ? same : unknown; },
+      },
+      before.node);
+}
+
+bool same_expression(const ast::Expression* a, const ast::Expression* b) {
+  return a && b ? trend(*a, *b) == same : a == b;
+}
+
+}  // namespace dtplan::change

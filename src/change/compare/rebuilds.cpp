@@ -1,0 +1,201 @@
+#include "change/compare/rebuilds.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "change/compare/predicate.h"
+
+// The rules follow https://docs.snowflake.com/en/user-guide/dynamic-tables/modify; docs/pre-merge.md lists them.
+namespace dtplan::change {
+namespace {
+
+using catalog::Kind;
+using model::Verdict;
+
+const catalog::Policy* lifecycle_of(const Object& object) {
+  const auto found = std::ranges::find(object.policies, ast::Policy::Kind::other, &catalog::Policy::kind);
+  return found == object.policies.end() ? nullptr : &*found;
+}
+
+bool selects_star_and_more(const resolve::Body& body) {
+  return std::ranges::any_of(body.blocks, [](const resolve::Block& block) {
+    const auto& items = block.syntax->items;
+    return items.size() > 1 && std::ranges::any_of(items, [](const ast::SelectItem& item) {
+             return item.value.as<ast::Star>() != nullptr;
+           });
+  });
+}
+
+// One table that both sides have.
+class Survivor {
+ public:
+  Survivor(const Deployment& deployment, const SourceChanges& sources, const model::Table& was, const model::Table& is)
+      : deployment_(deployment),
+        after_(deployment.after),
+        sources_(sources),
+        was_(was),
+        is_(is),
+        object_(after_.object(is.object)),
+        deed_(deployment.deed(object_)) {}
+
+  std::string cause() const {
+    if (deed_.kind == Deed::Kind::replaced) return deed_.how;
+    if (std::string own = by_own_edits(); !own.empty())
+      return deed_.kind == Deed::Kind::untouched ? own : fmt("{}, and {}", deed_.how, own);
+    if (is_.custom) return {};
+    for (const auto cause : {&Survivor::by_replaced_input, &Survivor::by_altered_source, &Survivor::by_policy_lookup}) {
+      if (std::string found = (this->*cause)(); !found.empty()) return found;
+    }
+    return {};
+  }
+
+ private:
+  bool is_replaced(const Object& object) const {
+    const Deed& deed = deployment_.deed(object);
+    const bool redefined = deed.kind == Deed::Kind::altered && deed.edits.query &&
+                           (object.kind == Kind::view || object.kind == Kind::function);
+    return object.kind != Kind::dynamic_table && (deed.kind == Deed::Kind::replaced || redefined);
+  }
+
+  std::string by_own_edits() const {
+    const Edits& edits = deed_.edits;
+    if (deed_.kind == Deed::Kind::withheld && !is_.managed_by_dbt) return {};
+    if (deed_.kind == Deed::Kind::altered) {
+      if (edits.query || edits.columns)
+        return edits.query ? "a new query is computed from nothing" : "new columns are computed from nothing";
+      const bool states_mode = edits.mode && is_.declared_mode != model::Mode::automatic;
+      const bool was_full = was_.outcome.verdict == Verdict::full;
+      if (states_mode && was_full != (is_.declared_mode == model::Mode::full))
+        return was_full ? "it leaves FULL mode" : "it enters FULL mode";
+    }
+    if (edits.frozen && deed_.origin->frozen) {
+      const Trend region = object_.frozen ? trend(*deed_.origin->frozen, *object_.frozen) : Trend::down;
+      if (region != Trend::up)
+        return fmt("its frozen region is {}", !object_.frozen         ? "removed"
+                                              : region == Trend::down ? "shrunk"
+                                                                      : "reshaped");
+    }
+    return by_lifecycle_policy();
+  }
+
+  std::string by_lifecycle_policy() const {
+    const catalog::Policy* was = lifecycle_of(*deed_.origin);
+    const catalog::Policy* is = lifecycle_of(object_);
+    if (!was && !is) return {};
+    if (!was || !is) return fmt("its storage lifecycle policy is {}", is ? "added" : "removed");
+    if (was->name != is->name) return "its storage lifecycle policy is changed";
+    const Object* policy = after_.catalog.index().find(Kind::policy, is->name, object_.session.project).object;
+    const Object* old = policy ? deployment_.deed(*policy).origin : nullptr;
+    if (!old || !old->body || !policy->body) return {};
+    const Trend expired = trend(*old->body, *policy->body);
+    if (expired == Trend::same || expired == Trend::up) return {};
+    return fmt("its storage lifecycle policy {}", expired == Trend::down ? "keeps rows for longer" : "is changed");
+  }
+
+  std::string by_replaced_input() const {
+    for (const std::size_t id : is_.dependencies) {
+      const Object& input = after_.object(id);
+      if (!is_replaced(input)) continue;
+      return fmt("it uses the {} `{}`, which is replaced{}", catalog::to_string(input.kind), input.name.text(),
+                 input.kind == Kind::view       ? ""
+                 : input.kind == Kind::function ? "; its refreshes may fail instead"
+                                                : "; its refreshes fail instead if change tracking is lost");
+    }
+    return {};
+  }
+
+  std::string by_altered_source() const {
+    if (sources_.empty()) return {};
+    const auto bodies = after_.bodies_of(is_);
+    const auto any_body = [&](const auto& test) {
+      return std::ranges::any_of(bodies, [&](const auto& entry) { return test(*entry.first, *entry.second); });
+    };
+    for (const auto& [reader, body] : bodies) {
+      for (const resolve::Read& read : body->reads) {
+        const auto found = sources_.find(read.name);
+        if (found == sources_.end() || (read.object && read.object->kind == Kind::dynamic_table)) continue;
+        const SourceChange& source = found->second;
+        const std::string name = read.name.text();
+        if (source.policy_changed && was_.outcome.verdict != Verdict::full)
+          return fmt("a masking or row access policy on `{}` is added or removed", name);
+        const bool through_star = body->expands_star && bodies.front().second->expands_star;
+        for (const std::string& column : source.readded) {
+          if (through_star || any_body([&](const Object& object, const resolve::Body& its) {
+                return names_column(object, its, read.name, column);
+              }))
+            return fmt("the column {} of `{}` is dropped and added again", quote_identifier(column), name);
+        }
+        if (through_star && !source.gained_with_default.empty())
+          return fmt("`{}`, which it reads with *, gains a column with a DEFAULT", name);
+        if (through_star && !source.gained.empty() && selects_star_and_more(*body))
+          return fmt("`{}`, which it reads with * beside other columns, gains a column", name);
+      }
+    }
+    return {};
+  }
+
+  std::string by_policy_lookup() const {
+    for (const auto& [reader, body] : after_.bodies_of(is_)) {
+      for (const resolve::Read& read : body->reads) {
+        if (!read.object) continue;
+        for (const catalog::Policy& policy : read.object->policies) {
+          const Object* definition =
+              after_.catalog.index().find(Kind::policy, policy.name, reader->session.project).object;
+          const resolve::Body* rule = definition ? after_.resolved.body(*definition) : nullptr;
+          if (!rule ||
+              !(policy.column.empty() || body->expands_star || names_column(*reader, *body, read.name, policy.column)))
+            continue;
+          for (const resolve::Read& lookup : rule->reads) {
+            if (lookup.object && is_replaced(*lookup.object))
+              return fmt("`{}`, which the policy `{}` on its source looks up, is replaced", lookup.name.text(),
+                         policy.name.text());
+          }
+        }
+      }
+    }
+    return {};
+  }
+
+  const Deployment& deployment_;
+  const Side& after_;
+  const SourceChanges& sources_;
+  const model::Table& was_;
+  const model::Table& is_;
+  const Object& object_;
+  const Deed& deed_;
+};
+
+}  // namespace
+
+std::vector<std::string> rebuild_causes(const Deployment& deployment, const SourceChanges& sources) {
+  const Side& after = deployment.after;
+  const auto& tables = after.analysis.pipeline.tables;
+  std::vector<std::string> causes(tables.size());
+  std::vector<const model::Table*> replaced_above(tables.size());  // itself, if it is replaced
+  for (const std::size_t index : after.analysis.evaluation.graph.order) {
+    const model::Table& table = tables[index];
+    const Deed& deed = deployment.deed(after.object(table.object));
+    const model::Table* was = deed.origin ? deployment.before.table(*deed.origin) : nullptr;
+    if (deed.kind == Deed::Kind::replaced) replaced_above[index] = &table;
+    if (!was) continue;
+    causes[index] = Survivor(deployment, sources, *was, table).cause();
+
+    // The mode that counts is the deployed one, unless the table is given another.
+    const bool is_full = deed.edits.mode && table.declared_mode != model::Mode::automatic
+                             ? table.declared_mode == model::Mode::full
+                             : was->outcome.verdict == Verdict::full;
+    if (is_full || table.custom || replaced_above[index]) continue;
+    for (const model::Input& input : table.inputs) {
+      const model::Table* root =
+          input.kind == model::Input::Kind::dynamic_table ? replaced_above[input.index] : nullptr;
+      if (!root) continue;
+      replaced_above[index] = root;
+      if (causes[index].empty())
+        causes[index] = fmt("it is incremental and {} `{}`, which is replaced",
+                            root == &tables[input.index] ? "reads" : "lies below", root->name.text());
+    }
+  }
+  return causes;
+}
+
+}  // namespace dtplan::change

@@ -1,0 +1,71 @@
+#include "change/compare/side.h"
+
+namespace dtplan::change {
+namespace {
+
+// Tables, views and streams share their names. Functions differ by their parameters too.
+std::string key_of(const Name& name, const Object& object) {
+  const auto space = static_cast<char>(object.kind <= catalog::Kind::stream ? catalog::Kind::table : object.kind);
+  const bool overloads = object.kind == catalog::Kind::function && object.written->routine;
+  return space + name.database + '\0' + name.schema + '\0' + name.object + '\0' +
+         (overloads ? object.written->routine->parameter_types : "");
+}
+
+}  // namespace
+
+Name first_name_of(const Object& object) { return object.session.qualified(object.written->name, object.kind); }
+
+Side::Side(const analysis::Analysis& given)
+    : analysis(given),
+      catalog(given.definitions->catalog),
+      resolved(given.definitions->resolved),
+      objects_(catalog.id_limit()),
+      tables_(catalog.id_limit()),
+      actions_(catalog.id_limit()) {
+  for (const catalog::Action& action : catalog.actions()) {
+    if (action.target.object) actions_[action.target.object->id].push_back(&action);
+  }
+  for (const model::Table& table : given.pipeline.tables) tables_[table.object] = &table;
+  for (const Object* object : catalog.objects()) {
+    objects_[object->id] = object;
+    if (object->dropped || object->superseded_by) continue;
+    live_.push_back(object);
+    by_name_[key_of(object->name, *object)].push_back(object);
+    by_first_name_[key_of(first_name_of(*object), *object)].push_back(object);
+  }
+}
+
+const Object* Side::find(const Index& index, const Name& name, const Object& like, const Side& its_side) const {
+  const auto found = index.find(key_of(name, like));
+  if (found == index.end()) return nullptr;
+  for (const Object* candidate : found->second) {
+    if (project_of(*candidate) == its_side.project_of(like)) return candidate;
+  }
+  if (found->second.size() > 1 || this == &its_side) return nullptr;
+  // It may have moved to another project, or its project to another folder.
+  const Object* only = found->second.front();
+  const auto namesakes = its_side.by_name_.find(key_of(name, like));
+  return namesakes == its_side.by_name_.end() || namesakes->second.size() == 1 ? only : nullptr;
+}
+
+const Object* Side::named(const Name& name, const Object& like, const Side& its_side) const {
+  return find(by_name_, name, like, its_side);
+}
+
+const Object* Side::created_as(const Name& name, const Object& like, const Side& its_side) const {
+  return find(by_first_name_, name, like, its_side);
+}
+
+std::vector<std::pair<const Object*, const resolve::Body*>> Side::bodies_of(const model::Table& table) const {
+  std::vector<std::pair<const Object*, const resolve::Body*>> bodies;
+  std::set<std::size_t> seen;
+  for (const std::size_t id : table.dependencies) {
+    const Object* object = objects_[id];
+    if (!object || (object->kind == catalog::Kind::dynamic_table && id != table.object) || !seen.insert(id).second)
+      continue;
+    if (const resolve::Body* body = resolved.body(*object)) bodies.emplace_back(object, body);
+  }
+  return bodies;
+}
+
+}  // namespace dtplan::change

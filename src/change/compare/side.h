@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "analysis/analysis.h"
+#include "analysis/definitions.h"
+
+namespace dtplan::change {
+
+using catalog::Object;
+
+// One analysis, with the look-ups that comparing and fixing need.
+class Side {
+ public:
+  explicit Side(const analysis::Analysis& given);
+
+  const analysis::Analysis& analysis;
+  const catalog::Catalog& catalog;
+  const resolve::Resolved& resolved;
+
+  const std::vector<const Object*>& live() const { return live_; }  // neither dropped nor superseded
+  const Object& object(std::size_t id) const { return *objects_[id]; }
+  const model::Table* table(const Object& object) const { return tables_[object.id]; }
+  std::size_t index_of(const model::Table& table) const {
+    return static_cast<std::size_t>(&table - analysis.pipeline.tables.data());
+  }
+  const std::string& project_of(const Object& object) const { return analysis.projects[object.session.project].root; }
+
+  // What bears, or at its creation bore, the name that `like` has or had on its own side.
+  const Object* named(const Name& name, const Object& like, const Side& its_side) const;
+  const Object* created_as(const Name& name, const Object& like, const Side& its_side) const;
+
+  // What alters, writes or copies the object, in order.
+  std::span<const catalog::Action* const> actions_on(const Object& object) const { return actions_[object.id]; }
+
+  // `table` itself, and the views and functions below it.
+  std::vector<std::pair<const Object*, const resolve::Body*>> bodies_of(const model::Table& table) const;
+
+ private:
+  using Index = std::unordered_map<std::string, std::vector<const Object*>>;
+
+  const Object* find(const Index& index, const Name& name, const Object& like, const Side& its_side) const;
+
+  std::vector<const Object*> live_;
+  std::vector<const Object*> objects_;  // these three by id
+  std::vector<const model::Table*> tables_;
+  std::vector<std::vector<const catalog::Action*>> actions_;
+  Index by_name_;
+  Index by_first_name_;
+};
+
+Name first_name_of(const Object& object);  // before any RENAME or SWAP
+
+inline project::Deployment deployment_of(const Object& object) { return object.session.script->deployment; }
+
+}  // namespace dtplan::change

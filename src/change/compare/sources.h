@@ -1,0 +1,28 @@
+#pragma once
+
+#include "change/compare/deployment.h"
+
+namespace dtplan::change {
+
+// What the deployment does to a table or view, short of replacing it, that its readers may feel.
+struct SourceChange {
+  std::set<std::string> lost;  // columns: dropped, or renamed away
+  std::set<std::string> readded;
+  std::set<std::string> gained;
+  std::set<std::string> gained_with_default;
+  bool policy_changed = false;
+  Span alteration;  // the last ALTER that took a column away
+};
+
+// By name, so that tables which the project alters and does not define are there too.
+using SourceChanges = std::map<Name, SourceChange>;
+
+SourceChanges source_changes(const Deployment& deployment);
+
+// Whether the query, which reads `source`, names that column of it.
+bool names_column(const Object& reader, const resolve::Body& body, const Name& source, const std::string& column);
+
+// Empty unless all are known.
+std::vector<std::string> column_names(const Side& side, const Object& object);
+
+}  // namespace dtplan::change

@@ -1,0 +1,127 @@
+#include "change/fix/access.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "change/syntax/tokens.h"
+
+namespace dtplan::change {
+namespace {
+
+using sql::TokenKind;
+
+// The kinds of the tokens, with each name or value as one, since that is all that a placeholder may stand for.
+std::vector<TokenKind> skeleton_of(std::string_view text) {
+  std::vector<TokenKind> kinds;
+  for (const sql::Token& token : tokens_of(text)) {
+    const bool after_dot = !kinds.empty() && kinds.back() == TokenKind::DOT;
+    const bool is_value = token.kind == TokenKind::QUOTED_IDENTIFIER || token.kind == TokenKind::NUMBER ||
+                          token.kind == TokenKind::STRING || token.kind == TokenKind::IDENTIFIER;
+    if (after_dot && (is_value || token.is_word)) {
+      kinds.pop_back();
+    } else {
+      kinds.push_back(is_value ? TokenKind::IDENTIFIER : token.kind);
+    }
+  }
+  return kinds;
+}
+
+bool is_rendered_as(Span source, std::string_view rendered) {
+  return source.text() == rendered ||
+         (!source.text().contains("{%") && skeleton_of(masked(source.text())) == skeleton_of(rendered));
+}
+
+bool is_templated(const Object& object) {
+  return object.statement.text() != object.written->head_text + object.written->query_text;
+}
+
+// CREATE OR REPLACE, in place of CREATE, CREATE OR ALTER or IF NOT EXISTS, in each statement.
+std::string replacing(const std::string& sql) {
+  const SourceFile file("", sql);
+  const std::vector<sql::Token> tokens = tokens_of(masked(sql));
+  std::vector<Edit> edits;
+  bool in_head = false;
+  for (std::size_t i = 0; i + 3 < tokens.size(); ++i) {
+    if (tokens[i].kind == TokenKind::CREATE && (i == 0 || tokens[i - 1].kind == TokenKind::SEMICOLON)) {
+      const Span verb{&file, tokens[i].begin, tokens[tokens[i + 1].kind == TokenKind::OR ? i + 2 : i].end};
+      edits.push_back({verb, verb.text().starts_with('c') ? "create or replace" : "CREATE OR REPLACE"});
+      in_head = true;
+    }
+    in_head &= tokens[i].kind != TokenKind::AS;
+    if (in_head && tokens[i + 1].kind == TokenKind::NOT && tokens[i + 2].kind == TokenKind::EXISTS)
+      edits.push_back({{&file, tokens[i].begin, tokens[i + 3].begin}, ""});
+  }
+  return spliced({&file, 0, static_cast<std::uint32_t>(sql.size())}, std::move(edits));
+}
+
+}  // namespace
+
+bool follows_manifest(const analysis::ProjectSummary& project) { return project.style.contains("dbt manifest"); }
+
+Access::Access(const Side& side, const Draft& draft) : side_(side), draft_(draft) {
+  for (const Object* object : side.catalog.objects()) {
+    if (object->statement && !draft.is_detached(object->statement.file))
+      ++uses_[{object->statement.file->path(), object->statement.begin}];
+  }
+}
+
+bool Access::is_model_file(const Object& object) const {
+  const SourceFile* file = object.session.script->file;
+  return deployment_of(object) == project::Deployment::dbt && !draft_.is_detached(file) &&
+         file->path().ends_with(".sql") && !follows_manifest(side_.analysis.projects[object.session.project]) &&
+         object.written->query->span.file == file && !file->path().contains("dbt_packages/");
+}
+
+Span Access::region(const Object& object) const {
+  const SourceFile* file = object.session.script->file;
+  return is_model_file(object) ? Span{file, 0, static_cast<std::uint32_t>(file->text().size())} : object.statement;
+}
+
+Code Access::code(const Object& object) const { return {region(object), is_templated(object)}; }
+
+bool Access::is_legible(const Object& object, Rewrite::Scope scope) const {
+  const ast::Create& create = *object.written;
+  const Span query = create.query->span;
+  const bool query_is_legible =
+      scope == Rewrite::Scope::head || (region(object).contains(query) && is_rendered_as(query, create.query_text));
+  if (is_model_file(object)) return scope != Rewrite::Scope::statement && query_is_legible;
+  const bool is_own = draft_.is_detached(object.statement.file) ||
+                      ((object.session.script->editable || deployment_of(object) == project::Deployment::versioned) &&
+                       uses_.at({object.statement.file->path(), object.statement.begin}) == 1);
+  if (!is_own || !query_is_legible || !object.statement.contains(query)) return false;
+  return scope == Rewrite::Scope::query || is_rendered_as(between(start_of(object.statement), query), create.head_text);
+}
+
+Fix::Delivery Access::delivery(const Object& object, Rewrite::Scope scope) const {
+  if (deployment_of(object) == project::Deployment::versioned) return Fix::Delivery::migration;
+  return is_legible(object, scope) && !draft_.is_detached(object.statement.file) ? Fix::Delivery::in_place
+                                                                                 : Fix::Delivery::by_hand;
+}
+
+Migration::Migration(const Side& side, const Object& object)
+    : written_name_(object.span.text()),
+      current_name_(first_name_of(object) == object.name ? written_name_ : object.name.text()) {
+  const catalog::Session& session = object.session;
+  if (session.database != session.script->database)
+    context_ += fmt("USE DATABASE {};\n", quote_identifier(session.database));
+  if (!session.schema.empty() && (!context_.empty() || session.schema != session.script->schema))
+    context_ += fmt("USE SCHEMA {};\n", quote_identifier(session.schema));
+  // Replacing the table undoes what later migrations altered.
+  for (const catalog::Action* action : side.actions_on(object)) {
+    const auto* alter = std::get_if<ast::Alter>(&action->statement->node);
+    if (!alter || std::holds_alternative<ast::Alter::Rename>(alter->action) ||
+        std::holds_alternative<ast::Alter::Swap>(alter->action))
+      continue;
+    if (action->statement->span.contains(alter->name.span))
+      alterations_ += '\n' + spliced(action->statement->span, {{alter->name.span, current_name_}}) + ';';
+  }
+}
+
+std::string Migration::around(const std::string& definition) const {
+  std::string text = replacing(definition);
+  if (const auto at = text.find(' ' + written_name_); at != std::string::npos)
+    text.replace(at + 1, written_name_.size(), current_name_);
+  return context_ + text + ';' + alterations_;
+}
+
+}  // namespace dtplan::change

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "change/fix/draft.h"
+#include "change/fix/rewrite.h"
+
+namespace dtplan::change {
+
+// Its models were read as dbt compiled them.
+bool follows_manifest(const analysis::ProjectSummary& project);
+
+// Which definitions are the user's own text, and may be changed.
+class Access {
+ public:
+  Access(const Side& side, const Draft& draft);
+
+  // Whether its text matches its tree well enough to be rewritten.
+  bool is_legible(const Object& object, Rewrite::Scope scope) const;
+  Fix::Delivery delivery(const Object& object, Rewrite::Scope scope) const;
+
+  Span region(const Object& object) const;  // its statement, or a dbt model's file
+  Code code(const Object& object) const;
+
+ private:
+  bool is_model_file(const Object& object) const;
+
+  const Side& side_;
+  const Draft& draft_;
+  std::map<std::pair<std::string_view, std::uint32_t>, int> uses_;  // of each statement; a loop has several
+};
+
+// All that a new definition of an object needs in a migration of its own.
+class Migration {
+ public:
+  Migration(const Side& side, const Object& object);
+
+  std::string around(const std::string& definition) const;
+
+ private:
+  std::string context_;
+  std::string written_name_;
+  std::string current_name_;
+  std::string alterations_;
+};
+
+}  // namespace dtplan::change

@@ -1,0 +1,166 @@
+#include "change/fix/code.h"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "base/text.h"
+#include "change/syntax/tokens.h"
+
+namespace dtplan::change {
+namespace {
+
+using sql::Token;
+using sql::TokenKind;
+
+constexpr Token no_token;
+
+std::string without_blanks(std::string_view text) {
+  std::string kept(text);
+  std::erase_if(kept, is_space);
+  return kept;
+}
+
+}  // namespace
+
+std::string spliced(Span span, std::vector<Edit> edits) {
+  std::ranges::stable_sort(edits, {}, [](const Edit& edit) { return std::pair(edit.span.begin, edit.span.end); });
+  const std::string_view text = span.file->text();
+  std::string result;
+  std::uint32_t at = span.begin;
+  for (const Edit& edit : edits) {
+    if (edit.span.begin > at) result += text.substr(at, edit.span.begin - at);
+    result += edit.text;
+    at = std::max(at, edit.span.end);
+  }
+  return result.append(text.substr(at, span.end - std::min(at, span.end)));
+}
+
+std::string masked(std::string_view text) {
+  constexpr auto markers = std::to_array<std::tuple<std::string_view, std::string_view, char>>(
+      {{"{#", "#}", ' '}, {"{{", "}}", 'x'}, {"<%", "%>", 'x'}, {"${", "}", 'x'}, {"&{", "}", 'x'}});
+  std::string result(text);
+  for (const auto& [open, close, filler] : markers) {
+    for (auto at = result.find(open); at != std::string::npos; at = result.find(open, at + 1)) {
+      const auto end = result.find(close, at + open.size());
+      if (end == std::string::npos) break;
+      std::fill_n(result.data() + at, end + close.size() - at, filler);
+    }
+  }
+  std::ranges::replace(result, '&', 'x');
+  return result;
+}
+
+Code::Code(Span region, bool templated)
+    : region_(region),
+      tokens_(tokens_of(templated ? masked(region.text()) : std::string(region.text()))),
+      partners_(tokens_.size()),
+      lower_text_(lower(region.text())) {
+  std::vector<std::size_t> open;
+  for (std::size_t i = 0; i < tokens_.size(); ++i) {
+    tokens_[i].begin += region.begin;
+    tokens_[i].end += region.begin;
+    partners_[i] = i;
+    if (tokens_[i].kind == TokenKind::LPAREN) open.push_back(i);
+    if (tokens_[i].kind != TokenKind::RPAREN || open.empty()) continue;
+    std::swap(partners_[i], partners_[open.back()]);
+    open.pop_back();
+  }
+  const auto select = std::ranges::find(tokens_, TokenKind::SELECT, &Token::kind);
+  lower_case_ = select != tokens_.end() && span_of(*select).text() == "select";
+  const std::string_view file = region.file->text();
+  const auto near = file.find_first_of("\r\n", region.begin);
+  const auto end = near != std::string_view::npos ? near : file.find_first_of("\r\n");
+  if (end != std::string_view::npos) line_end_ = file.substr(end, file.substr(end).starts_with("\r\n") ? 2 : 1);
+}
+
+std::span<const Token> Code::tokens(Span span) const {
+  const auto first = std::ranges::lower_bound(tokens_, span.begin, {}, &Token::begin);
+  return {first, std::ranges::lower_bound(first, tokens_.end(), span.end, {}, &Token::begin)};
+}
+
+const Token& Code::before(Span span) const {
+  const auto first = std::ranges::lower_bound(tokens_, span.begin, {}, &Token::begin);
+  return first == tokens_.begin() ? no_token : *(first - 1);
+}
+
+const Token& Code::after(Span span) const {
+  const auto next = std::ranges::lower_bound(tokens_, span.end, {}, &Token::begin);
+  return next == tokens_.end() ? no_token : *next;
+}
+
+const Token& Code::partner(const Token& bracket) const {
+  return tokens_[partners_[static_cast<std::size_t>(&bracket - tokens_.data())]];
+}
+
+Span Code::whole(Span span) const {
+  for (const Token& token : tokens(span)) {
+    span.begin = std::min(span.begin, partner(token).begin);
+    span.end = std::max(span.end, partner(token).end);
+  }
+  return span;
+}
+
+Span Code::bracketed(Span span) const {
+  span = whole(span);
+  while (before(span).kind == TokenKind::LPAREN && &partner(before(span)) == &after(span))
+    span = {span.file, before(span).begin, after(span).end};
+  return span;
+}
+
+std::string Code::line_break(Span at) const {
+  const std::string_view line = at.file->line(at.file->position(at.begin).line);
+  return std::string(line_end_).append(line.substr(0, line.find_first_not_of(" \t")));
+}
+
+std::string Code::words(std::string_view sql, Span at) const {
+  std::string text;
+  for (const char c : sql) {
+    if (c == '\n') {
+      text += line_break(at);
+    } else {
+      text += lower_case_ ? lower(c) : c;
+    }
+  }
+  return text;
+}
+
+std::string Code::indented(const std::string& sql) const {
+  const auto spans_lines = [&](const Token& token) { return token.in(sql).contains(line_end_.back()); };
+  if (std::ranges::any_of(tokens_of(sql), spans_lines)) return sql;  // a string would gain the blanks
+  std::string text;
+  for (std::size_t i = 0; i < sql.size(); ++i) {
+    text += sql[i];
+    if (sql[i] == line_end_.back() && sql[i + 1] != '\r' && sql[i + 1] != '\n') text += "  ";
+  }
+  return text;
+}
+
+std::string Code::fresh_name(std::string_view stem) const {
+  std::string name(stem);
+  for (int number = 2; lower_text_.contains(name); ++number) name = fmt("{}{}", stem, number);
+  return name;
+}
+
+Edit Code::keeping_comments(Edit edit) const {
+  if (before(edit.span).end > edit.span.begin) return edit;  // inside a string or a placeholder
+  const std::string written = without_blanks(edit.text);
+  std::string lost;
+  const auto keep = [&](Span gap) {
+    const std::string_view comment = trim(gap.text());
+    if (!comment.empty() && !written.contains(without_blanks(comment)))
+      lost.append(comment).append(line_break(edit.span));
+  };
+  Span previous = start_of(edit.span);
+  for (const Token& token : tokens(edit.span)) {
+    keep(between(previous, span_of(token)));
+    previous = span_of(token);
+  }
+  if (previous.end < edit.span.end) keep(between(previous, end_of(edit.span)));
+  if (!lost.empty())
+    edit.text.insert(0,
+                     (edit.span.begin > 0 && !is_space(edit.span.file->text()[edit.span.begin - 1]) ? " " : "") + lost);
+  return edit;
+}
+
+}  // namespace dtplan::change

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/source.h"
+#include "sql/scanner.h"
+
+namespace dtplan::change {
+
+struct Edit {
+  Span span;
+  std::string text;
+};
+
+// The text of `span` with the edits, which lie inside it and do not overlap.
+std::string spliced(Span span, std::vector<Edit> edits);
+
+inline Span start_of(Span span) { return {span.file, span.begin, span.begin}; }
+inline Span end_of(Span span) { return {span.file, span.end, span.end}; }
+inline Span between(Span first, Span last) { return {first.file, first.end, last.begin}; }
+
+// `text` with a name of the same length for each template placeholder, and blanks for each template comment.
+std::string masked(std::string_view text);
+
+// One definition as the user wrote it, for rewrites that keep their layout and follow their style.
+class Code {
+ public:
+  Code(Span region, bool templated);
+
+  std::span<const sql::Token> tokens(Span span) const;
+  Span span_of(const sql::Token& token) const { return {region_.file, token.begin, token.end}; }
+  const sql::Token& before(Span span) const;  // of kind end_of_text when there is none
+  const sql::Token& after(Span span) const;
+  const sql::Token& partner(const sql::Token& bracket) const;
+
+  // The tree drops the brackets round an operand. The first adds those that the span cuts through; the second, for a
+  // condition or a select item, those round it too.
+  Span whole(Span span) const;
+  Span bracketed(Span span) const;
+
+  // New SQL, in the letter case of the user's keywords. Each \n starts a line as far in as the one that holds `at`.
+  std::string words(std::string_view sql, Span at) const;
+  std::string line_break(Span at) const;
+  std::string indented(const std::string& sql) const;  // each line but the first, by one step
+
+  // A name for something new, which the definition does not use.
+  std::string fresh_name(std::string_view stem) const;
+
+  // The edit, with any comment that it would drop put in front of it.
+  Edit keeping_comments(Edit edit) const;
+
+ private:
+  Span region_;
+  std::vector<sql::Token> tokens_;  // at their offsets in the file
+  std::vector<std::size_t> partners_;
+  std::string lower_text_;
+  std::string_view line_end_ = "\n";
+  bool lower_case_ = false;
+};
+
+}  // namespace dtplan::change

@@ -1,0 +1,107 @@
+#include "change/fix/draft.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "change/sides/trees.h"
+#include "project/files/paths.h"
+
+namespace dtplan::change {
+namespace {
+
+void add_new(std::vector<std::string>& to, const std::vector<std::string>& from) {
+  for (const std::string& text : from) {
+    if (!std::ranges::contains(to, text)) to.push_back(text);
+  }
+}
+
+}  // namespace
+
+Draft::Key Draft::key_of(const SourceFile* file) const {
+  const auto copy = copies_.find(file);
+  return copy != copies_.end() ? copy->second : Key{file->path(), std::nullopt};
+}
+
+void Draft::detach(const analysis::Analysis& analysis, const project::Script& script) {
+  const auto& projects = analysis.definitions->repository.projects;
+  for (std::size_t i = 0; i < projects.size(); ++i) {
+    const auto& scripts = projects[i].scripts;
+    if (std::less()(&script, scripts.data()) || !std::less()(&script, scripts.data() + scripts.size())) continue;
+    Document& document =
+        documents_[{script.file->path(), std::pair(i, static_cast<std::size_t>(&script - scripts.data()))}];
+    if (!document.original)
+      document.original = std::make_shared<const SourceFile>(script.file->path(), std::string(script.sql.text()));
+  }
+}
+
+void Draft::Document::apply(std::span<Fix> later) {
+  std::vector<std::uint32_t> starts;  // of the earlier fixes, in the current text
+  std::uint32_t growth = 0;           // may wrap round, and back
+  std::vector<std::uint32_t> growths = {0};
+  for (const Fix& fix : fixes) {
+    starts.push_back(fix.span.begin + growth);
+    growths.push_back(growth += static_cast<std::uint32_t>(fix.text.size()) - (fix.span.end - fix.span.begin));
+  }
+  for (Fix& fix : later | std::views::reverse) {
+    const auto passed = static_cast<std::size_t>(std::ranges::upper_bound(starts, fix.span.begin) - starts.begin());
+    const bool is_inside = passed > 0 && fix.span.begin < fixes[passed - 1].span.end + growths[passed];
+    if (!is_inside) {
+      fix.file = original;
+      fix.span = {original.get(), fix.span.begin - growths[passed], fix.span.end - growths[passed]};
+      fixes.push_back(std::move(fix));
+      continue;
+    }
+    Fix& earlier = fixes[passed - 1];
+    earlier.text.replace(fix.span.begin - starts[passed - 1], fix.span.end - fix.span.begin, fix.text);
+    add_new(earlier.summaries, fix.summaries);
+    add_new(earlier.caveats, fix.caveats);
+    earlier.safe &= fix.safe;
+    earlier.mends.merge(fix.mends);
+  }
+  std::ranges::sort(fixes, {}, [](const Fix& fix) { return fix.span.begin; });
+}
+
+void Draft::apply(std::vector<Fix> fixes) {
+  std::map<Key, std::vector<Fix>> by_document;
+  for (Fix& fix : fixes) by_document[key_of(fix.span.file)].push_back(std::move(fix));
+  for (auto& [key, own] : by_document) {
+    Document& document = documents_[key];
+    if (!document.original)
+      document.original = std::make_shared<const SourceFile>(key.first, std::string(own.front().span.file->text()));
+    std::ranges::sort(own, {}, [](const Fix& fix) { return fix.span.begin; });
+    document.apply(own);
+  }
+}
+
+analysis::Analysis Draft::analyze(analysis::Request request) {
+  const std::string working_folder = std::filesystem::current_path();
+  std::map<std::string, std::string> files;
+  std::vector<std::pair<Key, std::shared_ptr<const SourceFile>>> detached;
+  copies_.clear();
+  for (const auto& [key, document] : documents_) {
+    if (key.second) {
+      copies_[detached.emplace_back(key, std::make_shared<const SourceFile>(key.first, document.text())).second.get()] =
+          key;
+    } else {
+      files[project::resolve(working_folder, key.first)] = document.text();
+    }
+  }
+  request.allow_unmatched = true;
+  request.input.tree = with_files(request.input.tree ? request.input.tree : project::disk(), std::move(files));
+  request.input.amend = [&](project::Repository& repository) {
+    for (const auto& [key, file] : detached) {
+      project::Script& script = repository.projects.at(key.second->first).scripts.at(key.second->second);
+      script.file = repository.sources.emplace_back(file).get();
+      script.sql = MappedText(*file);
+    }
+  };
+  return analysis::analyze(request);
+}
+
+std::vector<Fix> Draft::fixes() const {
+  std::vector<Fix> all;
+  for (const auto& [key, document] : documents_) all.append_range(document.fixes);
+  return all;
+}
+
+}  // namespace dtplan::change

@@ -1,0 +1,252 @@
+#include "change/fix/fixes.h"
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "change/fix/access.h"
+#include "change/fix/pins.h"
+#include "change/fix/trial.h"
+
+// Every pass tries one rewrite on each definition that has a blocker, all in one analysis. So the number of analyses
+// follows how many rewrites one definition needs, and not the size of the project.
+namespace dtplan::change {
+namespace {
+
+constexpr int most_passes = 16;
+
+using Mention = std::pair<std::string, std::string>;  // a table and a rule
+
+struct State {
+  State(Draft made, analysis::Analysis result)
+      : draft(std::move(made)), owned(std::move(result)), side(owned), access(side, draft) {}
+  explicit State(const analysis::Analysis& first) : side(first), access(side, draft) {}
+
+  Draft draft;
+  analysis::Analysis owned;
+  Side side;
+  Access access;
+};
+
+struct Target {
+  const Object* object = nullptr;
+  std::vector<std::pair<const model::Table*, const model::Reason*>> blockers;
+};
+
+bool is_rewritable(const Object& object) {
+  return object.has_query() && object.written->query && !object.dropped && !object.superseded_by;
+}
+
+class Fixer {
+ public:
+  Fixer(analysis::Request request, const analysis::Analysis& analysis, const FixOptions& options)
+      : request_(std::move(request)), options_(options), first_(analysis), state_(std::make_unique<State>(analysis)) {}
+
+  std::vector<Fix> run() && {
+    if (std::ranges::any_of(first_.projects, follows_manifest) && !first_.findings.empty()) {
+      // Fixes go into the models' own files, which dbt projects are read from once any variable is given.
+      request_.input.variables.try_emplace("dtplan_fix");
+      state_ = analyzed({});
+    }
+    // What is only printed comes last, since nothing that is written may rest on it.
+    for (const bool in_place : {true, false}) {
+      if (!in_place && options_.in_place_only) break;
+      in_place_ = in_place;
+      for (int pass = 0; pass < most_passes && advance(&Fixer::rewrite_trials);) ++pass;
+      for (int pass = 0; pass < most_passes && advance(&Fixer::pin_trials);) ++pass;
+    }
+    std::vector<Fix> fixes = state_->draft.fixes();
+    for (Fix& fix : fixes) {
+      const bool is_whole_file =
+          fix.span.text() == fix.file->text() && !equal_ignoring_case(fix.text.substr(0, 6), "create");
+      fix.sql = fix.delivery == Fix::Delivery::migration ? migrations_.at(fix.object).around(fix.text)
+                                                         : std::string(trim(fix.text)) + (is_whole_file ? "" : ";");
+    }
+    return fixes;
+  }
+
+ private:
+  const Side& side() const { return state_->side; }
+
+  bool is_wanted(const Finding& finding) const {
+    return !options_.wanted || options_.wanted(finding) || created_.contains(finding.object);
+  }
+
+  std::set<Mention> wanted() const {
+    std::set<Mention> mentions;
+    for (const Finding& finding : side().analysis.findings) {
+      if (is_wanted(finding)) mentions.emplace(finding.object, finding.rule);
+    }
+    return mentions;
+  }
+
+  std::map<std::size_t, Target> targets() const {
+    const std::set<Mention> mentions = wanted();
+    std::map<std::size_t, Target> found;
+    for (const model::Table& table : side().analysis.pipeline.tables) {
+      for (const model::Reason& reason : table.outcome.reasons) {
+        if (table.state == model::State::dropped || reason.obstacle != model::Obstacle::blocker ||
+            !mentions.contains({table.name.text(), reason.rule}))
+          continue;
+        for (const auto& [object, body] : side().bodies_of(table)) {
+          if (!is_rewritable(*object) || !object->written->query->span.contains(reason.span)) continue;
+          found[object->id].object = object;
+          found[object->id].blockers.emplace_back(&table, &reason);
+        }
+      }
+    }
+    return found;
+  }
+
+  // Adds the trial if the rewrite applies, and if it is this phase's turn.
+  bool propose(Trial trial, std::span<const model::Reason* const> blockers, std::vector<Trial>& trials) {
+    const Object& object = *trial.object;
+    const Access& access = state_->access;
+    const Fix::Delivery delivery = access.delivery(object, trial.rewrite->scope);
+    if ((delivery == Fix::Delivery::in_place) != in_place_ || refused_.contains(key_of(trial))) return false;
+    if (!access.is_legible(object, trial.rewrite->scope)) {
+      if (!state_->draft.is_detached(object.statement.file)) to_detach_.insert(object.session.script);
+      return false;
+    }
+    const Code code = access.code(object);
+    Proposal proposal = trial.rewrite->propose({side(), object, *side().resolved.body(object), code, blockers});
+    if (proposal.edits.empty()) return false;
+    for (Edit& edit : proposal.edits) edit = code.keeping_comments(std::move(edit));
+    trial.creates = proposal.creates;
+    trial.fix = {.delivery = delivery,
+                 .span = access.region(object),
+                 .text = spliced(access.region(object), std::move(proposal.edits)),
+                 .object = object.name.text(),
+                 .summaries = {proposal.summary},
+                 .safe = trial.rewrite->safe};
+    if (!proposal.caveat.empty()) trial.fix.caveats.push_back(proposal.caveat);
+    if (object.kind == catalog::Kind::view)
+      trial.fix.caveats.emplace_back("a table that reads this view stays FULL until it is created again");
+    for (const model::Table* table : trial.tables) {
+      for (const std::string& rule : trial.rules) trial.fix.mends.emplace(table->name.text(), rule);
+    }
+    trials.push_back(std::move(trial));
+    return true;
+  }
+
+  std::vector<Trial> rewrite_trials() {
+    std::vector<Trial> trials;
+    for (const auto& [id, target] : targets()) {
+      for (const Rewrite& rewrite : rewrites()) {
+        Trial trial{.object = target.object, .rewrite = &rewrite};
+        std::vector<const model::Reason*> blockers;
+        for (const auto& [table, reason] : target.blockers) {
+          if (!rewrite.rules.empty() && !std::ranges::contains(rewrite.rules, reason->rule)) continue;
+          trial.tables.insert(table);
+          trial.rules.insert(reason->rule);
+          if (!std::ranges::contains(blockers, reason->span, &model::Reason::span)) blockers.push_back(reason);
+        }
+        const bool is_allowed = (rewrite.safe || options_.unsafe) &&
+                                (rewrite.scope != Rewrite::Scope::statement || side().table(*target.object));
+        if (is_allowed && !blockers.empty() && propose(std::move(trial), blockers, trials)) break;
+      }
+    }
+    return trials;
+  }
+
+  // Alone, a fix may not count on one for a table above it.
+  bool stands_alone(const model::Table& table) const {
+    const auto& tables = first_.pipeline.tables;
+    const auto key = [](const model::Table& one) { return std::tie(one.project, one.name); };
+    const auto was = std::ranges::lower_bound(tables, key(table), {}, key);
+    return was == tables.end() || was->name != table.name || was->outcome.could_be_incremental ||
+           !std::ranges::contains(was->outcome.reasons, model::Obstacle::upstream, &model::Reason::obstacle);
+  }
+
+  std::vector<Trial> pin_trials() {
+    const std::set<Mention> mentions = wanted();
+    const bool together = options_.together && in_place_;
+    std::vector<Trial> trials;
+    visit_cautious_tables(side().analysis, [&](const model::Table& table, bool follows) {
+      const Object& object = side().object(table.object);
+      Trial trial{.object = &object, .rewrite = &pinning(), .tables = {&table}};
+      for (const char* rule : {"complex-query", "full-upstream"}) {
+        if (mentions.contains({table.name.text(), rule})) trial.rules.insert(rule);
+      }
+      // A table with a waiver waits for the next pass, when its own finding shows or does not.
+      const bool is_due = !trial.rules.empty() ||
+                          (together && follows && is_wanted({.rule = "complex-query", .object = table.name.text()}) &&
+                           !object.statement.text().contains("dtplan:"));
+      return is_due && is_rewritable(object) && (together || stands_alone(table)) &&
+             propose(std::move(trial), {}, trials);
+    });
+    return trials;
+  }
+
+  std::string key_of(const Trial& trial) const {
+    return fmt("{}\n{}\n{}", trial.rewrite->name, side().project_of(*trial.object), trial.object->name.text());
+  }
+
+  std::unique_ptr<State> analyzed(Draft draft) const {
+    analysis::Analysis result = draft.analyze(request_);
+    return std::make_unique<State>(std::move(draft), std::move(result));
+  }
+
+  // Returns whether there was anything to try.
+  bool advance(std::vector<Trial> (Fixer::*make_trials)()) {
+    std::vector<Trial> trials = (this->*make_trials)();
+    Draft draft = state_->draft;
+    if (!to_detach_.empty()) {
+      for (const project::Script* script : std::exchange(to_detach_, {})) draft.detach(side().analysis, *script);
+      state_ = analyzed(std::move(draft));
+      return true;
+    }
+    if (trials.empty()) return false;
+    std::vector<Fix> fixes;
+    fixes.reserve(trials.size());
+    for (const Trial& trial : trials) fixes.push_back(trial.fix);
+    draft.apply(std::move(fixes));
+    std::unique_ptr<State> next = analyzed(std::move(draft));
+
+    const std::vector<bool> failed = failed_trials(side(), next->side, trials);
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+      if (failed[i]) refused_.insert(key_of(trials[i]));
+    }
+    if (std::ranges::contains(failed, true)) return true;  // the others are tried again without them
+    for (const Trial& trial : trials) {
+      if (trial.creates) created_.insert(trial.creates->text());
+      if (trial.fix.delivery == Fix::Delivery::migration)
+        migrations_.try_emplace(trial.fix.object, side(), *trial.object);
+    }
+    state_ = std::move(next);
+    return true;
+  }
+
+  analysis::Request request_;
+  const FixOptions& options_;
+  const analysis::Analysis& first_;
+  std::unique_ptr<State> state_;
+  bool in_place_ = true;
+  std::set<std::string> refused_;
+  std::set<std::string> created_;
+  std::set<const project::Script*> to_detach_;
+  std::map<std::string, Migration> migrations_;
+};
+
+}  // namespace
+
+std::vector<Fix> find_fixes(const analysis::Request& request, const analysis::Analysis& analysis,
+                            const FixOptions& options) {
+  std::vector<Fix> fixes;
+  // On a thread whose stack is deep enough for any tree.
+  parallel_for(1, 1, [&](std::size_t) { fixes = Fixer(request, analysis, options).run(); });
+  return fixes;
+}
+
+std::vector<Fix> find_fixes(const analysis::Request& request, const analysis::Analysis& analysis,
+                            const analysis::Explanation& explanation) {
+  if (explanation.causes.empty()) return {};
+  std::set<std::string> tables = {analysis.pipeline.tables[explanation.table].name.text()};
+  for (const analysis::Cause& cause : explanation.causes)
+    tables.insert(analysis.pipeline.tables[cause.table].name.text());
+  return find_fixes(request, analysis, {.unsafe = true, .together = true, .wanted = [&](const Finding& finding) {
+                                          return tables.contains(finding.object);
+                                        }});
+}
+
+}  // namespace dtplan::change

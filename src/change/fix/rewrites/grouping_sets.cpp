@@ -1,0 +1,254 @@
+#include <algorithm>
+
+#include "base/text.h"
+#include "change/fix/columns.h"
+#include "change/syntax/tokens.h"
+#include "change/syntax/walk.h"
+
+// ROLLUP, CUBE and GROUPING SETS as one SELECT for each set, in which the keys outside the set are NULL.
+namespace dtplan::change {
+namespace {
+
+using ast::Expression;
+using sql::Token;
+using sql::TokenKind;
+using Set = std::vector<std::size_t>;  // indexes of the keys
+using Sets = std::vector<Set>;
+
+constexpr std::size_t most_sets = 32;
+
+bool is_named(const ast::Call& call, std::initializer_list<std::string_view> names) {
+  return call.function.parts.size() == 1 && std::ranges::contains(names, call.function.parts.front());
+}
+
+// The tree lists the keys flat, so their arrangement is read from the tokens. No sets means too many.
+class SetReader {
+ public:
+  SetReader(const Code& code, const ast::GroupBy& clause) : code_(code), clause_(clause) {}
+
+  Sets read() const {
+    Sets sets = {{}};
+    for (const Span item : parts_of(between(clause_.keyword, end_of(clause_.span))))
+      sets = product(sets, sets_of(item));
+    return sets;
+  }
+
+ private:
+  std::vector<Span> parts_of(Span list) const {
+    std::vector<Span> parts;
+    const auto tokens = code_.tokens(list);
+    bool starts = true;
+    for (const Token* token = tokens.data(); token < tokens.data() + tokens.size();
+         token = &code_.partner(*token) + 1) {
+      if (starts) parts.push_back(code_.span_of(*token));
+      starts = token->kind == TokenKind::COMMA;
+      if (!starts) parts.back().end = code_.partner(*token).end;
+    }
+    return parts;
+  }
+
+  Set keys_in(Span span) const {
+    Set keys;
+    for (std::size_t i = 0; i < clause_.keys.size(); ++i) {
+      if (span.contains(clause_.keys[i].span)) keys.push_back(i);
+    }
+    return keys;
+  }
+
+  static Sets product(const Sets& left, const Sets& right) {
+    Sets sets;
+    if (left.size() * right.size() > most_sets) return sets;
+    for (const Set& first : left) {
+      for (const Set& second : right) sets.emplace_back(first).append_range(second);
+    }
+    return sets;
+  }
+
+  Sets sets_of(Span item) const {
+    const auto keyword = std::ranges::find(clause_.grouping_sets, item.begin, &Span::begin);
+    if (keyword == clause_.grouping_sets.end()) return {keys_in(item)};
+    const std::vector<Span> parts = parts_of({item.file, code_.after(*keyword).end, item.end - 1});
+    const std::string word = upper(keyword->text());
+    Sets sets = word == "CUBE" || word == "ROLLUP" ? Sets{{}} : Sets{};
+    for (const Span part : parts) {
+      if (word == "CUBE") {
+        sets = product(sets, {keys_in(part), {}});
+      } else if (word == "ROLLUP") {
+        sets.insert(sets.begin(), product({sets.front()}, {keys_in(part)}).front());
+      } else if (const Sets nested = sets_of(part); !nested.empty()) {
+        sets.append_range(nested);
+      } else {
+        return {};
+      }
+    }
+    return sets;
+  }
+
+  const Code& code_;
+  const ast::GroupBy& clause_;
+};
+
+// The SELECT for one set.
+class Branch {
+ public:
+  Branch(const Site& site, const ast::Select& select, const Set& set)
+      : site_(site), code_(site.code), select_(select), keys_(select.group_by->keys), set_(set) {}
+
+  std::optional<std::string> text(bool is_first) {
+    for (const ast::SelectItem& item : select_.items) {
+      const std::size_t known = edits_.size();
+      replace_keys(item.value, true);
+      if (edits_.size() == known || item.alias) continue;
+      // The first branch names the columns.
+      if (const std::string name = written_name(code_, item); !name.empty()) {
+        edits_.push_back({end_of(span_of(code_, item)), words(" AS ") + name});
+      } else if (is_first && site_.object.columns.empty()) {
+        possible_ = false;
+      }
+    }
+    if (select_.having) replace_keys(*select_.having, true);
+    replace_clause();
+    return possible_ ? std::optional(spliced(select_.span, std::move(edits_))) : std::nullopt;
+  }
+
+ private:
+  std::string words(std::string_view sql) const { return code_.words(sql, select_.span); }
+  std::string text_of(const Expression& node) const { return std::string(code_.whole(node.span).text()); }
+
+  // The select item that a position or an alias stands for.
+  const ast::SelectItem* item_behind(const Expression& node, bool by_position) const {
+    if (const auto position = by_position ? position_of(node) : std::nullopt)
+      return *position < select_.items.size() ? &select_.items[*position] : nullptr;
+    const auto* column = node.as<ast::Column>();
+    if (!column || !column->qualifier.empty() || has_column(site_, select_, column->name) == Known::yes) return nullptr;
+    const auto item = std::ranges::find_if(
+        select_.items, [&](const auto& one) { return one.alias && one.alias->name == column->name; });
+    return item == select_.items.end() || mentions(item->value, column->name) ? nullptr : &*item;
+  }
+
+  const Expression& value_of(const Expression& node, bool by_position) const {
+    const ast::SelectItem* item = item_behind(node, by_position);
+    return item ? item->value : node;
+  }
+
+  bool is_key(const Expression& node, const Expression& key) const {
+    const Expression& a = value_of(node, false);
+    const Expression& b = value_of(key, true);
+    return same_column(a, b) || (a.node.index() == b.node.index() && same_meaning(text_of(a), text_of(b)));
+  }
+
+  bool is_any_key(const Expression& node) const {
+    return std::ranges::any_of(keys_, [&](const Expression& key) { return is_key(node, key); });
+  }
+  bool is_grouped(const Expression& node) const {
+    return std::ranges::any_of(set_, [&](std::size_t key) { return is_key(node, keys_[key]); });
+  }
+
+  void replace_keys(const Expression& node, bool needs_no_type) {
+    const auto* call = node.as<ast::Call>();
+    const resolve::Call* bound = site_.call_of(node);
+    if (is_date_part(site_, node)) return;
+    if (call && is_named(*call, {"GROUPING", "GROUPING_ID"})) {
+      std::size_t bits = 0;
+      for (const Expression& argument : call->arguments) bits = bits * 2 + (is_grouped(argument) ? 0 : 1);
+      edits_.push_back({node.span, std::to_string(bits)});
+    } else if (is_any_key(node)) {
+      // Snowflake refuses a bare NULL in functions such as YEAR.
+      const std::string typed = words("MIN(CASE WHEN FALSE THEN ") + text_of(value_of(node, false)) + words(" END)");
+      if (!is_grouped(node)) edits_.push_back({code_.whole(node.span), needs_no_type ? words("NULL") : typed});
+    } else if (bound && bound->is_aggregate) {
+      aggregates_ = true;
+      refuse_nulled_aliases(node);
+    } else if (node.as<ast::Column>()) {
+      possible_ &= item_behind(node, false) != nullptr;
+    } else if (node.as<ast::Star>() || node.as<ast::Subquery>() || node.as<ast::Lambda>() || (call && call->window)) {
+      possible_ = false;
+    } else {
+      const bool passes_nulls = node.as<ast::Cast>() || node.as(ast::Operation::Kind::test) ||
+                                (call && is_named(*call, {"COALESCE", "NVL", "IFNULL", "IFF"})) ||
+                                node.as(ast::Operation::Kind::choice);
+      walk(node, [&](const Expression& part) {
+        if (&part != &node) replace_keys(part, passes_nulls);
+        return &part == &node;
+      });
+    }
+  }
+
+  // An alias whose item becomes NULL must not be read where the rows are still ungrouped.
+  void refuse_nulled_aliases(const auto& node) {
+    possible_ &= !holds(node, [&](const Expression& part) {
+      const ast::SelectItem* item = item_behind(part, false);
+      return item && !is_grouped(item->value) && is_any_key(item->value);
+    });
+  }
+
+  void replace_clause() {
+    if (select_.where) refuse_nulled_aliases(*select_.where);
+    refuse_nulled_aliases(select_.from);
+    const ast::GroupBy& clause = *select_.group_by;
+    std::vector<std::string> keys;
+    for (const std::size_t key : set_) {
+      if (!std::ranges::contains(keys, text_of(keys_[key]))) keys.push_back(text_of(keys_[key]));
+    }
+    if (!keys.empty()) {
+      edits_.push_back({between(clause.keyword, end_of(clause.span)), ' ' + join(keys, ", ")});
+    } else if (aggregates_) {
+      edits_.push_back({between(code_.span_of(code_.before(clause.span)), end_of(clause.span)), ""});
+    } else {
+      possible_ = false;  // with no aggregate, dropping GROUP BY would not leave one row
+    }
+  }
+
+  const Site& site_;
+  const Code& code_;
+  const ast::Select& select_;
+  const std::vector<Expression>& keys_;
+  const Set& set_;
+  std::vector<Edit> edits_;
+  bool aggregates_ = false;
+  bool possible_ = true;
+};
+
+bool orders_by_output(const ast::Query& query, const ast::Select& select) {
+  return std::ranges::all_of(query.order, [&](const Expression& key) {
+    const auto* column = key.as<ast::Column>();
+    return position_of(key) ||
+           (column && column->qualifier.empty() && std::ranges::contains(select.items, column->name, stored_name));
+  });
+}
+
+std::optional<Edit> rewrite_block(const Site& site, const ast::Query& query, const ast::Select& select) {
+  const bool is_alone = query.branches.size() == 1;
+  if (select.top || select.qualify || site.is_unsteady(select.span) || (is_alone && !orders_by_output(query, select)))
+    return std::nullopt;
+  const Sets sets = SetReader(site.code, *select.group_by).read();
+  if (sets.empty() || sets.size() > most_sets) return std::nullopt;
+  std::vector<std::string> branches;
+  for (const Set& set : sets) {
+    auto text = Branch(site, select, set).text(branches.empty());
+    if (!text) return std::nullopt;
+    branches.push_back(std::move(*text));
+  }
+  const std::string united =
+      join(branches, site.code.words(select.distinct ? "\nUNION\n" : "\nUNION ALL\n", select.span));
+  return Edit{select.span, is_alone ? united : '(' + united + ')'};
+}
+
+}  // namespace
+
+Proposal unite_grouping_sets(const Site& site) {
+  Proposal proposal{.summary = "write each grouping set as a branch of UNION ALL"};
+  for (const ast::Query* query : site.body.queries) {
+    for (const ast::Branch& branch : query->branches) {
+      const ast::Select* select = select_of(branch);
+      if (!select || !select->group_by || std::ranges::none_of(select->group_by->grouping_sets, [&](Span keyword) {
+            return site.is_blocked_at(keyword);
+          }))
+        continue;
+      if (auto edit = rewrite_block(site, *query, *select)) proposal.add(std::move(*edit));
+    }
+  }
+  return proposal;
+}
+
+}  // namespace dtplan::change

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "change/fix/fixes.h"
+#include "change/fix/rewrite.h"
+
+namespace dtplan::change {
+
+// A rewrite of one definition, which has yet to prove itself.
+struct Trial {
+  const Object* object = nullptr;
+  const Rewrite* rewrite = nullptr;
+  std::set<const model::Table*> tables;  // those that it is for
+  std::set<std::string> rules;
+  std::optional<Name> creates;
+  Fix fix;
+};
+
+// Which of the trials that were made together missed their aim, or harmed a table.
+std::vector<bool> failed_trials(const Side& before, const Side& after, std::span<const Trial> trials);
+
+}  // namespace dtplan::change

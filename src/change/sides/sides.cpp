@@ -1,0 +1,190 @@
+#include "change/sides/sides.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "analysis/what_if.h"
+#include "base/error.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "change/git/revision.h"
+#include "change/sides/trees.h"
+#include "project/files/paths.h"
+
+namespace dtplan::change {
+namespace {
+
+using Kind = project::FileTree::Kind;
+using project::is_within;
+using Paths = std::vector<std::string>;
+
+// What belongs to the machine and not to the commit.
+constexpr std::array<std::string_view, 4> local_names = {"dbt_packages", "profiles.yml", "snowflake.local.yml",
+                                                         ".terraform"};
+
+struct Trees {
+  std::string base;
+  Tree before;
+  Tree after = project::disk();
+};
+
+std::string existing_folder_at(std::string path) {
+  while (project::disk()->kind(path) != Kind::directory) path = std::string(project::parent_of(path));
+  return path;
+}
+
+std::size_t shared_names(const std::string& a, const std::string& b) {
+  const Tree disk = project::disk();
+  if (disk->kind(b) != Kind::directory) return 0;
+  const auto is_in_both = [&](const auto& entry) {
+    return disk->kind(project::child_of(b, entry.name)) != Kind::missing;
+  };
+  return static_cast<std::size_t>(std::ranges::count_if(disk->list(a), is_in_both));
+}
+
+// The folder that `base` is an old copy of: the PATHs' own, or one above it in the project that looks more like it.
+std::string counterpart_of(const std::string& base, const Paths& paths, const std::string& working_folder) {
+  std::string best = existing_folder_at(paths.front());
+  for (const std::string& path : paths) best = std::string(project::common_folder(best, existing_folder_at(path)));
+  const auto settings_file = settings::find_settings(best);
+  const std::string project_folder =
+      settings_file ? std::string(project::parent_of(project::resolve(working_folder, settings_file->string()))) : best;
+  const std::string top =
+      is_within(best, working_folder) && !is_within(working_folder, project_folder) ? working_folder : project_folder;
+  std::size_t most = shared_names(base, best);
+  for (std::string folder = best; folder != top && folder != "/";) {
+    folder = std::string(project::parent_of(folder));
+    if (const std::size_t shared = shared_names(base, folder); shared > most) {
+      most = shared;
+      best = folder;
+    }
+  }
+  return best;
+}
+
+Trees folder_trees(const std::string& given, const std::string& base, const Paths& paths,
+                   const std::string& working_folder) {
+  const Tree disk = project::disk();
+  const bool is_folder = disk->kind(base) == Kind::directory;
+  if (!is_folder && (paths.size() != 1 || disk->kind(paths.front()) != Kind::file))
+    throw Error(fmt("{} is a file, so it can be compared only with one other file", given));
+  const std::string place = is_folder ? counterpart_of(base, paths, working_folder) : paths.front();
+  Trees trees{.base = given,
+              .before = routed([=](const std::string& path) {
+                return Route{disk, is_within(path, place) ? project::resolve(base, project::below(path, place)) : path};
+              })};
+  if (place == base) return trees;
+  // Neither copy is part of the other, even if it lies inside it.
+  const auto without = [](const Tree& tree, const std::string& hidden) {
+    return routed([=](const std::string& path) { return Route{is_within(path, hidden) ? nullptr : tree, path}; });
+  };
+  if (!is_within(place, base)) {
+    trees.after = without(disk, base);
+    trees.before = without(trees.before, base);
+  } else {
+    trees.before = without(trees.before, project::resolve(place, project::below(place, base)));
+  }
+  return trees;
+}
+
+Trees choose_trees(const std::string& given, const Paths& paths, const std::string& working_folder) {
+  const std::string base = project::resolve(working_folder, given);
+  const std::string folder = existing_folder_at(paths.front());
+  if (given.empty() || project::disk()->kind(base) == Kind::missing) {
+    const Revision revision = find_revision(folder, given);
+    for (const std::string& path : paths) {
+      if (!is_within(path, revision.top))
+        throw Error(fmt("{} is outside the git repository {}; compare it in a run of its own", path, revision.top));
+    }
+    return {fmt("{}{} ({})", revision.is_merge_base ? "the merge base with " : "", given, revision.commit.substr(0, 7)),
+            revision_tree(revision)};
+  }
+  bool in_git = false;
+  for (std::string_view above = folder; above != "/"; above = project::parent_of(above))
+    in_git |= project::disk()->kind(project::child_of(above, ".git")) != Kind::missing;
+  if (in_git && !given.starts_with('.') && !given.starts_with('/') && !given.ends_with('/') && is_branch(folder, given))
+    throw Error(fmt("`{0}` is both a folder and a branch; write ./{0} or heads/{0}", given));
+  return folder_trees(given, base, paths, working_folder);
+}
+
+// Gives the old side what is installed or set on this machine, and keeps from the new side a dbt manifest that the old
+// one lacks. Either would otherwise show as a change to every table.
+void level(Trees& trees) {
+  const Tree before = trees.before;
+  const Tree after = trees.after;
+  trees.before = routed([=](const std::string& path) {
+    if (project::name_of(path) == "dtplan.toml")
+      return Route{after->kind(path) == Kind::missing ? nullptr : after, path};
+    for (const std::string_view name : local_names) {
+      for (std::string_view above = path; path.contains(name) && above != "/"; above = project::parent_of(above)) {
+        if (project::name_of(above) == name && before->kind(std::string(above)) == Kind::missing)
+          return Route{after, path};
+      }
+    }
+    return Route{before, path};
+  });
+  trees.after = routed([=](const std::string& path) {
+    const bool is_lone_manifest = project::name_of(path) == "manifest.json" && before->kind(path) == Kind::missing &&
+                                  after->kind(project::resolve(path, "../../dbt_project.yml")) == Kind::file;
+    return Route{is_lone_manifest ? nullptr : after, path};
+  });
+}
+
+// A PATH that only the other side has is empty on this one.
+Tree with_paths_of(const Tree& other, const Tree& tree, const Paths& paths) {
+  std::map<std::string, std::string> files;
+  std::set<std::string> folders;
+  for (const std::string& path : paths) {
+    if (tree->kind(path) != Kind::missing) continue;
+    if (other->kind(path) == Kind::file) files[path];
+    if (other->kind(path) == Kind::directory) folders.insert(path);
+  }
+  if (files.empty() && folders.empty()) return tree;
+  return with_files(routed([=, empty = empty_folders()](const std::string& path) {
+                      return Route{folders.contains(path) ? empty : tree, path};
+                    }),
+                    std::move(files));
+}
+
+}  // namespace
+
+Sides analyze_sides(const std::string& base, const analysis::Request& request) {
+  const std::string working_folder = std::filesystem::current_path();
+  Paths paths;
+  for (const std::string& path : request.input.paths) {
+    if (path == "-") throw Error("diff cannot read standard input, which has no old side; give files or folders");
+    paths.push_back(project::resolve(working_folder, path));
+  }
+  if (paths.empty()) paths.push_back(working_folder);
+  Trees trees = choose_trees(base, paths, working_folder);
+  level(trees);
+
+  Sides sides{.base = trees.base};
+  parallel_for(2, request.input.jobs == 1 ? 1 : 2, [&](std::size_t side) {
+    analysis::Request own = request;
+    if (side == 0) {
+      own.input.tree = with_paths_of(trees.before, trees.after, paths);
+      sides.after = analysis::analyze(own);
+      sides.request = std::move(own);
+      return;
+    }
+    own.input.tree = with_paths_of(trees.after, trees.before, paths);
+    own.allow_unmatched = true;
+    try {
+      sides.before = analysis::analyze(own);
+    } catch (const Error& error) {
+      throw Error(fmt("in {}: {}", trees.base, error.what()));
+    }
+  });
+
+  // Times were measured on the old side, and the model scales them to the new.
+  settings::Settings anchored = analysis::anchored_settings(sides.before);
+  if (anchored.tables.size() > sides.after.settings.tables.size()) {
+    sides.after.settings.tables = std::move(anchored.tables);
+    analysis::conclude(sides.after);
+  }
+  return sides;
+}
+
+}  // namespace dtplan::change

@@ -1,0 +1,80 @@
+#include "change/sides/trees.h"
+
+#include "project/files/paths.h"
+
+namespace dtplan::change {
+namespace {
+
+using project::FileTree;
+
+class Routed final : public FileTree {
+ public:
+  explicit Routed(std::function<Route(const std::string&)> route) : route_(std::move(route)) {}
+
+  Kind kind(const std::string& path) const override {
+    const Route to = route_(path);
+    return to.tree ? to.tree->kind(to.path) : Kind::missing;
+  }
+
+  std::vector<Entry> list(const std::string& folder) const override {
+    const Route to = route_(folder);
+    std::vector<Entry> entries = to.tree ? to.tree->list(to.path) : std::vector<Entry>();
+    std::erase_if(entries, [&](const Entry& entry) { return !route_(project::child_of(folder, entry.name)).tree; });
+    return entries;
+  }
+
+  std::optional<std::string> read(const std::string& path, std::size_t most) const override {
+    const Route to = route_(path);
+    return to.tree ? to.tree->read(to.path, most) : std::string();
+  }
+
+  std::string head(const std::string& path, std::size_t bytes) const override {
+    const Route to = route_(path);
+    return to.tree ? to.tree->head(to.path, bytes) : std::string();
+  }
+
+  std::string without_links(const std::string& path) const override {
+    const Route to = route_(path);
+    return to.tree ? to.tree->without_links(to.path) : path;
+  }
+
+  std::optional<std::int64_t> modified_seconds(const std::string& path) const override {
+    const Route to = route_(path);
+    return to.tree ? to.tree->modified_seconds(to.path) : std::nullopt;
+  }
+
+ private:
+  std::function<Route(const std::string&)> route_;
+};
+
+// The given files; every other path is an empty folder.
+class Memory final : public FileTree {
+ public:
+  explicit Memory(std::map<std::string, std::string> files) : files_(std::move(files)) {}
+
+  Kind kind(const std::string& path) const override { return files_.contains(path) ? Kind::file : Kind::directory; }
+  std::vector<Entry> list(const std::string& /*folder*/) const override { return {}; }
+
+  std::optional<std::string> read(const std::string& path, std::size_t most) const override {
+    const std::string& bytes = files_.at(path);
+    return bytes.size() <= most ? std::optional(bytes) : std::nullopt;
+  }
+
+ private:
+  std::map<std::string, std::string> files_;
+};
+
+}  // namespace
+
+Tree routed(std::function<Route(const std::string&)> route) { return std::make_shared<Routed>(std::move(route)); }
+
+Tree with_files(Tree tree, std::map<std::string, std::string> files) {
+  return routed(
+      [tree = std::move(tree), memory = Tree(std::make_shared<Memory>(std::move(files)))](const std::string& path) {
+        return Route{memory->kind(path) == FileTree::Kind::file ? memory : tree, path};
+      });
+}
+
+Tree empty_folders() { return std::make_shared<Memory>(std::map<std::string, std::string>()); }
+
+}  // namespace dtplan::change

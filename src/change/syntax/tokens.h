@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sql/scanner.h"
+
+namespace dtplan::change {
+
+std::vector<sql::Token> tokens_of(std::string_view text);
+
+// The tokens of `sql` in one spelling: whatever its layout, comments, letter case, needless quotes and noise words.
+std::vector<std::string> normal_words(std::string_view sql);
+std::string meaning_of(std::string_view sql);
+
+bool same_meaning(std::string_view a, std::string_view b);
+bool same_but_for_line_ends(std::string_view a, std::string_view b);
+
+}  // namespace dtplan::change

@@ -1,0 +1,39 @@
+#include "cli/gate.h"
+
+namespace dtplan::cli {
+namespace {
+
+Exit run(const Invocation& invocation) {
+  // Kept until the process ends, which saves the time of taking it apart.
+  static const auto* const sides =
+      new change::Sides(change::analyze_sides(invocation.value("BASE"), invocation.request));
+  const change::Diff diff = change::compare(*sides);
+  if (invocation.format == "text") {
+    print(render::diff_text(diff, invocation.style));
+  } else if (invocation.format == "json") {
+    print(render::diff_json(diff));
+  } else {
+    print_for_ci({sides->after, diff.findings, &diff}, sides->request, invocation);
+  }
+  return any_fails(diff.findings, invocation) ? Exit::failing : Exit::done;
+}
+
+}  // namespace
+
+Command diff_command() {
+  Command command{.name = "diff",
+                  .summary = "Show what a change does to modes, lags and cost, and what deploying it rebuilds",
+                  .examples =
+                      "dtplan diff origin/main\n"
+                      "dtplan diff HEAD models/ --format markdown\n"
+                      "dtplan diff ../last_release . --format json",
+                  .formats = gate_formats(),
+                  .options = {{.names = "BASE",
+                               .kind = Option::Kind::required,
+                               .help = "A git revision, or a folder with the old files; for a branch, its merge base"}},
+                  .run = run};
+  command.options.append_range(gate_options());
+  return command;
+}
+
+}  // namespace dtplan::cli

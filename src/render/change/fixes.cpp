@@ -1,0 +1,71 @@
+#include "render/change/fixes.h"
+
+#include "base/secrets.h"
+#include "base/text.h"
+#include "render/snippet.h"
+
+namespace dtplan::render {
+namespace {
+
+using Delivery = change::Fix::Delivery;
+
+std::string sql_text(std::string_view sql, std::string_view margin) {
+  const SourceFile file("", std::string(sql));
+  std::string text;
+  for (int line = 1; line <= file.position(static_cast<std::uint32_t>(sql.size())).line; ++line) {
+    const std::string shown = printable(without_secrets(file.line(line)));
+    text += fmt("{}{}\n", shown.empty() ? "" : margin, shown);
+  }
+  return text;
+}
+
+std::string place_of(const change::Fix& fix) {
+  return fix.delivery == Delivery::in_place ? describe(fix.span) : fix.file->path();
+}
+
+std::string advice(const change::Fix& fix) {
+  switch (fix.delivery) {
+    case Delivery::in_place:
+      return fmt("`dtplan check --fix{}` writes this to {}", fix.safe ? "" : " --unsafe", fix.file->path());
+    case Delivery::migration:
+      return fmt("{} runs only once, so put this in a new migration, and repeat the grants after it", fix.file->path());
+    case Delivery::by_hand:
+      return fmt("this SQL is generated from {}, which has to be changed by hand", fix.file->path());
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string fix_note(const change::Fix& fix, std::string_view verb, const Style& style) {
+  std::string text = fmt("{} {}\n", style.paint(Tone::good, verb),
+                         printable(fmt("{}: `{}`: {}", place_of(fix), fix.object, join(fix.summaries, ", then "))));
+  for (const std::string& caveat : fix.caveats) text += footnote("catch", caveat, style);
+  return text;
+}
+
+std::string unwritten_fixes_text(std::span<const change::Fix> fixes, const Style& style) {
+  std::string text;
+  for (const change::Fix& fix : fixes) {
+    if (fix.delivery == Delivery::in_place) continue;
+    std::vector<std::string> remarks = {fmt("To fix {}: {}", fix.object, join(fix.summaries, ", then "))};
+    remarks.append_range(fix.caveats);
+    remarks.push_back(advice(fix));
+    for (const std::string& remark : remarks) text += style.paint(Tone::faint, "-- " + printable(remark)) + '\n';
+    text += sql_text(fix.sql, "") + '\n';
+  }
+  return text;
+}
+
+std::string rewritten_sql_text(std::span<const change::Fix> fixes, const Style& style) {
+  std::string text = fixes.empty() ? "" : style.paint(Tone::strong, "The rewritten SQL") + "\n\n";
+  for (const change::Fix& fix : fixes) {
+    text += fmt("  {}\n\n{}\n", wrapped(printable(fmt("`{}`: {}", fix.object, join(fix.summaries, ", then "))), 2),
+                sql_text(fix.sql, "    "));
+    for (const std::string& caveat : fix.caveats) text += footnote("catch", caveat, style);
+    text += footnote("apply", advice(fix), style) + '\n';
+  }
+  return text;
+}
+
+}  // namespace dtplan::render
