@@ -114,7 +114,11 @@ HttpOutcome HttpClient::send(const HttpRequest& request) {
   set(handle, CURLOPT_LOW_SPEED_TIME, silent_seconds);
   set(handle, CURLOPT_WRITEFUNCTION, &append_to_body);
   set(handle, CURLOPT_WRITEDATA, &response.body);
-  if (!request.body.empty()) set(handle, CURLOPT_POSTFIELDS, request.body.c_str());
+  if (!request.body.empty()) {
+    set(handle, CURLOPT_POSTFIELDS, request.body.c_str());
+    // When a reused connection drops, libcurl sends the request again by itself, and a statement would run twice.
+    set(handle, CURLOPT_FRESH_CONNECT, 1L);
+  }
 
   if (const CURLcode code = curl().curl_easy_perform(handle); code != CURLE_OK) return std::unexpected(fault_of(code));
   curl_off_t retry_after = 0;
