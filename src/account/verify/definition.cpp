@@ -65,7 +65,7 @@ std::string excerpt(Tokens rest) {
   if (rest.empty()) return "nothing more";
   const std::string_view last = rest[std::min(rest.size(), quoted_tokens) - 1].text;
   std::string text;
-  for (const char c : std::span(rest.front().text.data(), last.data() + last.size())) {
+  for (const char c : std::span(&rest.front().text.front(), &last.back() + 1)) {
     if (!is_space(c) || !text.ends_with(' ')) text += is_space(c) ? ' ' : c;
   }
   return fmt("`{}`", text);
