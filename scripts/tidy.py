@@ -17,13 +17,20 @@ INCLUDE = re.compile(rb'^#include "(.+)"', re.MULTILINE)
 
 
 @cache
-def own_includes(file: Path, folders: tuple[Path, ...]) -> frozenset[Path]:
-    found = {file}
-    for name in INCLUDE.findall(file.read_bytes()):
-        candidates = (folder / name.decode() for folder in (file.parent, *folders))
-        if header := next((path for path in candidates if path.is_file()), None):
-            found |= own_includes(header, folders)
-    return frozenset(found)
+def direct_includes(file: Path, folders: tuple[Path, ...]) -> list[Path]:
+    places = (
+        [folder / name.decode() for folder in (file.parent, *folders)] for name in INCLUDE.findall(file.read_bytes())
+    )
+    return [header for paths in places if (header := next(filter(Path.is_file, paths), None))]
+
+
+def own_includes(file: Path, folders: tuple[Path, ...]) -> set[Path]:
+    found, pending = set(), [file]
+    while pending:
+        if (path := pending.pop()) not in found:
+            found.add(path)
+            pending += direct_includes(path, folders)
+    return found
 
 
 def fingerprint(file: Path, command: str) -> str:
