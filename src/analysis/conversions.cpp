@@ -22,6 +22,7 @@ std::string create_statement(const Analysis& analysis, const Offer& offer, const
   const pipelines::Conversion& conversion = offer.conversion;
   const pipelines::World& world = analysis.definitions->world;
   std::vector<std::string> columns;
+  columns.reserve(conversion.columns.size());
   for (const std::string& column : conversion.columns) columns.push_back(quote_identifier(column));
   const bool is_transient = pipelines::is_transient(pipelines::definition_of(*conversion.target, world), world);
   return fmt(
@@ -47,6 +48,7 @@ class Trial {
       parsed_.push_back({conversion.task->site.session.project, &script, sql::parse_script(script.sql)});
     }
     std::vector<std::string> roots;
+    roots.reserve(analysis.projects.size());
     for (const ProjectSummary& project : analysis.projects) roots.push_back(project.root);
     const catalog::Catalog catalog(analysis.definitions->scripts, parsed_);
     pipeline_ = refresh::assess(resolve::Resolved(catalog, analysis.settings, 1), roots, 1);

@@ -112,8 +112,10 @@ void plan_table(const Problem& problem, const Scenarios& scenarios, std::size_t 
   own.staleness = staleness_of(problem, plan, index);
 }
 
-// Those that would keep it awake nearly as long alone; failing any, the fewest that make up half of its bill.
-std::vector<std::size_t> keepers(const Scenario& scenario, std::size_t warehouse, std::vector<std::size_t> tables) {
+// Those that would keep it awake nearly as long alone; failing any, the fewest that make up half of its bill
+// together with the tasks.
+std::vector<std::size_t> keepers(const Scenario& scenario, std::size_t warehouse, std::vector<std::size_t> tables,
+                                 double of_tasks) {
   const WarehouseResult& result = scenario.warehouses[warehouse];
   std::erase_if(tables, [&](std::size_t table) { return scenario.tables[table].covered == 0; });
   std::ranges::stable_sort(tables, std::greater{}, [&](std::size_t table) { return scenario.tables[table].credits; });
@@ -123,7 +125,7 @@ std::vector<std::size_t> keepers(const Scenario& scenario, std::size_t warehouse
     return tables;
   }
   std::size_t count = 0;
-  for (double credits = 0; count < tables.size() && credits < result.credits / 2; ++count) {
+  for (double credits = of_tasks; count < tables.size() && credits < result.credits / 2; ++count) {
     credits += scenario.tables[tables[count]].credits;
   }
   tables.resize(count);
@@ -172,6 +174,11 @@ void plan_warehouses(const Problem& problem, const Scenarios& scenarios, Plan& p
     plan.totals.basis = std::max(plan.totals.basis, own.basis);
   }
   plan_tasks(problem, scenarios, plan, shares);
+  std::vector<double> of_tasks(plan.warehouses.size());
+  for (std::size_t i = 0; i < plan.task_credits.size(); ++i) {
+    if (const auto home = model::tasks_of(problem.pipeline).all[i].warehouse)
+      of_tasks[*home] += plan.expected.tasks[i].credits;
+  }
   for (std::size_t i = 0; i < plan.warehouses.size(); ++i) {
     WarehousePlan& warehouse = plan.warehouses[i];
     if (shares[i].empty()) warehouse.basis = Basis::settings;
@@ -180,7 +187,8 @@ void plan_warehouses(const Problem& problem, const Scenarios& scenarios, Plan& p
     reconcile(shares[i], *warehouse.credits, &Range::low);
     reconcile(shares[i], *warehouse.credits, &Range::high);
     plan.totals.credits += *warehouse.credits;
-    if (!problem.inputs.warehouses[i].always_on) warehouse.kept_awake_by = keepers(plan.expected, i, warehouse.tables);
+    if (!problem.inputs.warehouses[i].always_on)
+      warehouse.kept_awake_by = keepers(plan.expected, i, warehouse.tables, of_tasks[i]);
   }
   if (std::ranges::all_of(shares, &std::vector<Range*>::empty))
     plan.totals.basis = std::max(plan.totals.basis, Basis::settings);

@@ -1,6 +1,7 @@
 #include "pipelines/compare.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "base/text.h"
 #include "pipelines/offsets.h"
@@ -50,6 +51,20 @@ Finding finding_about(const Object& stream, std::string rule, Confidence confide
           .statement = place.site.statement};
 }
 
+Finding offset_discarded(const Object& stream, Confidence confidence) {
+  return finding_about(stream, "stream-offset-discarded", confidence, stream,
+                       fmt("this change replaces the stream {}, and loses the changes that it holds", stream.quoted()));
+}
+
+// `check` takes every versioned migration but the newest to be applied, and a change may add several.
+bool is_replaced_by_earlier_new_migration(const Object& before, const Object& after) {
+  const auto file_name = [](const Object& object) {
+    return std::filesystem::path(object.site.session.script->file->path()).filename();
+  };
+  return after.site.applied && after.replaced && file_name(before) != file_name(after) && starts_from_now(after) &&
+         was_working(*after.replaced, after.site);
+}
+
 void find_orphaning(const World& before, const World& after, const Object& old_stream, const Object& stream,
                     std::vector<Finding>& findings) {
   const Link source = source_of(old_stream);
@@ -82,13 +97,13 @@ std::vector<Finding> offset_findings(const World& before, const World& after) {
   for (const Object* stream : after.streams) {
     const Object* old = stream->gone ? nullptr : counterpart(before, *stream);
     if (!old || !old->source || !stream->source || !was_working(*old, {.order = SIZE_MAX})) continue;
-    if (const auto replaced = is_replaced(*old, *stream)) {
+    if (is_replaced_by_earlier_new_migration(*old, *stream)) {
+      findings.push_back(offset_discarded(*stream, Confidence::certain));
+    } else if (const auto replaced = is_replaced(*old, *stream)) {
       const bool check_says_so =
           stream->site.deployment() == Deployment::always || (stream->replaced && stream->replaced->defined);
       if (!starts_from_now(*stream) || check_says_so) continue;
-      findings.push_back(finding_about(
-          *stream, "stream-offset-discarded", *replaced, *stream,
-          fmt("this change replaces the stream {}, and loses the changes that it holds", stream->quoted())));
+      findings.push_back(offset_discarded(*stream, *replaced));
     } else if (was_working(*stream, {.order = SIZE_MAX})) {
       find_orphaning(before, after, *old, *stream, findings);
     }

@@ -71,6 +71,7 @@ class Describer {
 
   void add_warehouses() {
     std::vector<std::string> known;
+    known.reserve(pipeline_.warehouses.size());
     for (const model::Warehouse& warehouse : pipeline_.warehouses) known.push_back(warehouse.name);
     std::set<std::string> more;
     for (const Object* task : world_.tasks) {

@@ -1,6 +1,7 @@
 #include "pipelines/retention.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace dtplan::pipelines {
 namespace {
@@ -88,11 +89,12 @@ Window window_of(const Object& stream, const World& world) {
 }
 
 const Object& definition_of(const Object& table, const World& world) {
-  for (const Use& use : world.writers(table)) {
+  const Object* definition = &table;
+  for (const Use& use : world.writers(table) | std::views::reverse) {
     const bool redefines = use.run->is_task() && use.act->effect == Act::Effect::replaces;
-    if (use.act->made && (!table.defined || redefines)) return *use.act->made;
+    if (use.act->made && (!table.defined || redefines)) definition = use.act->made;
   }
-  return table;
+  return *definition;
 }
 
 }  // namespace dtplan::pipelines

@@ -51,7 +51,7 @@ struct Check {
 constexpr Confidence certain_if(bool known) { return known ? certain : likely; }
 
 // What a stand-in, or an object that was defined again, is in the end. A definition is itself.
-inline const Object& settled(const Object& object) { return object.defined ? object : *object.current.object; }
+inline const Object& settled(const Object& object) { return *(object.defined ? &object : object.current.object); }
 
 // Whether a run that removes something goes on to create or drop `dependent` too.
 bool is_remade(const Run& run, const Act& after, const Object& dependent);

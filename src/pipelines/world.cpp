@@ -79,6 +79,7 @@ std::span<const Link> World::under(const Object& view) const {
 }
 
 void World::trace_all() {
+  // NOLINTNEXTLINE(modernize-loop-convert): stand-ins are added meanwhile
   for (std::size_t i = 0, defined = objects.size(); i < defined; ++i) {
     const Object& object = objects[i];
     if (object.stream && object.source && source_of(object).object->kind == Kind::view)

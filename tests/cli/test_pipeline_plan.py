@@ -1,5 +1,7 @@
 """Tasks in the bill, in the graph and in `explain`."""
 
+from itertools import pairwise
+
 import pytest
 
 WAREHOUSE = "CREATE WAREHOUSE wh WAREHOUSE_SIZE = XSMALL GENERATION = '1' AUTO_SUSPEND = 60;\n"
@@ -77,11 +79,17 @@ def test_the_graph_runs_from_the_stage_to_the_last_dynamic_table(repository):
     graph = repository.json("graph", "samples/cdc")
     kinds = {node["name"].split(".")[-1]: node["kind"] for node in graph["nodes"]}
     edges = {(edge["from"].split(".")[-1], edge["to"].split(".")[-1]) for edge in graph["edges"]}
-    path = (
-        "INBOX LOAD_CUSTOMERS CUSTOMER_EVENTS CUSTOMER_EVENTS_NEW APPLY_CUSTOMERS CUSTOMERS CUSTOMER_PAYMENTS".split()
-    )
-    assert set(zip(path, path[1:], strict=False)) <= edges
-    assert [kinds[name] for name in path] == "stage task source stream task source dynamic_table".split()
+    path = {
+        "INBOX": "stage",
+        "LOAD_CUSTOMERS": "task",
+        "CUSTOMER_EVENTS": "source",
+        "CUSTOMER_EVENTS_NEW": "stream",
+        "APPLY_CUSTOMERS": "task",
+        "CUSTOMERS": "source",
+        "CUSTOMER_PAYMENTS": "dynamic_table",
+    }
+    assert set(pairwise(path)) <= edges
+    assert path.items() <= kinds.items()
 
 
 def test_explain_answers_for_a_stream_a_task_and_a_table(repository):
@@ -99,3 +107,9 @@ def test_a_name_of_two_kinds_is_told_apart(workspace):
     workspace.write({"a.sql": BASE + task("WAREHOUSE = wh SCHEDULE = '1 HOUR'", name="dst")})
     assert "task:DST" in workspace.run("explain", "dst").stderr
     assert workspace.json("explain", "task:dst")["kind"] == "task"
+
+
+def test_a_rare_table_is_not_blamed_for_a_warehouse_that_a_task_keeps_awake(workspace):
+    table = "CREATE DYNAMIC TABLE d TARGET_LAG = '1 day' WAREHOUSE = wh AS SELECT id FROM src;\n"
+    answer = plan(workspace, BASE + table + task("WAREHOUSE = wh SCHEDULE = '1 MINUTE'"))
+    assert (answer["warehouses"][0]["awake_fraction"], answer["warehouses"][0]["kept_awake_by"]) == (1, ["T"])

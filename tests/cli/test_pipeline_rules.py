@@ -42,6 +42,7 @@ def found(workspace, files, rule):
         (f"{TAKE} IF (EXISTS (SELECT 1 FROM s)) THEN RETURN 1; END IF;", ["certain"]),
         (f"{TAKE} WITH s AS (SELECT 1) SELECT * FROM s;", []),
         (f"SYSTEM$LOG_INFO('begin'); {TAKE}", []),
+        (f"COPY INTO b FROM @g PATTERN = :wanted; {TAKE}", []),
         (f"{TAKE} EXCEPTION WHEN OTHER THEN {TAKE}", []),
         ("INSERT ALL INTO a INTO b SELECT * FROM s UNION ALL SELECT * FROM s;", []),
         (f"EXECUTE IMMEDIATE '{TAKE}'; CALL take();", ["certain"]),

@@ -39,7 +39,8 @@ std::expected<const Act*, std::string> only_write(const Run& run) {
     return std::unexpected("it takes several steps or writes several tables, and a dynamic table is one query");
   const bool creates =
       last.made && last.made->kind == Kind::table && last.effect == Effect::replaces && last.made->create->query;
-  if (!creates && !is(last, Verb::merge) && !(is(last, Verb::insert) && last.dml->query && !last.dml->multi_table))
+  const bool inserts = is(last, Verb::insert) && last.dml->query && !last.dml->multi_table;
+  if (!creates && !inserts && !is(last, Verb::merge))
     return std::unexpected("it changes rows in place or has side effects, and no query describes the result");
   return &last;
 }

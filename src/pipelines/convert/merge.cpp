@@ -202,12 +202,14 @@ class LatestRow {
 
   void write_query() {
     std::vector<std::string> values;
+    values.reserve(insert_->assignments.size());
     for (const ast::Assignment& inserted : insert_->assignments) values.push_back(statement_.text(inserted.value.span));
     conversion_.shape = Conversion::Shape::latest_row;
     conversion_.query =
         fmt("SELECT {}\nFROM {}", join(values, ", "), statement_.text(merge_.from.joins.front().table.span));
     if (ranked_ || !newer_) return;
     std::vector<std::string> keys;
+    keys.reserve(keys_.size());
     for (const auto& [column, source] : keys_) keys.push_back(statement_.text(source->span));
     conversion_.query += fmt("\nQUALIFY ROW_NUMBER() OVER (PARTITION BY {} ORDER BY {} DESC NULLS LAST) = 1",
                              join(keys, ", "), statement_.text(newer_->second->span));

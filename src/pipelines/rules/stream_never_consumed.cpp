@@ -15,7 +15,8 @@ std::unordered_set<const Object*> gates_of_opaque_graphs(const World& world) {
   for (const Object* task : world.task_order | std::views::reverse) {
     if (opaque.contains(task)) opaque.insert_range(task->task->parents);
   }
-  for (const Object* task : opaque) {
+  for (const Object* task : world.tasks) {
+    if (!opaque.contains(task)) continue;
     for (const Link& gate : task->task->gates) gates.insert(gate.object);
   }
   return gates;

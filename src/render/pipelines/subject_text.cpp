@@ -18,6 +18,7 @@ std::string days(int count) { return counted(static_cast<std::size_t>(count), "d
 
 std::string in_words(const Objects& objects) {
   std::vector<std::string> names;
+  names.reserve(objects.size());
   for (const Object* object : objects) names.push_back(object->quoted());
   return join(names, ", ");
 }

@@ -46,6 +46,8 @@ std::string peak_text(const TableView& view) {
     text +=
         fmt("; with inputs that refresh apart from it, its data is up to {} old", rounded_time(*view.plan.staleness));
   }
+  if (view.plan.end_to_end)
+    text += fmt("; counting the tasks that load its sources, up to {}", rounded_time(*view.plan.end_to_end));
   return text;
 }
 

@@ -67,7 +67,18 @@ std::optional<ast::Location> queried_stage(const Reader& reader, Tokens tokens) 
   return std::nullopt;
 }
 
+// In a block, an option of COPY may take its value from `:name`, which is as unknown as a session variable's.
+void join_bound_values(std::vector<Token>& tokens) {
+  for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
+    if (tokens[i - 1].kind != EQ || tokens[i].kind != COLON || !tokens[i + 1].is_word) continue;
+    tokens[i + 1] = {.kind = VARIABLE, .begin = tokens[i].begin, .end = tokens[i + 1].end};
+    tokens[i].kind = end_of_text;
+  }
+  std::erase_if(tokens, [](const Token& token) { return token.kind == end_of_text; });
+}
+
 ast::Dml parse_change(const Reader& reader, Piece& piece) {
+  if (piece.tokens.front().kind == COPY) join_bound_values(piece.tokens);
   refine(reader.text(), piece.tokens);
   ast::Dml dml = build::change(reader.input(), reader.parser(piece.tokens).change());
   if (dml.verb == ast::Dml::Verb::merge)
