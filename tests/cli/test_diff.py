@@ -71,6 +71,25 @@ def test_added_removed_and_resolved(workspace):
     assert workspace.run("diff", "main").returncode == 0
 
 
+@pytest.mark.parametrize(("verb", "expected"), [("CREATE", set()), ("CREATE OR REPLACE", {"A"})])
+def test_a_column_added_to_a_loose_table(workspace, verb, expected):
+    source = verb + " TABLE orders (id INT, total INT{});"
+    result = diff(workspace, {"s.sql": source.format(""), "a.sql": A}, {"s.sql": source.format(", note TEXT")})
+    assert rebuilt(result) == expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("ALTER DYNAMIC TABLE a CLUSTER BY (id);", ("modified", "ALTER changes it in place")),
+        ("DROP DYNAMIC TABLE a;", ("removed", "it is dropped")),
+    ],
+)
+def test_a_statement_added_to_a_loose_file(workspace, statement, expected):
+    [change] = diff(workspace, {"a.sql": A}, {"a.sql": A + statement})["changes"]
+    assert (change["change"], change["cause"]) == expected
+
+
 def test_a_consumers_lag_reaches_upstream(workspace):
     upstream = table("a", "SELECT id FROM orders", lag="DOWNSTREAM")
     faster = table("b", "SELECT id FROM a", verb="CREATE OR ALTER", lag="'5 minutes'")

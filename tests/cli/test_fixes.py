@@ -1,9 +1,11 @@
 """Where fixes are written, what they keep, and when they are withheld."""
 
+import os
 import resource
 import shutil
 import signal
 import subprocess
+import threading
 
 import pytest
 from conftest import ROOT
@@ -80,6 +82,23 @@ def test_a_write_that_fails_leaves_the_file_whole(workspace, killed):
     done = workspace.write({"t.sql": table("t", EXCEPT)}).run("check", "--fix", preexec_fn=limit_file_size)
     assert done.returncode == (-signal.SIGXFSZ if killed else 2)
     assert (workspace.folder / "t.sql").read_text() == table("t", EXCEPT)
+
+
+def test_a_file_that_changed_since_it_was_read_is_left_alone(workspace):
+    """The baseline is read after the SQL, so a pipe in its place holds dtplan while the file is edited."""
+    edited = "-- Saved meanwhile.\n" + table("t", EXCEPT)
+    os.mkfifo(workspace.write({"t.sql": table("t", EXCEPT)}).folder / "base.json")
+
+    def edit_meanwhile():
+        with open(workspace.folder / "base.json", "w") as pipe:
+            workspace.write({"t.sql": edited})
+            pipe.write('{"version": 1, "findings": []}')
+
+    threading.Thread(target=edit_meanwhile, daemon=True).start()
+    done = workspace.run("check", "--fix", "--baseline", "base.json")
+    assert done.returncode == 2
+    assert "t.sql changed since it was read" in done.stderr
+    assert (workspace.folder / "t.sql").read_text() == edited
 
 
 def test_diff_writes_nothing_and_git_applies_it(workspace):

@@ -104,6 +104,14 @@ Deployment::Deployment(const Side& old_side, const Side& new_side)
     }
   }
   for (const Object* object : after.live()) deeds_[object->id] = decide(*object);
+  for (const catalog::Action* action : alterations_) {
+    // The catalog does not follow these, since no verdict rests on them.
+    const std::string words = meaning_of(action->statement->span.text());
+    if (!action->target.object || !(words.contains(" CLUSTER BY ") || words.ends_with(" CLUSTERING KEY"))) continue;
+    Deed& altering = deeds_[action->target.object->id];
+    if (altering.kind == untouched)
+      altering = {altered, altering.origin, {.options = {"clustering"}}, "ALTER changes it in place"};
+  }
 }
 
 void Deployment::choose_migrations() {
@@ -188,7 +196,11 @@ void Deployment::decide_by_statement(const Object& object, Deed& deed) {
   const bool is_cleared =
       std::any_of(first, last, [&](const auto& entry) { return may_name(*entry.second, object.name); });
   const Style style = deployment_of(object);
-  if (create.or_replace || is_cleared || (!create.or_alter && !create.if_not_exists)) {
+  // A plain CREATE cannot run twice. What is computed would be made anew, and a table of stored rows altered.
+  const bool is_plain = !create.or_replace && !create.or_alter && !create.if_not_exists;
+  const bool holds_own_rows = object.kind == catalog::Kind::table && !create.query && !deed.edits.kind;
+  if (is_plain && holds_own_rows && !is_cleared) return;
+  if (create.or_replace || is_cleared || is_plain) {
     deed.kind = replaced;
     deed.how = create.or_replace ? "CREATE OR REPLACE runs" : "it is dropped and created again";
     if (style == Style::always) deed.how += " on every deployment";

@@ -80,9 +80,11 @@ class Comparison {
     });
   }
 
-  static std::string removal_cause(const Object& object, const Object* successor) {
+  std::string removal_cause(const Object& object, const Object* successor) const {
     if (successor && successor->name != object.name) return fmt("it is renamed to `{}`", successor->name.text());
     if (successor) return fmt("it becomes a {}", catalog::to_string(successor->kind));
+    const Object* dropped = after_.catalog.index().find(object.kind, object.name, object.session.project).object;
+    if (dropped && dropped->dropped) return "it is dropped";
     const project::Deployment style = deployment_of(object);
     const bool lingers = style == project::Deployment::loose || style == project::Deployment::dump ||
                          style == project::Deployment::dbt || style == project::Deployment::repeatable ||

@@ -24,6 +24,7 @@ auto guards_of(const Object& object) {
 void add_alteration(const catalog::Action& action, const ast::Alter::Change& change, SourceChange& source) {
   std::vector<std::string> taken = change.dropped_columns;
   std::vector<std::string> given;
+  given.reserve(change.added.columns.size() + 1);
   for (const ast::ColumnDefinition& column : change.added.columns) given.push_back(column.name.name);
   if (change.renamed_column) {
     taken.push_back(change.renamed_column->first);

@@ -70,13 +70,14 @@ bool is_declared_not_null(const Object& table, const std::string& column) {
 }  // namespace
 
 bool is_date_part(const Site& site, const ast::Expression& node) {
-  return node.as<ast::Column>() && std::ranges::any_of(site.body.calls, [&](const resolve::Call& call) {
-           const auto& arguments = call.syntax->arguments;
-           for (std::size_t i = 0; i < arguments.size(); ++i) {
-             if (&arguments[i] == &node) return resolve::is_date_part(call.name, i);
-           }
-           return false;
-         });
+  if (!node.as<ast::Column>()) return false;
+  for (const resolve::Call& call : site.body.calls) {
+    const auto& arguments = call.syntax->arguments;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      if (&arguments[i] == &node) return resolve::is_date_part(call.name, i);
+    }
+  }
+  return false;
 }
 
 bool same_column(const ast::Expression& a, const ast::Expression& b) {

@@ -108,7 +108,7 @@ class Cut {
              (same_column(*entry.first, node) && tables_of(select_.from).size() == 1);
     };
     if (const auto known = std::ranges::find_if(columns_, is_same); known != columns_.end()) return known->second;
-    const std::string own_name =
+    std::string own_name =
         node.as<ast::Column>() ? std::string(code_.span_of(code_.tokens(node.span).back()).text()) : "";
     if (passes_star_ && node.as<ast::Column>() && select_.items.front().value.span.text() == "*" &&
         tables_of(select_.from).size() == 1)
@@ -163,6 +163,7 @@ class Cut {
     const auto names_alias = [&](const Expression& part) { return item_named_by(part, false) != nullptr; };
     if (holds(select_.from, names_alias) || (select_.where && holds(*select_.where, names_alias))) possible_ = false;
     std::vector<std::string> items;
+    items.reserve(select_.items.size());
     for (const ast::SelectItem& item : select_.items) items.push_back(lifted_item(item));
     if (select_.distinct) lift_quantifier(select_.distinct);
     return items;

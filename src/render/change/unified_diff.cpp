@@ -61,7 +61,8 @@ std::vector<Line> edit_script(std::span<const change::Fix> fixes, std::string_vi
     do {
       end = std::min(was.find('\n', fixes[i].span.end), was.size() - 1) + 1;
       growth += fixes[i].text.size() - fixes[i].span.text().size();
-    } while (++i < fixes.size() && fixes[i].span.begin < end);
+      ++i;
+    } while (i < fixes.size() && fixes[i].span.begin < end);
     for (const std::string_view line : lines_of(was.substr(done, begin - done))) script.push_back({' ', line});
     done_new += begin - done;
     add_changed(lines_of(was.substr(begin, end - begin)), lines_of(is.substr(done_new, end - begin + growth)), script);

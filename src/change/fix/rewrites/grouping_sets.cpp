@@ -126,14 +126,14 @@ class Branch {
     return item == select_.items.end() || mentions(item->value, column->name) ? nullptr : &*item;
   }
 
-  const Expression& value_of(const Expression& node, bool by_position) const {
+  const Expression* value_of(const Expression& node, bool by_position) const {
     const ast::SelectItem* item = item_behind(node, by_position);
-    return item ? item->value : node;
+    return item ? &item->value : &node;
   }
 
   bool is_key(const Expression& node, const Expression& key) const {
-    const Expression& a = value_of(node, false);
-    const Expression& b = value_of(key, true);
+    const Expression& a = *value_of(node, false);
+    const Expression& b = *value_of(key, true);
     return same_column(a, b) || (a.node.index() == b.node.index() && same_meaning(text_of(a), text_of(b)));
   }
 
@@ -154,7 +154,7 @@ class Branch {
       edits_.push_back({node.span, std::to_string(bits)});
     } else if (is_any_key(node)) {
       // Snowflake refuses a bare NULL in functions such as YEAR.
-      const std::string typed = words("MIN(CASE WHEN FALSE THEN ") + text_of(value_of(node, false)) + words(" END)");
+      const std::string typed = words("MIN(CASE WHEN FALSE THEN ") + text_of(*value_of(node, false)) + words(" END)");
       if (!is_grouped(node)) edits_.push_back({code_.whole(node.span), needs_no_type ? words("NULL") : typed});
     } else if (bound && bound->is_aggregate) {
       aggregates_ = true;

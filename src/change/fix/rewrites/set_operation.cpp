@@ -32,6 +32,7 @@ class Regrouping {
     for (const resolve::Column& column : site_.block_of(first).output->columns()) {
       if (!column.name.empty() && !distinct.insert(column.name).second) return std::nullopt;
     }
+    names.reserve(first.items.size());
     for (const ast::SelectItem& item : first.items) names.push_back(written_name(code_, item));
     const bool all_named = !std::ranges::contains(names, "");
     const std::string columns = join(names, ", ");

@@ -63,6 +63,7 @@ class Semijoin {
   bool is_negated() const { return negated_; }
   std::vector<std::string> keys(const std::string& alias) const {
     std::vector<std::string> names;
+    names.reserve(pairs_.size());
     for (std::size_t i = 0; i < pairs_.size(); ++i)
       names.push_back(fmt("{}_key{}", alias, pairs_.size() > 1 ? std::to_string(i + 1) : ""));
     return names;
@@ -185,6 +186,7 @@ class Semijoin {
              words(") AS ") + fmt("{}_rows ({})", alias, join(names, ", "));
     }
     std::vector<std::string> items;
+    items.reserve(pairs_.size());
     for (std::size_t i = 0; i < pairs_.size(); ++i)
       items.push_back(std::string(code_.whole(pairs_[i].inner->span).text()) + words(" AS ") + names[i]);
     std::vector<Edit> edits = ties_.empty() ? std::vector<Edit>() : removals(code_, *inner_->where, ties_);
