@@ -13,7 +13,7 @@ def run(binary: Path, scratch: Path) -> None:
     project = scratch / "diff"
     workload.write(TABLES, project)
     git = ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]
-    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Base"], ["gc", "-q"]):
+    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Base"]):
         subprocess.run([*git, *arguments], cwd=project, check=True)
     edited = project / "f0" / "trips.sql"
     edited.write_text(edited.read_text().replace("t.stops,", "t.stops, CURRENT_DATE() AS seen_on,"))

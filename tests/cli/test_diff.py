@@ -308,6 +308,18 @@ def test_a_bad_base(workspace, arguments, said):
     assert not (workspace.folder / "written").exists()
 
 
+@pytest.mark.parametrize("hash_name", ["sha1", "sha256"])
+def test_only_a_changed_file_needs_its_object(workspace, hash_name):
+    git(workspace.folder, "init", "-q", "-b", "main", f"--object-format={hash_name}")
+    commit(workspace, {"a.sql": A})
+    blob = git(workspace.folder, "rev-parse", "HEAD:a.sql").strip()
+    (workspace.folder / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert workspace.json("diff", "HEAD")["changes"] == []
+    done = workspace.write({"a.sql": A + B}).run("diff", "HEAD")
+    assert done.returncode == 2
+    assert "git does not have the old" in done.stderr
+
+
 def test_outside_git(workspace):
     done = workspace.write({"a.sql": A}).run("diff", "main")
     assert done.returncode == 2

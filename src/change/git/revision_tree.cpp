@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <boost/hash2/sha1.hpp>
+#include <boost/hash2/sha2.hpp>
 #include <charconv>
 #include <deque>
 #include <mutex>
@@ -17,6 +19,29 @@ using project::FileTree;
 
 constexpr int most_links_followed = 40;
 constexpr std::size_t longest_link = 4096;
+
+template <typename Hash>
+std::string blob_id(std::string_view bytes) {
+  const std::string header = fmt("blob {}", bytes.size());
+  Hash hash;
+  hash.update(header.c_str(), header.size() + 1);
+  hash.update(bytes.data(), bytes.size());
+  return to_string(hash.result());
+}
+
+// Most files are unchanged, and hashing the work tree's copy takes a fraction of the time of asking git for it.
+std::optional<std::string> unchanged_copy(const FileTree& disk, const std::string& path, const std::string& id) {
+  constexpr std::size_t largest_tried = std::size_t{1} << 20U;
+  constexpr std::size_t sha1_digits = 40;
+  try {
+    auto bytes = disk.kind(path) == FileTree::Kind::file ? disk.read(path, largest_tried) : std::nullopt;
+    const auto id_of = id.size() == sha1_digits ? blob_id<boost::hash2::sha1_160> : blob_id<boost::hash2::sha2_256>;
+    if (bytes && id_of(*bytes) == id) return bytes;
+    return std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
 
 // One `git cat-file` serves all the files of a repository.
 class Blobs {
@@ -117,6 +142,7 @@ class RevisionTree final : public FileTree {
   std::pair<std::size_t, std::string> content(const std::string& path, std::size_t most) const {
     const Node& node = existing(path);
     if (!node.blobs) throw Error(fmt("cannot read {}: it is a folder", path));
+    if (const auto bytes = unchanged_copy(*disk_, path, node.id)) return {bytes->size(), bytes->substr(0, most)};
     return node.blobs->read(node.id, path, most);
   }
 
