@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/definitions.h"
+#include "analysis/unrendered.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/parallel.h"
@@ -39,12 +40,15 @@ void load_settings(const Request& request, Analysis& analysis) {
   analysis.settings.allow_unmatched = request.allow_unmatched;
 }
 
-Coverage coverage_of(const Definitions& definitions) {
+Coverage coverage_of(const Definitions& definitions, const model::Pipeline& pipeline) {
   Coverage coverage{.files = definitions.repository.files, .failed = definitions.repository.failed};
   for (const catalog::ParsedScript& script : definitions.scripts) {
-    (script.source->unrendered ? coverage.failed : coverage.analyzed) += script.parsed.analyzed;
+    if (!script.source->unrendered) coverage.analyzed += script.parsed.analyzed;
     coverage.skipped += script.parsed.skipped;
     coverage.failed += script.parsed.failed;
+  }
+  for (const auto& [script, matters] : unrendered_scripts(definitions, pipeline)) {
+    (matters ? coverage.failed : coverage.skipped) += script->parsed.analyzed;
   }
   coverage.statements = coverage.analyzed + coverage.skipped + coverage.failed;
   return coverage;
@@ -95,7 +99,7 @@ Analysis analyze(const Request& request) {
     }
     analysis.pipeline = refresh::assess(definitions.resolved, roots, request.input.jobs);
     pipelines::add_tasks(definitions.world, roots, analysis.pipeline);
-    analysis.coverage = coverage_of(definitions);
+    analysis.coverage = coverage_of(definitions, analysis.pipeline);
     analysis.unbound = unbound_placeholders(analysis.pipeline);
     conclude(analysis);
   });

@@ -6,6 +6,7 @@
 #include "analysis/conversions.h"
 #include "analysis/definitions.h"
 #include "analysis/subjects.h"
+#include "analysis/unrendered.h"
 #include "analysis/waivers.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -73,6 +74,26 @@ void keep_those_in_focus(const Analysis& analysis, std::vector<Finding>& finding
   });
 }
 
+// Whatever was not rendered is named, even if no table's verdict waits for it.
+void report_unrendered(const Analysis& analysis, std::vector<Finding>& findings) {
+  const std::vector<Unrendered> scripts = unrendered_scripts(*analysis.definitions, analysis.pipeline);
+  std::set<std::pair<const SourceFile*, std::uint32_t>> reported;
+  for (const Finding& finding : findings) {
+    if (!scripts.empty() && finding.confidence == Confidence::unknown)
+      reported.emplace(finding.span.file, finding.span.begin);
+  }
+  for (const auto& [script, matters] : scripts) {
+    const Label& why = *script->source->unrendered;
+    if (reported.contains({why.span.file, why.span.begin})) continue;
+    findings.push_back({.rule = "definition-unknown",
+                        .severity = matters ? Severity::warning : Severity::note,
+                        .confidence = Confidence::unknown,
+                        .message = fmt("this definition could not be read{}: {}",
+                                       matters ? "" : ", but no dynamic table reads it", why.text),
+                        .span = why.span});
+  }
+}
+
 std::vector<Finding> gather_findings(const Analysis& analysis) {
   const Definitions& definitions = *analysis.definitions;
   std::vector<Finding> findings = definitions.repository.findings;
@@ -86,6 +107,7 @@ std::vector<Finding> gather_findings(const Analysis& analysis) {
         finding.rule == "definition-unknown" && failures.contains({finding.span.file, finding.span.begin});
     if (!repeats) findings.push_back(std::move(finding));
   }
+  report_unrendered(analysis, findings);
   findings.append_range(pipelines::check(definitions.world, definitions.catalog, analysis.pipeline, analysis.settings));
   findings.append_range(conversion_findings(analysis));
   findings.append_range(analysis.evaluation.findings);

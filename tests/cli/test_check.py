@@ -181,3 +181,14 @@ def test_explain_suggests_names(workspace, typed, hint):
     done = workspace.write({"a.sql": dynamic("a.sales", CLOCK) + dynamic("b.sales", CLOCK)}).run("explain", typed)
     assert done.returncode == 2
     assert hint in done.stderr
+
+
+@pytest.mark.parametrize(("reader", "severity", "failed"), [("other", "note", 0), ("{{ ref('v') }}", "warning", 1)])
+def test_a_model_that_cannot_be_rendered_is_always_named(workspace, reader, severity, failed):
+    config = (
+        "{{ config(materialized='dynamic_table', target_lag='1 hour', snowflake_warehouse='wh', refresh_mode='full') }}"
+    )
+    workspace.write({"dbt_project.yml": "name: shop", "models/v.sql": "select {{ missing.star() }} from t"})
+    result = workspace.write({"models/d.sql": f"{config} select k from {reader}"}).json("check")
+    (finding,) = [finding for finding in result["findings"] if finding["rule"] == "definition-unknown"]
+    assert (finding["file"], finding["severity"], result["coverage"]["failed"]) == ("models/v.sql", severity, failed)

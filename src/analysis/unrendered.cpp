@@ -1,0 +1,23 @@
+#include "analysis/unrendered.h"
+
+#include <set>
+
+namespace dtplan::analysis {
+
+std::vector<Unrendered> unrendered_scripts(const Definitions& definitions, const model::Pipeline& pipeline) {
+  std::vector<bool> needed(definitions.catalog.id_limit());
+  for (const model::Table& table : pipeline.tables) {
+    for (const std::size_t id : table.dependencies) needed[id] = true;
+  }
+  std::set<const project::Script*> mattering;
+  for (const catalog::Object* object : definitions.catalog.objects()) {
+    if (needed[object->id] && object->session.script->unrendered) mattering.insert(object->session.script);
+  }
+  std::vector<Unrendered> found;
+  for (const catalog::ParsedScript& script : definitions.scripts) {
+    if (script.source->unrendered) found.push_back({&script, mattering.contains(script.source)});
+  }
+  return found;
+}
+
+}  // namespace dtplan::analysis
