@@ -18,7 +18,7 @@ using catalog::Object;
 // A definition that its own script replaces never lasts; one that another file replaces might be the one deployed.
 bool is_worth_judging(const Object& object) {
   return object.kind == Kind::dynamic_table &&
-         !(object.superseded_by && object.superseded_by->session.script == object.session.script);
+         (!object.superseded_by || object.superseded_by->session.script != object.session.script);
 }
 
 // With REFRESH USING the author maintains the rows, so the support matrix does not apply.
@@ -181,9 +181,11 @@ class Assessor {
       run_query_rules({resolved_, *definition.object, *definition.body, definition.caller}, reasons);
       // Of a slow pattern in the views, the nearest is enough: every trail costs its length.
       const auto is_repeat = [&](const model::Reason& reason) {
-        return definition.behind_view && reason.obstacle == model::Obstacle::slow && !slow_in_views.insert(reason.rule).second;
+        return definition.behind_view && reason.obstacle == model::Obstacle::slow &&
+               !slow_in_views.insert(reason.rule).second;
       };
-      reasons.erase(std::remove_if(reasons.begin() + static_cast<std::ptrdiff_t>(known), reasons.end(), is_repeat), reasons.end());
+      reasons.erase(std::remove_if(reasons.begin() + static_cast<std::ptrdiff_t>(known), reasons.end(), is_repeat),
+                    reasons.end());
       for (model::Reason& reason : std::span(reasons).subspan(known)) {
         reason.via.insert_range(reason.via.begin(), subject.trail(definition));
         reason.confidence = std::max(reason.confidence, definition.match);

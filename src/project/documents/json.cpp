@@ -135,7 +135,8 @@ class Builder final : public nlohmann::json_sax<nlohmann::json> {
 Node parse_json(const SourceFile& file, const KeyFilter& wanted) {
   Builder builder(file, wanted);
   const std::string_view text = file.text();
-  nlohmann::json::sax_parse(Cursor{text.data(), &builder.furthest}, Cursor{text.data() + text.size()}, &builder);
+  nlohmann::json::sax_parse(Cursor{std::to_address(text.begin()), &builder.furthest},
+                            Cursor{std::to_address(text.end())}, &builder);
   return std::move(builder.root);
 }
 

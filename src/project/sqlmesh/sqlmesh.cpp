@@ -126,7 +126,8 @@ class ModelReader {
     std::size_t copied = 0;
     bool in_string = false;
     for (std::size_t at = 0; at < text.size(); ++at) {
-      if (!in_string && (at = skip_blanks(text, at)) == text.size()) break;
+      if (!in_string) at = skip_blanks(text, at);
+      if (at == text.size()) break;
       in_string = in_string != (text[at] == '\'');
       const bool braced = text.substr(at).starts_with("@{");
       if (text[at] != '@' || (in_string && !braced)) continue;

@@ -146,7 +146,7 @@ bool PlaceholderScanner::read_marker(Context context) {
 
 bool PlaceholderScanner::read_tag(const Marker& marker, Context context) {
   if (stage_ == Stage::after_jinja) return false;
-  if (context != Context::code && !(marker.kind == Marker::Kind::tag && is_jinja_tag(marker.inside))) return false;
+  if (context != Context::code && (marker.kind != Marker::Kind::tag || !is_jinja_tag(marker.inside))) return false;
   session_.result.has_tags = true;
   if (marker.kind == Marker::Kind::unclosed) return false;
   replace(marker.length, "");

@@ -89,6 +89,7 @@ void PlaceholderScanner::include(std::string_view name) {
     complain(fmt("the file `{}` is not in the project", name.substr(0, name.find('?'))), length);
   } else if (std::ranges::contains(session_.open_files, *path)) {
     std::vector<std::string> trail;
+    trail.reserve(session_.open_files.size());
     for (const std::string& open : session_.open_files) trail.push_back(project.workspace.shown(open));
     complain(fmt("files include one another in a loop: {} -> {}", join(trail, " -> "), project.workspace.shown(*path)),
              length);
