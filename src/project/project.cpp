@@ -37,7 +37,6 @@ Repository read_projects(const Request& request, const settings::Settings& setti
   auto focus = focus_of(workspace, widened_from);
   Repository repository = std::move(workspace).finish();
   repository.focus = std::move(focus);
-  if (request.amend) request.amend(repository);
   return repository;
 }
 
@@ -58,7 +57,8 @@ std::vector<std::string> exports_in_folders(const std::vector<std::string>& path
 }  // namespace
 
 Repository read_repository(const Request& request, const settings::Settings& settings) {
-  if (request.tree) return read_projects(request, settings);
+  // Exports are read from the disk, which an amended request only overlays.
+  if (request.tree && !request.amend) return read_projects(request, settings);
   Request rest = request;
   std::vector<std::string> exports;
   std::erase_if(rest.paths, [&](const std::string& path) {
@@ -71,6 +71,7 @@ Repository read_repository(const Request& request, const settings::Settings& set
   const Workspace names(request, settings);
   for (const std::string& path : exports)
     read_account_export(path, names.shown(resolve(names.working_folder(), path)), repository);
+  if (request.amend) request.amend(repository);
   return repository;
 }
 
