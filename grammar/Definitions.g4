@@ -5,7 +5,7 @@ create
   : head=createHead
     ( clauses+=clause*
       ( AS body=query
-      | AS IDENTIFIER OF objectName option*  // a replica
+      | REPLICA_OF objectName option*
       | custom=REFRESH_USING LPAREN refresh=write RPAREN
       | on=ON sourceAdjective=IDENTIFIER? sourceKind=(TABLE | VIEW | IDENTIFIER) source=objectName  // a stream
         (moment=timeTravel | settings+=option | COMMA | COPY IDENTIFIER)*

@@ -41,6 +41,7 @@ constexpr auto ddl_phrases = std::to_array<Phrase>({
     {{"EXECUTE", "AS", "USER"}, EXECUTE_AS_USER},
     {{"USE", "SECONDARY", "ROLES"}, SECONDARY_ROLES},
     {{"SWAP", "WITH"}, SWAP_WITH},
+    {{"AS", "REPLICA", "OF"}, REPLICA_OF},
     {{"RETURNS", "TABLE"}, RETURNS_TABLE},
     {{"SEARCH", "OPTIMIZATION"}, SEARCH_OPTIMIZATION},
 });

@@ -32,7 +32,7 @@ def test_what_comes_before_hides_nothing(workspace, before):
         ("SELECT k FROM t WHERE", "WHERE", "an expression"),
         ("SELECT k + FROM t", "FROM", "an expression"),
         ("SELECT k FROM t GROUP k", "k", "`BY`"),
-        ("SELECT F(a b) FROM t", "b", "`)`"),
+        ("SELECT F(1 b) FROM t", "b", "`)`"),
         ("SELECT k FROM t a b", "b", "a second alias"),
         ("SELECT k FROM t WHERE k IN 5", "5", "a list"),
         ("SELECT CASE WHEN a THEN 1 FROM t", "FROM", "`END`"),
