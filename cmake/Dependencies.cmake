@@ -4,8 +4,10 @@ find_package(CLI11 2.4 REQUIRED)
 find_program(ANTLR_TOOL antlr4 REQUIRED)
 
 find_program(CCACHE ccache)
-if(CCACHE AND NOT DTPLAN_PRECOMPILED_HEADERS)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE} base_dir=${PROJECT_SOURCE_DIR})
+if(CCACHE)
+  # Without these, ccache gives up on every file that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE} sloppiness=pch_defines,time_macros depend_mode=true)
+  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
 
 # For libraries whose packages ship no CMake file, or one that links the shared build.
