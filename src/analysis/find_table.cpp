@@ -33,6 +33,7 @@ std::vector<std::size_t> tables_named(const model::Pipeline& pipeline, std::stri
 [[noreturn]] void fail_with_suggestions(const model::Pipeline& pipeline, std::string_view typed) {
   const std::string wanted = split_name(typed).back();
   std::vector<std::string> bare_names;
+  bare_names.reserve(pipeline.tables.size());
   for (const model::Table& table : pipeline.tables) bare_names.push_back(table.name.object);
   const std::vector<std::string> near = nearest(wanted, bare_names, 3);
   std::vector<std::string> suggestions;

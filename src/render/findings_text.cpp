@@ -107,6 +107,7 @@ std::string closing_text(const analysis::Analysis& analysis, const Style& style,
   text += tally(analysis.findings, style, findings_shown) + '\n';
 
   std::vector<std::string> projects;
+  projects.reserve(analysis.projects.size());
   for (const auto& project : analysis.projects) projects.push_back(fmt("{} in {}", project.style, project.root));
   if (!projects.empty())
     text += style.paint(Tone::faint, wrapped(printable(fmt("Read: {}", brief_list(projects, style))), 0)) + '\n';

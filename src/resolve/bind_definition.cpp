@@ -51,6 +51,7 @@ std::shared_ptr<const Relation> stored_relation(const Object& object, const Rela
 
 std::shared_ptr<const Relation> under_column_list(const std::shared_ptr<const Relation>& output, const Object& object) {
   std::vector<ast::Identifier> names;
+  names.reserve(object.definition->properties.columns.size());
   for (const auto& column : object.definition->properties.columns) names.push_back(column.name);
   return renamed(output, names);
 }

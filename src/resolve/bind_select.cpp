@@ -35,13 +35,13 @@ const ast::Expression* compared_with_one(const ast::Expression& condition) {
                                                                                      : nullptr;
 }
 
-const ast::Expression& behind_alias(const ast::Expression& node, const ast::Select& select) {
+const ast::Call* call_behind_alias(const ast::Expression& node, const ast::Select& select) {
   const auto* column = node.as<ast::Column>();
-  if (!column || !column->qualifier.empty()) return node;
+  if (!column || !column->qualifier.empty()) return node.as<ast::Call>();
   for (const ast::SelectItem& item : select.items) {
-    if (item.alias && item.alias->name == column->name) return item.value;
+    if (item.alias && item.alias->name == column->name) return item.value.as<ast::Call>();
   }
-  return node;
+  return nullptr;
 }
 
 // Only the three documented shapes give a key, and only while all its columns are selected.
@@ -177,7 +177,7 @@ const Binder::Window* Binder::top_per_key_window(const ast::Select& node) const 
   if (node.qualify) add_conjuncts(*node.qualify, conjuncts);
   for (const ast::Expression* conjunct : conjuncts) {
     const ast::Expression* rank = compared_with_one(*conjunct);
-    const ast::Call* syntax = rank ? behind_alias(*rank, node).as<ast::Call>() : nullptr;
+    const ast::Call* syntax = rank ? call_behind_alias(*rank, node) : nullptr;
     for (const Window& window : block_.windows) {
       const Call& call = body_.calls[window.call];
       const bool ranks = call.name == "ROW_NUMBER" || call.name == "RANK" || call.name == "DENSE_RANK";

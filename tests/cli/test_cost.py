@@ -206,3 +206,24 @@ def test_names_stay_text_in_csv_and_markdown(workspace):
     assert "</script>" not in markdown
     assert '| "&lt;/script&gt;" |' in markdown
     assert r'| "a,b\|c\`\*d\*" |' in markdown
+
+
+def dbt_project(workspace, source_kind, config, settings):
+    model = f"{{{{ config(materialized='dynamic_table', snowflake_warehouse='wh', {config}) }}}} select k from {{{{ ref('s') }}}}"
+    source = f"{{{{ config(materialized='{source_kind}') }}}} select k from raw"
+    files = {"dbt_project.yml": "name: shop", "models/s.sql": source, "models/d.sql": model, "dtplan.toml": settings}
+    return workspace.write(files).tables()["D"]
+
+
+def test_a_source_that_dbt_replaces_costs_a_rebuild_on_every_run(workspace):
+    settings = '[project]\nruns_every = "1 hour"\n[sources.S]\nrows = 2_000_000_000\nloads_every = "1 hour"\n'
+    kept, replaced = (
+        dbt_project(workspace, kind, "target_lag='1 hour'", settings)["credits_per_month"]["expected"]
+        for kind in ("incremental", "table")
+    )
+    assert replaced > 2 * kept
+
+
+def test_dbt_refreshes_an_unscheduled_table_on_every_run(workspace):
+    table = dbt_project(workspace, "incremental", "scheduler='DISABLE'", '[project]\nruns_every = "6 hours"\n')
+    assert (table["state"], table["refreshes_per_month"]) == ("manual", 120)

@@ -11,7 +11,8 @@ void doubt_loose_placeholders(const resolve::Body& body, Report& report) {
   constexpr const char* message = "this placeholder has no value, and could stand for any SQL";
   const auto check = [&](const ast::Expression& expression) {
     const auto* column = expression.as<ast::Column>();
-    if (column && column->qualifier.empty() && is_only_placeholder(column->name)) report.doubt(expression.span, message);
+    if (column && column->qualifier.empty() && is_only_placeholder(column->name))
+      report.doubt(expression.span, message);
   };
   for (const ast::TableReference* reference : body.references) {
     const auto* alias = reference->modifiers.empty() ? nullptr : std::get_if<ast::Alias>(&reference->modifiers.back());

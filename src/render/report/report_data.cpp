@@ -80,6 +80,7 @@ void write_warehouses(JsonWriter& json, const Analysis& analysis) {
         .field("credits", view.plan.credits);
     json.field("awake", uptime.awake).field("busy", uptime.busy).field("cycle", uptime.cycle);
     std::vector<std::string> keepers;
+    keepers.reserve(view.plan.kept_awake_by.size());
     for (const std::size_t table : view.plan.kept_awake_by)
       keepers.push_back(analysis.pipeline.tables[table].name.text());
     keepers.append_range(tasks_keeping_awake(analysis, i));

@@ -88,6 +88,7 @@ Expression reference(const Input& input, const Grammar::ReferenceContext* node) 
 
   const std::size_t qualifiers = node->parts.size() - (node->position ? 0 : 1);
   std::vector<std::string> parts;
+  parts.reserve(qualifiers);
   for (std::size_t i = 0; i < qualifiers; ++i) parts.push_back(input.name(node->parts[i]));
   std::string last = node->position ? std::string(input.text(node->position)) : input.name(node->parts.back());
 
