@@ -151,6 +151,9 @@ def test_a_waiver_works_inside_a_quoted_body(workspace):
     [
         "check --verbose",
         "check --format json",
+        "check --format sarif",
+        "check --format github",
+        "check --format markdown",
         "plan --verbose",
         "plan --format json",
         "graph",

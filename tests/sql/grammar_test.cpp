@@ -23,8 +23,8 @@ namespace fs = std::filesystem;
 // Scripts with no template in them.
 std::vector<fs::path> plain_scripts() {
   std::vector<fs::path> paths;
-  for (const char* folder :
-       {"tests/sql", "tests/conformance/documented", "tests/conformance/observed", "samples/shop", "samples/minimal"}) {
+  for (const char* folder : {"tests/sql", "tests/conformance/documented", "tests/conformance/observed",
+                             "tests/conformance/pipelines", "samples/cdc", "samples/shop", "samples/minimal"}) {
     for (const auto& entry : fs::recursive_directory_iterator(fs::path(DTPLAN_SOURCE_DIR) / folder)) {
       if (entry.path().extension() == ".sql") paths.push_back(entry.path());
     }
