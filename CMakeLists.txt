@@ -8,6 +8,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 option(DTPLAN_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
 option(DTPLAN_PRECOMPILED_HEADERS "Precompile the standard headers" OFF)
+set(DTPLAN_SANITIZERS "" CACHE STRING "What to give -fsanitize, such as address,undefined")
 
 include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
@@ -15,9 +16,7 @@ include(cmake/Modules.cmake)
 # A folder may use only what it links, and links only folders above it in this list.
 foreach(folder base calendar tabular knowledge settings sql jinja project model catalog resolve refresh schedule cost
                pipelines analysis optimize change account api render cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
-    add_subdirectory(src/${folder})
-  endif()
+  add_subdirectory(src/${folder})
 endforeach()
 
 if(DTPLAN_TESTS)

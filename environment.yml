@@ -4,14 +4,18 @@ channels:
   - conda-forge
 dependencies:
   - gxx=15
+  # The oldest glibc that the binary runs on.
+  - sysroot_linux-64=2.28
   - cmake>=3.28
   - ninja
   - ccache
-  # These four must be of one version.
+  # These must be of one version.
   - clang=22.1.0
   - clangxx=22.1.0
   - clang-tools=22.1.0
   - lld=22.1.0
+  - compiler-rt=22.1.0
+  - llvm-tools=22.1.0
   - antlr=4.13.1
   - antlr-cpp-runtime=4.13.1
   - libboost-headers=1.91

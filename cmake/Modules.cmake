@@ -1,6 +1,11 @@
 # Designated initialisers that leave members at their defaults are this code's way to name arguments.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 
+if(DTPLAN_SANITIZERS)
+  add_compile_options(-fsanitize=${DTPLAN_SANITIZERS} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${DTPLAN_SANITIZERS})
+endif()
+
 # More compilers than cores only costs memory.
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 set_property(GLOBAL PROPERTY JOB_POOLS compilers=${cores})

@@ -59,7 +59,7 @@ use_build_environment() {
   export CMAKE_PREFIX_PATH=$environment
   # CMake remembers its compiler, so builds made with another environment start again.
   if [[ $(cat build/environment 2>/dev/null) != "$environment" ]]; then
-    rm -rf build/release build/quick
+    rm -rf build/{release,quick,address,thread,fuzz}
     mkdir -p build
     echo "$environment" >build/environment
   fi

@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python=3.10
   - pytest
+  - pytest-xdist
   - ruff
   - mypy
   - shellcheck
@@ -17,3 +18,8 @@ dependencies:
   - actionlint
   - croniter
   - cryptography
+  - jsonschema
+  - pip
+  - fish
+  - zsh
+  - groff

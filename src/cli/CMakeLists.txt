@@ -5,7 +5,7 @@ set_source_files_properties(arguments.cpp gate.cpp PROPERTIES COMPILE_DEFINITION
 add_executable(dtplan main.cpp)
 target_link_libraries(dtplan PRIVATE dtplan_cli)
 set_target_properties(dtplan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} SKIP_BUILD_RPATH ON)
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT DTPLAN_SANITIZERS)
   target_link_options(dtplan PRIVATE -static-libstdc++ -static-libgcc)
 endif()
 install(TARGETS dtplan)
