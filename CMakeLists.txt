@@ -11,6 +11,7 @@ option(DTPLAN_PRECOMPILED_HEADERS "Precompile the standard headers" OFF)
 set(DTPLAN_SANITIZERS "" CACHE STRING "What to give -fsanitize, such as address,undefined")
 
 include(cmake/Dependencies.cmake)
+include(cmake/CompilerCache.cmake)
 include(cmake/Modules.cmake)
 
 # A folder may use only what it links, and links only folders above it in this list.

@@ -3,13 +3,6 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.4 REQUIRED)
 find_program(ANTLR_TOOL antlr4 REQUIRED)
 
-find_program(CCACHE ccache)
-if(CCACHE)
-  # Without these, ccache gives up on every file that uses a precompiled header.
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE} sloppiness=pch_defines,time_macros depend_mode=true)
-  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
-endif()
-
 # For libraries whose packages ship no CMake file, or one that links the shared build.
 function(dtplan_import target header)
   cmake_parse_arguments(ARG "" "LIBRARY;SUBFOLDER" "DEFINES" ${ARGN})

@@ -1,6 +1,10 @@
 # Designated initialisers that leave members at their defaults are this code's way to name arguments.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 
+# The same objects go into the program and the shared library. Those for a program alone would not do, because of how
+# they reach thread-local variables. The other two options keep the code as fast.
+add_compile_options(-fPIC -fno-semantic-interposition -fvisibility=hidden)
+
 if(DTPLAN_SANITIZERS)
   add_compile_options(-fsanitize=${DTPLAN_SANITIZERS} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${DTPLAN_SANITIZERS})
