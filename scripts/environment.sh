@@ -10,13 +10,20 @@ fail() {
   exit 2
 }
 
+# DTPLAN_MICROMAMBA_MIRROR stands in for the address of the releases. The checksum holds whatever the source.
 download_micromamba() {
   local target=$1
-  local releases=https://github.com/mamba-org/micromamba-releases/releases/download
-  [[ $(uname -sm) == "Linux x86_64" ]] || fail "install micromamba, mamba or conda, then run this again"
-  curl --fail --silent --show-error --location --output "$target.part" \
-    "$releases/$micromamba_release/micromamba-linux-64" ||
-    fail "could not download micromamba; install it, mamba or conda, then run this again"
+  local releases=${DTPLAN_MICROMAMBA_MIRROR:-https://github.com/mamba-org/micromamba-releases/releases/download}
+  local url=${releases%/}/$micromamba_release/micromamba-linux-64
+  local advice="install micromamba, mamba or conda, then run this again"
+  [[ $(uname -sm) == "Linux x86_64" ]] || fail "$advice"
+  command -v curl >/dev/null || fail "there is no curl to download micromamba with; $advice"
+  echo "dev: downloading micromamba $micromamba_release, once" >&2
+  if ! curl --fail --silent --show-error --location --connect-timeout 30 --speed-limit 1 --speed-time 60 \
+    --output "$target.part" "$url"; then
+    rm -f "$target.part"
+    fail "could not download micromamba; $advice"
+  fi
   if [[ $(sha256sum <"$target.part") != "$micromamba_sha256 "* ]]; then
     rm -f "$target.part"
     fail "the downloaded micromamba has the wrong checksum, so it was deleted"
@@ -25,29 +32,31 @@ download_micromamba() {
   mv "$target.part" "$target"
 }
 
-create_environment() {
-  local file=$1 prefix=$2
+# Sets `creator` to the command that creates an environment.
+find_creator() {
+  local downloaded=$cache/micromamba-$micromamba_release
   if command -v micromamba >/dev/null; then
-    micromamba create --yes --prefix "$prefix" --file "$file"
+    creator=(micromamba create)
   elif command -v mamba >/dev/null; then
-    mamba env create --yes --prefix "$prefix" --file "$file"
+    creator=(mamba env create)
   elif command -v conda >/dev/null; then
-    conda env create --yes --prefix "$prefix" --file "$file"
+    creator=(conda env create)
   else
-    [[ -x $cache/micromamba ]] || download_micromamba "$cache/micromamba"
-    "$cache/micromamba" create --yes --root-prefix "$cache/mamba" --prefix "$prefix" --file "$file"
+    [[ -x $downloaded ]] || download_micromamba "$downloaded"
+    creator=("$downloaded" create --root-prefix "$cache/mamba")
   fi
 }
 
 # An environment is named after its file's content, so an edit gives a fresh one.
 use_environment() {
-  local file=$1
+  local file=$1 creator
   environment=$cache/env-$(cksum <"$file" | cut -d' ' -f1)
   if [[ ! -f $environment/.complete ]]; then
-    echo "dev: installing the packages of $file, once" >&2
     mkdir -p "$cache"
+    find_creator
+    echo "dev: installing the packages of $file, once" >&2
     rm -rf "$environment"
-    create_environment "$file" "$environment" >"$environment.log" 2>&1 ||
+    "${creator[@]}" --yes --prefix "$environment" --file "$file" >"$environment.log" 2>&1 ||
       fail "could not install them:"$'\n'"$(tail -n 20 "$environment.log")"
     touch "$environment/.complete"
   fi
