@@ -13,12 +13,17 @@ set(DTPLAN_SANITIZERS "" CACHE STRING "What to give -fsanitize, such as address,
 include(cmake/Dependencies.cmake)
 include(cmake/CompilerCache.cmake)
 include(cmake/Modules.cmake)
+include(cmake/SelfContained.cmake)
 
 # A folder may use only what it links, and links only folders above it in this list.
 foreach(folder base calendar tabular knowledge settings sql jinja project model catalog resolve refresh schedule cost
                pipelines analysis optimize change account api render cli)
   add_subdirectory(src/${folder})
 endforeach()
+
+if(NOT DTPLAN_SANITIZERS)
+  include(cmake/Install.cmake)
+endif()
 
 if(DTPLAN_TESTS)
   enable_testing()

@@ -38,7 +38,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        hash=$(find CMakeLists.txt environment.yml cmake grammar include rules src -type f -print0 |
+        hash=$(find CMakeLists.txt CMakePresets.json environment.yml cmake grammar include rules src -type f -print0 |
           sort -z | xargs -0 sha256sum | sha256sum)
         echo "hash=${hash:0:32}" >>"$GITHUB_OUTPUT"
     - id: cache

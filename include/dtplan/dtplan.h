@@ -1,77 +1,15 @@
 #pragma once
 
-#include <map>
-#include <optional>
+#include <memory>
+#include <new>
 #include <stdexcept>
-#include <string>
-#include <vector>
+#include <utility>
 
-// dtplan as a library: analyse a project, get a plan. The fields mean what those of `dtplan plan --format json` do.
-// Later releases may add members, and never rename or remove one.
+#include "dtplan/detail/wire.h"
+#include "dtplan/values.h"
+
+// dtplan as a library: analyse a project, get a plan. Needs C++17.
 namespace dtplan::api {
-
-struct Options {
-  std::vector<std::string> paths;  // files or folders; the working directory when empty
-  std::string config;              // the settings file; the nearest dtplan.toml when empty
-  std::map<std::string, std::string> variables;
-  std::string target;
-  unsigned jobs = 0;  // one for each core
-};
-
-enum class Verdict { incremental, full, rejected, unknown };
-enum class Confidence { certain, likely, unknown };
-enum class Severity { error, warning, note };
-
-// Lines and columns start at 1 and count characters; `end_column` is one past the last.
-struct Place {
-  std::string file;
-  int line = 0;
-  int column = 0;
-  int end_line = 0;
-  int end_column = 0;
-};
-
-struct Range {
-  double low = 0;
-  double expected = 0;
-  double high = 0;
-};
-
-struct Reason {
-  std::string rule;
-  std::string message;
-  std::optional<Place> place;
-  std::vector<std::string> via;
-};
-
-struct DynamicTable {
-  std::string project;
-  std::string name;
-  std::optional<Place> place;
-  Verdict verdict = Verdict::unknown;
-  std::optional<std::string> refresh_mode;
-  Confidence confidence = Confidence::unknown;
-  std::vector<Reason> reasons;
-  std::optional<double> effective_lag_seconds;
-  std::optional<Range> credits_per_month;
-};
-
-struct Finding {
-  std::string rule;
-  Severity severity = Severity::warning;
-  Confidence confidence = Confidence::unknown;
-  std::string message;
-  std::string help;
-  std::string object;
-  std::optional<Place> place;
-};
-
-struct Plan {
-  std::vector<DynamicTable> dynamic_tables;
-  std::vector<Finding> findings;
-  Range credits_per_month;
-  std::size_t failed_statements = 0;  // that matter, and were not understood
-};
 
 // The job could not be done: a missing path, say, or wrong settings.
 class Error : public std::runtime_error {
@@ -79,6 +17,13 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-Plan plan(const Options& options);
+// Throws Error, or std::bad_alloc.
+inline Plan plan(const Options& options) {
+  const std::unique_ptr<char, decltype(&dtplan_free)> bytes(dtplan_plan(detail::encode(options).data()), dtplan_free);
+  if (!bytes) throw std::bad_alloc();
+  auto reply = detail::decode<detail::Reply>(bytes.get());
+  if (reply.error) throw Error(*reply.error);
+  return std::move(reply.plan);
+}
 
 }  // namespace dtplan::api

@@ -1,6 +1,7 @@
+#include <new>
+
 #include "analysis/analysis.h"
-#include "base/error.h"
-#include "dtplan/dtplan.h"
+#include "dtplan/detail/wire.h"
 
 namespace dtplan::api {
 namespace {
@@ -44,18 +45,33 @@ Plan plan_of(const analysis::Analysis& analysis) {
   return result;
 }
 
-}  // namespace
-
-Plan plan(const Options& options) {
+detail::Reply answer(const Options& options) {
   try {
-    return plan_of(analysis::analyze({.input = {.paths = options.paths,
-                                                .variables = options.variables,
-                                                .target = options.target,
-                                                .jobs = options.jobs},
-                                      .config = options.config}));
-  } catch (const dtplan::Error& error) {
-    throw Error(error.what());
+    return {.plan = plan_of(analysis::analyze({.input = {.paths = options.paths,
+                                                         .variables = options.variables,
+                                                         .target = options.target,
+                                                         .jobs = options.jobs},
+                                               .config = options.config}))};
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    return {.error = error.what()};
   }
 }
 
+}  // namespace
 }  // namespace dtplan::api
+
+char* dtplan_plan(const char* request) noexcept {
+  using namespace dtplan::api;
+  try {
+    const std::string reply = detail::encode(answer(detail::decode<Options>(request)));
+    char* bytes = new char[reply.size()];
+    reply.copy(bytes, reply.size());
+    return bytes;
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
+
+void dtplan_free(char* reply) noexcept { delete[] reply; }

@@ -1,11 +1,9 @@
 dtplan_module(cli USES render LIBRARIES CLI11::CLI11)
 dtplan_list_files(dtplan_cli commands ${CMAKE_CURRENT_SOURCE_DIR}/commands DTPLAN_COMMAND)
-set_source_files_properties(arguments.cpp gate.cpp PROPERTIES COMPILE_DEFINITIONS DTPLAN_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(arguments.cpp gate.cpp man_page.cpp
+  PROPERTIES COMPILE_DEFINITIONS DTPLAN_VERSION="${PROJECT_VERSION}")
 
 add_executable(dtplan main.cpp)
 target_link_libraries(dtplan PRIVATE dtplan_cli)
-set_target_properties(dtplan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} SKIP_BUILD_RPATH ON)
-if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT DTPLAN_SANITIZERS)
-  target_link_options(dtplan PRIVATE -static-libstdc++ -static-libgcc)
-endif()
-install(TARGETS dtplan)
+set_target_properties(dtplan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+dtplan_link_self_contained(dtplan)

@@ -8,39 +8,17 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/usage.h"
 
 namespace dtplan::cli {
 namespace {
 
 using Kind = Option::Kind;
 
-constexpr std::string_view general_examples =
-    "dtplan plan                 each table's mode, lag and cost, for the SQL in this folder\n"
-    "dtplan check models/        what is wrong; exits 1 if something certain is\n"
-    "dtplan explain DAILY_SALES  why this mode, this lag, this cost\n"
-    "dtplan COMMAND --help       a command's options and examples";
-
 std::string examples_text(std::string_view examples) {
   std::string text = "\nEXAMPLES:\n";
   for (const std::string_view line : split(trim(examples), '\n')) text += fmt("  {}\n", line);
   return text;
-}
-
-std::vector<Option> options_of(const Command& command) {
-  std::vector<Option> options = command.options;
-  if (!command.formats.empty())
-    options.push_back({"--format", Kind::value, fmt("The output's format; {} unless given", command.formats.front()),
-                       "FORMAT", command.formats});
-  if (command.takes_paths) {
-    options.push_back({"PATH", Kind::repeated, "Files or folders, or - for standard input; this folder unless given"});
-    options.push_back({"--var", Kind::repeated, "A value for a template's placeholder", "NAME=VALUE"});
-    options.push_back({"--target", Kind::value, "The DCM or dbt target to render for", "NAME"});
-  }
-  options.push_back({"--config", Kind::value, "The settings file; the nearest dtplan.toml unless given", "FILE"});
-  options.push_back({"--jobs", Kind::value, "How many threads to use; one for each core unless given", "N"});
-  options.push_back({"--color", Kind::value, "When to use colour", "WHEN", {"auto", "always", "never"}});
-  options.push_back({"-v,--verbose", Kind::flag, "Show notes, and shorten no list"});
-  return options;
 }
 
 void declare(CLI::App& app, const Option& option) {
@@ -49,11 +27,10 @@ void declare(CLI::App& app, const Option& option) {
     return;
   }
   CLI::Option* added = app.add_option(option.names)->description(option.help)->type_name(option.value_name);
-  const bool is_positional = !option.names.starts_with('-');
   if (option.kind == Kind::required) added->required();
-  if (option.kind == Kind::repeated && is_positional) added->expected(0, -1)->allow_extra_args();
+  if (option.kind == Kind::repeated && is_positional(option)) added->expected(0, -1)->allow_extra_args();
   if (option.kind == Kind::repeated) added->take_all();
-  if (option.kind != Kind::repeated && !is_positional) added->take_last();
+  if (option.kind != Kind::repeated && !is_positional(option)) added->take_last();
   if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
 }
 
@@ -121,8 +98,7 @@ ParsedArguments parse_arguments(std::span<const Command> commands, std::vector<s
   if (!command && !arguments.empty() && !arguments.front().starts_with('-'))
     refuse_command(commands, arguments.front());
 
-  CLI::App app("Predicts the refresh mode, lag and cost of Snowflake dynamic tables from their SQL, with no account.",
-               "dtplan");
+  CLI::App app(std::string(program_summary), "dtplan");
   app.set_version_flag("--version", "dtplan " DTPLAN_VERSION);
   for (const Command& candidate : commands) {
     CLI::App* subcommand =
