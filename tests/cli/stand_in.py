@@ -17,6 +17,8 @@ from account_data import as_text
 
 LIMIT = 10_000
 PARTITION_ROWS = 3_000
+TOKEN = "t0k3n-s3cr3t"
+BY_TOKEN = {"authenticator": "PROGRAMMATIC_ACCESS_TOKEN", "token": TOKEN}
 
 
 def environment(workspace, **variables):
@@ -131,6 +133,11 @@ class Snowflake(Server):
     def connection(self, **keys):
         defaults = {"account": "myorg-acct", "host": "127.0.0.1", "port": self.server_port, "protocol": self.scheme}
         return "".join(f"{key} = {json.dumps(value)}\n" for key, value in (defaults | keys).items())
+
+    def configure(self, workspace, **keys):
+        """Makes this the connection `prod` of a user whose home is the workspace."""
+        workspace.write({".snowflake/connections.toml": "[prod]\n" + self.connection(**keys or BY_TOKEN)})
+        (workspace.folder / ".snowflake/connections.toml").chmod(0o600)
 
     def respond(self, handler):
         url = urlparse(handler.path)

@@ -79,7 +79,8 @@ def test_a_write_that_fails_leaves_the_file_whole(workspace, killed):
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))
 
-    done = workspace.write({"t.sql": table("t", EXCEPT)}).run("check", "--fix", preexec_fn=limit_file_size)
+    workspace.write({"t.sql": table("t", EXCEPT)})
+    done = workspace.run("check", "--fix", preexec_fn=limit_file_size, may_die_of=signal.SIGXFSZ)
     assert done.returncode == (-signal.SIGXFSZ if killed else 2)
     assert (workspace.folder / "t.sql").read_text() == table("t", EXCEPT)
 

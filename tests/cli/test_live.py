@@ -13,10 +13,8 @@ from conftest import ROOT
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
-from stand_in import Proxy, Snowflake, Webhooks, environment
+from stand_in import BY_TOKEN, TOKEN, Proxy, Snowflake, Webhooks, environment
 
-TOKEN = "t0k3n-s3cr3t"
-BY_TOKEN = {"authenticator": "PROGRAMMATIC_ACCESS_TOKEN", "token": TOKEN}
 KEY = rsa.generate_private_key(public_exponent=65537, key_size=2048)
 FUNCTION = "information_schema.task_history"
 
@@ -36,11 +34,6 @@ def certificate(workspace, address):
     builder = builder.add_extension(x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address(address))]), False)
     text = builder.sign(KEY, hashes.SHA256()).public_bytes(serialization.Encoding.PEM).decode()
     return str(workspace.write({"server.pem": text + pem()}).folder / "server.pem")
-
-
-def configure(workspace, server, **keys):
-    workspace.write({".snowflake/connections.toml": "[prod]\n" + server.connection(**keys or BY_TOKEN)})
-    (workspace.folder / ".snowflake/connections.toml").chmod(0o600)
 
 
 def dtplan(workspace, *arguments, **variables):
@@ -76,7 +69,7 @@ def snowflake(workspace):
         "information_schema.dynamic_table_refresh_history": [refresh("SALES", before(minutes=1))],
     }
     with Snowflake(data) as server:
-        configure(workspace, server)
+        server.configure(workspace)
         yield server
 
 
@@ -102,7 +95,7 @@ def test_25000_rows_come_through_every_fault_with_none_lost_or_doubled(workspace
     runs = [run(f"T{i % 5}", start + timedelta(seconds=i // 5 * 14), "FAILED", QUERY_ID=f"q{i}") for i in range(25_000)]
     trusted = certificate(workspace, "127.0.0.1")
     with Snowflake({FUNCTION: runs}, trusted if secure else None) as server:
-        configure(workspace, server)
+        server.configure(workspace)
         server.faults = {
             "submit": [429, None, 500, 202, "drop", None, "cut", 202, 503, "half"],
             "poll": [202, 429, None, 502],
@@ -185,7 +178,7 @@ def test_a_damaged_or_newer_snapshot_is_refused(workspace, snowflake):
 def test_a_wrong_certificate_gets_no_token(workspace, address, trusted):
     file = certificate(workspace, address)
     with Snowflake(certificate=file) as server:
-        configure(workspace, server)
+        server.configure(workspace)
         done = pull(workspace, **({"SSL_CERT_FILE": file} if trusted else {}))
     assert (done.returncode, server.requests) == (2, [])
     assert "certificate is not trusted, or is for another host" in done.stderr
@@ -194,7 +187,7 @@ def test_a_wrong_certificate_gets_no_token(workspace, address, trusted):
 def test_the_environments_proxy_is_used(workspace):
     file = certificate(workspace, "127.0.0.1")
     with Snowflake(certificate=file) as server, Proxy(server) as proxy:
-        configure(workspace, server)
+        server.configure(workspace)
         assert pull(workspace, SSL_CERT_FILE=file, HTTPS_PROXY=proxy.url, NO_PROXY="127.0.0.1").returncode == 0
         assert proxy.requests == []
         assert pull(workspace, SSL_CERT_FILE=file, HTTPS_PROXY=proxy.url).returncode == 0
@@ -221,7 +214,7 @@ def test_the_key_pair_token_is_that_of_snowflakes_own_driver(workspace, snowflak
     accounts = ["myorg-my_acct", "xy12345.us-east-2.aws", "xy12345-abc.global"]
     workspace.write({"key.p8": pem("open sesame")})
     for account, theirs in zip(accounts, connectors_tokens(workspace.folder / "key.p8", accounts), strict=True):
-        configure(workspace, snowflake, account=account, user="ops_bot", private_key_file="~/key.p8")
+        snowflake.configure(workspace, account=account, user="ops_bot", private_key_file="~/key.p8")
         assert pull(workspace, PRIVATE_KEY_PASSPHRASE="open sesame").returncode == 0
         headers = snowflake.requests[-1]["headers"]
         header, payload, signature = headers["Authorization"].removeprefix("Bearer ").split(".")
@@ -272,7 +265,7 @@ def test_values_come_from_where_snowflake_cli_takes_them(workspace, snowflake):
     ],
 )
 def test_a_connection_that_cannot_work_says_what_to_set_up(workspace, snowflake, keys, cause):
-    configure(workspace, snowflake, **keys)
+    snowflake.configure(workspace, **keys)
     done = pull(workspace)
     assert (done.returncode, snowflake.requests) == (2, [])
     assert cause in done.stderr
