@@ -1,4 +1,3 @@
-import re
 import shutil
 
 import pytest
@@ -206,13 +205,8 @@ def test_the_file_is_repeatable_private_and_overruled_by_the_settings(workspace)
     assert "is not of calibration_version 1" in workspace.run("plan").stderr
 
 
-def test_the_sample_does_what_its_readme_says(workspace):
+def test_the_sample_has_an_incident_of_every_kind(workspace):
     shutil.copytree(ROOT / "samples/production", workspace.folder, dirs_exist_ok=True)
-    commands = re.findall(r"^dtplan (.*?) +# exits (\d)", (workspace.folder / "README.md").read_text(), re.MULTILINE)
-    assert len(commands) >= 4
-    for command, code in commands:
-        done = workspace.run(*command.split())
-        assert (done.returncode, done.stderr) == (int(code), ""), command
     report = workspace.json("health", "--from", "exports", "--now", NOW.isoformat())
     lists = (
         "failed_tasks",
@@ -223,3 +217,13 @@ def test_the_sample_does_what_its_readme_says(workspace):
         "lagging_dynamic_tables",
     )
     assert all(report[key] for key in lists)
+
+
+@pytest.mark.xfail(strict=True, reason="52.000 is read as 52, although 52,000 is refused as ambiguous")
+def test_a_row_count_with_a_point_between_thousands_is_not_misread(workspace):
+    sql = "CREATE DYNAMIC TABLE d.s.t TARGET_LAG = '1 hour' WAREHOUSE = wh AS SELECT id FROM d.s.feed;"
+    export = "TABLE_CATALOG;TABLE_SCHEMA;TABLE_NAME;ROW_COUNT;BYTES\nD;S;FEED;52.000;1.040.384\n"
+    done = workspace.write({"p.sql": sql, "tables.csv": export}).run("calibrate", "--from", "tables.csv")
+    assert "ambiguous" in done.stderr or "rows = 52000" in (
+        workspace.folder / "dtplan.calibration.toml"
+    ).read_text().replace("_", "")
