@@ -62,6 +62,10 @@ def test_every_command_and_option_completes(shell):
                 assert shell.complete(f"{command} {name[:-1]}").rstrip("=") == name, command
 
 
+def test_the_bash_script_passes_shellcheck():
+    run("shellcheck", "--shell=bash", "-", input=run(BINARY, "completions", "bash").stdout)
+
+
 def test_the_zsh_script_can_be_sourced_too():
     script = 'autoload compinit; compinit -u -D; source <("$0" completions zsh); print $_comps[dtplan]'
     assert run("zsh", "-f", "-c", script, BINARY).stdout == "_dtplan\n"

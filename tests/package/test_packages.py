@@ -113,7 +113,7 @@ def test_the_clone_took_its_objects_from_the_cache(made):
     entries = (made.folder / "ccache.log").read_text().split("# ")[1:]
     compiled = [entry.split()[0] for entry in entries if "_cache_hit" not in entry]
     assert len(entries) > 100
-    assert [name for name in compiled if "cmake_pch" not in name] == []
+    assert [name for name in compiled if "cmake_pch" not in name] == [], "is build/release stale, or ccache cleared?"
 
 
 def test_another_checkout_makes_the_same_bytes(made, tmp_path):

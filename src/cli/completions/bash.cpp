@@ -53,8 +53,8 @@ std::string arms(std::string_view command, const std::vector<Option>& options) {
   int position = 0;
   for (const Option& option : options) {
     if (is_positional(option)) {
-      const std::string at = option.kind == Option::Kind::repeated ? "[1-9]*" : std::to_string(++position);
-      text += arm(fmt("'{} '{}", command, at), offer_for(option));
+      const bool repeats = option.kind == Option::Kind::repeated;
+      text += arm(repeats ? fmt("'{} '[1-9]*", command) : fmt("'{} {}'", command, ++position), offer_for(option));
       continue;
     }
     for (const std::string_view name : split(option.names, ',')) {
