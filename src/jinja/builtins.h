@@ -17,6 +17,7 @@ std::optional<Value> global_function(std::string_view name);
 
 std::string percent_format(std::string_view pattern, const Value& values);
 std::string brace_format(std::string_view pattern, const Arguments& arguments);
+std::size_t find_text(std::string_view text, std::string_view wanted);  // in linear time, unlike the library's find()
 std::string to_json(const Value& value, int depth = 0);
 
 // The tables behind them. A builtin is given the filter's input or the method's owner.

@@ -9,9 +9,17 @@
 
 namespace dtplan::jinja {
 
-inline constexpr std::uint64_t step_limit = 5'000'000;
-inline constexpr std::size_t output_limit = std::size_t{64} << 20U;  // beyond the size of the template itself
-inline constexpr int call_limit = 100;                               // macros and includes within one another
+// A fuzzer would spend its time on the way to the limits.
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+inline constexpr unsigned limit_shrink = 256;
+#else
+inline constexpr unsigned limit_shrink = 1;
+#endif
+
+inline constexpr std::uint64_t step_limit = 5'000'000 / limit_shrink;
+inline constexpr std::size_t output_limit = (std::size_t{64} << 20U) / limit_shrink;  // beyond the template's own size
+inline constexpr std::size_t held_limit = 4 * output_limit;                           // of all values at one time
+inline constexpr int call_limit = 100;  // macros and includes within one another
 
 class Error : public std::runtime_error {
  public:

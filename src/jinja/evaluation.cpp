@@ -18,11 +18,10 @@ std::size_t bytes_of(const Value& value) {
 
 Value Renderer::evaluate(const Expression& expression, const Frame& frame) {
   visit(frame, expression.extent);
+  const Evaluation deeper(budget());
   Value value = compute(expression, frame);
-  // Work on a large value counts for more. A list is shared, so naming one is free.
-  const std::size_t bytes = expression.kind == Kind::variable && value.list() ? 0 : bytes_of(value);
-  check_size(bytes);
-  step(1 + bytes / 256);
+  check_size(bytes_of(value));
+  spend_bytes(bytes_in_step + (value.mapped() ? bytes_of(value) : 0));  // any other counted its own copy
   return value;
 }
 
@@ -104,7 +103,6 @@ Value Renderer::conditional(const Expression& expression, const Frame& frame) {
 Value Renderer::builtin(const Expression& expression, const Frame& frame) {
   const Value input = evaluate(expression.operands[0], frame);
   const Arguments given = arguments(expression, frame);
-  step(bytes_of(input) / 256);
   return expression.kind == Kind::filter ? apply_filter(expression.name, input, given)
                                          : apply_test(expression.name, input, given);
 }

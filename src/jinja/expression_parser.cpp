@@ -160,7 +160,11 @@ Expression ExpressionParser::comparison() {
   while (more()) {
     std::string operation = accept("not") ? "not " : "";
     operation += spelling(next());
+    const int chains_before = chains_;
     Expression right = arithmetic(0);
+    // The middle is copied, which would double at every level.
+    if (more() && chains_++ != chains_before)
+      fail("a chain of comparisons in the middle of another is not supported", right.extent);
     Expression following = more() ? right : Expression();
     Expression link = node(Kind::binary, begin, operation, operands(std::move(left), std::move(right)));
     chain = chain ? node(Kind::logical, begin, "and", operands(std::move(*chain), std::move(link))) : std::move(link);

@@ -63,6 +63,7 @@ class ExpressionParser {
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
   int depth_ = 0;
+  int chains_ = 0;  // of comparisons, so far
 };
 
 // A list that is moved together; an initializer list would copy whole trees.

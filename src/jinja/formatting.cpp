@@ -2,8 +2,8 @@
 #include <cstdlib>
 
 #include "base/text.h"
+#include "jinja/budget.h"
 #include "jinja/builtins.h"
-#include "jinja/error.h"
 #include "jinja/operators.h"
 
 namespace dtplan::jinja {
@@ -16,6 +16,7 @@ std::string convert(const Value& value, std::string_view flags, char conversion)
   const auto dot = digits.find('.');
   const auto precision = dot == std::string::npos ? 6 : std::strtoul(digits.c_str() + dot + 1, nullptr, 10);
   check_size(std::max(width, precision));
+  spend_bytes(width + precision);
   std::string text = conversion == 'r' ? value.repr() : value.text();
   if (conversion != 's' && conversion != 'r' && !value.opaque()) {
     if (!value.number()) throw Error(fmt("the format `{}` needs a number, not {}", conversion, value.type_name()));
@@ -109,6 +110,7 @@ std::string to_json(const Value& value, int depth) {
   if (value.dict()) std::ranges::sort(items, {}, &Value::text);
   std::string result;
   for (const Value& held : items) {
+    spend_bytes(sizeof(Value));
     if (!result.empty()) result += ", ";
     if (value.dict()) result += json_string(held.text()) + ": ";
     result += to_json(value.dict() ? *value.dict()->find(held) : held, depth + 1);

@@ -30,7 +30,7 @@ Value Renderer::closure(const Statement& definition, const Frame& frame) {
   return function([this, &definition, frame](const Arguments& given) -> Value {
     const Deeper deeper(*this);
     const Frame inner = frame.inner();
-    step(8);
+    spend_steps(8);
     bind(definition, given, inner);
     MappedText out;
     try {
@@ -73,19 +73,21 @@ void Renderer::load(const Statement& statement, const Frame& frame, MappedText& 
   if (!loaded) throw Error(fmt("the template `{}` is not in the project", name), Error::Kind::unavailable);
   if (std::ranges::count(loading_, loaded) > call_limit / 10) throw Error(fmt("`{}` includes itself, in a loop", name));
 
+  spend_steps(8);
   const Deeper deeper(*this, loaded);
   const Frame module{loaded, frame.inner().scope};
   MappedText discarded;
   run(loaded->body, module, statement.kind == Statement::Kind::include ? out : discarded);
-  Dict exported;
-  for (const auto& [key, value] : module.scope->names) exported.set(key, value);
-  const Value exports = std::move(exported);
-  if (statement.kind == Statement::Kind::import) {
-    frame.scope->names[statement.name] =
-        Object{.text = "<module>", .attribute = [exports](std::string_view key) { return attribute(exports, key); }};
-  }
+  if (statement.kind == Statement::Kind::include) return;
+  closed_over_.push_back(module.scope);
+  const auto exported = [scope = module.scope](std::string_view key) {
+    const auto found = scope->names.find(key);
+    return found == scope->names.end() ? Value(Undefined{std::string(key)}) : found->second;
+  };
+  if (statement.kind == Statement::Kind::import)
+    frame.scope->names[statement.name] = Object{.text = "<module>", .attribute = exported};
   for (const Expression& wanted : std::span(statement.expressions).subspan(1)) {
-    frame.scope->names[wanted.operands[0].name] = attribute(exports, wanted.name);
+    frame.scope->names[wanted.operands[0].name] = exported(wanted.name);
   }
 }
 

@@ -23,6 +23,7 @@ Values::iterator position_of(Owner list, Given given) {
 Value insert_at(Owner list, std::int64_t index, const Values& added) {
   Values& items = list.list()->items;
   check_size((items.size() + added.size()) * sizeof(Value));
+  for (const Value& item : added) refuse_cycle(list, item);
   const auto size = std::ssize(items);
   items.insert_range(items.begin() + std::clamp<std::int64_t>(index < 0 ? index + size : index, 0, size), added);
   return {};
@@ -77,10 +78,10 @@ const Builtins& list_methods() {
 Value update(Owner dict, Given given) {
   for (const Value& other : given.positional) {
     for (const Value& pair : iterate(other.dict() ? apply_filter("items", other, {}) : other)) {
-      dict.dict()->set(item(pair, 0), item(pair, 1));
+      set_entry(dict, item(pair, 0), item(pair, 1));
     }
   }
-  for (const auto& argument : given.named) dict.dict()->set(argument.name, argument.value);
+  for (const auto& argument : given.named) set_entry(dict, argument.name, argument.value);
   return {};
 }
 
@@ -112,7 +113,7 @@ const Builtins& dict_methods() {
       {"setdefault",
        [](Owner dict, Given given) {
          Value kept = get(dict, given);
-         dict.dict()->set(given.required(0, "key"), kept);
+         set_entry(dict, given.required(0, "key"), kept);
          return kept;
        }},
   };
@@ -130,7 +131,8 @@ Value range(Given given) {
   check_size(static_cast<std::size_t>(count) * sizeof(Value));
   Values numbers;
   while (static_cast<double>(numbers.size()) < count) {
-    numbers.emplace_back(static_cast<std::int64_t>(start + step * static_cast<double>(numbers.size())));
+    const double number = start + step * static_cast<double>(numbers.size());
+    numbers.emplace_back(static_cast<std::int64_t>(std::clamp(number, -9e18, 9e18)));
   }
   return numbers;
 }
@@ -155,8 +157,8 @@ Value zip(Given given) {
 }
 
 Value joiner(Given given) {
-  return function([separator = given.get(0, "sep", ", "), used = std::make_shared<bool>(false)](Given) {
-    return std::exchange(*used, true) ? separator : Value("");
+  return function([separator = given.get(0, "sep", ", ").text(), used = std::make_shared<bool>(false)](Given) {
+    return std::exchange(*used, true) ? Value(separator) : Value("");
   });
 }
 

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "jinja/budget.h"
 #include "jinja/builtins.h"
-#include "jinja/error.h"
 
 namespace dtplan::jinja {
 namespace {
@@ -76,7 +76,7 @@ Value contains(const Value& container, const Value& wanted) {
   bool found = false;
   bool uncertain = wanted.is_uncertain() || container.is_uncertain();
   if (container.string() && wanted.string()) {
-    found = container.string()->contains(*wanted.string());
+    found = find_text(*container.string(), *wanted.string()) != std::string_view::npos;
   } else if (container.dict()) {
     found = container.dict()->find(wanted) != nullptr;
   } else if (container.list()) {
@@ -103,6 +103,7 @@ Value compare(std::string_view operation, const Value& left, const Value& right)
 
 bool equal(const Value& a, const Value& b, int depth) {
   check_nesting(depth);
+  spend_bytes(sizeof(Value) + a.string().value_or("").size());
   if (a.integer() && b.integer()) return a.integer() == b.integer();
   if (a.number()) return a.number() == b.number();
   if (a.string()) return a.string() == b.string();
@@ -122,6 +123,7 @@ bool equal(const Value& a, const Value& b, int depth) {
 
 bool less(const Value& a, const Value& b, int depth) {
   check_nesting(depth);
+  spend_bytes(sizeof(Value) + a.string().value_or("").size());
   if (a.number() && b.number()) return a.number() < b.number();
   if (a.string() && b.string()) return a.string() < b.string();
   if (a.opaque() || b.opaque()) return a.text() < b.text();
@@ -214,6 +216,28 @@ Values iterate(const Value& iterable) {
     throw Error(fmt("cannot loop over {}", iterable.type_name()));
   }
   return items;
+}
+
+void refuse_cycle(const Value& owner, const Value& added, int depth) {
+  if (!added.list() && !added.dict()) return;
+  check_nesting(depth + 1);
+  if (added.list() == owner.list() && added.dict() == owner.dict())
+    throw Error(fmt("{} that holds itself is not supported", owner.type_name()), Error::Kind::unavailable);
+  spend_bytes(sizeof(Value) * (1 + (added.list() ? added.list()->items.size() : added.dict()->entries().size()) / 4));
+  if (added.list()) {
+    for (const Value& held : added.list()->items) refuse_cycle(owner, held, depth + 1);
+    return;
+  }
+  for (const auto& [key, held] : added.dict()->entries()) {
+    refuse_cycle(owner, key, depth + 1);
+    refuse_cycle(owner, held, depth + 1);
+  }
+}
+
+void set_entry(const Value& dict, const Value& key, const Value& value) {
+  refuse_cycle(dict, key);
+  refuse_cycle(dict, value);
+  dict.dict()->set(key, value);
 }
 
 Value opaque_call(std::string_view label, const Arguments& arguments) {

@@ -10,9 +10,11 @@ namespace {
 
 using Kind = Statement::Kind;
 
-Value loop_state(std::shared_ptr<const Values> items, std::size_t index) {
-  return Object{.text = "<loop>", .attribute = [items = std::move(items), index](auto name) -> std::optional<Value> {
-                  const std::size_t size = items->size();
+// It does not keep the items, since one of them may come to hold it.
+Value loop_state(const std::shared_ptr<const Values>& all, std::size_t index) {
+  return Object{.text = "<loop>",
+                .attribute = [all = std::weak_ptr(all), size = all->size(), index](auto name) -> std::optional<Value> {
+                  const auto items = all.lock();
                   if (name == "index") return index + 1;
                   if (name == "index0") return index;
                   if (name == "revindex") return size - index;
@@ -20,8 +22,8 @@ Value loop_state(std::shared_ptr<const Values> items, std::size_t index) {
                   if (name == "first") return index == 0;
                   if (name == "last") return index + 1 == size;
                   if (name == "length") return size;
-                  if (name == "previtem" && index > 0) return (*items)[index - 1];
-                  if (name == "nextitem" && index + 1 < size) return (*items)[index + 1];
+                  if (name == "previtem" && items && index > 0) return (*items)[index - 1];
+                  if (name == "nextitem" && items && index + 1 < size) return (*items)[index + 1];
                   if (name != "cycle") return std::nullopt;
                   return function([index](const Arguments& given) {
                     return given.required(index % std::max<std::size_t>(given.positional.size(), 1), "item");
@@ -38,6 +40,7 @@ Renderer::~Renderer() {
 Value Renderer::guarded(const Template* root, const std::function<Value()>& work) {
   if (root) root_ = root;
   try {
+    const Evaluation outermost(budget());
     return work();
   } catch (Error& error) {
     if (!error.span && current_) error.span = current_->span(place_);
@@ -67,13 +70,6 @@ Value Renderer::call(const Value& callee, const Arguments& arguments) {
 
 Span Renderer::place_in_root() const { return root_ ? root_->span(root_place_) : Span(); }
 
-void Renderer::step(std::size_t cost) {
-  steps_ += cost;
-  if (steps_ > step_limit) {
-    throw Error(fmt("the template takes more than the limit of {} steps", step_limit), Error::Kind::limit);
-  }
-}
-
 void Renderer::visit(const Frame& frame, Extent extent) {
   current_ = frame.source;
   place_ = extent;
@@ -83,7 +79,7 @@ void Renderer::visit(const Frame& frame, Extent extent) {
 void Renderer::guess(const Frame& frame, const Expression& condition, const Value& value, std::string_view construct,
                      std::string_view assumed) {
   const Span span = frame.source->span(condition.extent);
-  if (std::ranges::contains(guesses_, span, &Guess::condition)) return;
+  if (!guessed_.emplace(frame.source, &condition).second) return;
   std::string_view label = value.opaque()->label;
   while (label.starts_with("not(")) label.remove_prefix(4);
   guesses_.push_back(
@@ -91,11 +87,12 @@ void Renderer::guess(const Frame& frame, const Expression& condition, const Valu
 }
 
 Renderer::Flow Renderer::run(const Block& block, const Frame& frame, MappedText& out) {
+  const Evaluation deeper(budget());
   for (const Statement& statement : block) {
     visit(frame, statement.extent);
     const std::size_t before = out.text().size();
     const Flow flow = execute(statement, frame, out);
-    step(1 + (statement.blocks.empty() ? (out.text().size() - before) / 256 : 0));
+    spend_steps(1 + (statement.blocks.empty() ? (out.text().size() - before) / 256 : 0));
     check_size(out.text().size() - std::min(out.text().size(), frame.source->source.text().size()));
     if (flow != Flow::onward) return flow;
   }
@@ -142,6 +139,7 @@ Renderer::Flow Renderer::choose(const Statement& statement, const Frame& frame, 
     const Value condition = i < statement.expressions.size() ? evaluate(statement.expressions[i], frame) : Value(true);
     bool taken = condition.truth();
     if (condition.opaque()) {
+      spend_bytes(branch.empty() ? 0 : branch.back().extent.end - branch.front().extent.begin);
       taken = !branch.empty() && environment_.wants_branch &&
               environment_.wants_branch(frame.source->text({branch.front().extent.begin, branch.back().extent.end}));
       guess(frame, statement.expressions[i], condition, frame.source->text(statement.extent), taken ? "true" : "false");
@@ -157,7 +155,7 @@ Values Renderer::loop_items(const Statement& statement, const Frame& frame) {
   const Value iterable = evaluate(expressions[1], frame);
   if (iterable.opaque()) guess(frame, expressions[1], iterable, construct, "one item");
   Values items = iterate(iterable);
-  step(items.size());
+  spend_steps(items.size());
   if (expressions.size() < 3) return items;
   const Frame inner = frame.inner();
   std::erase_if(items, [&](const Value& held) {
@@ -174,7 +172,7 @@ Renderer::Flow Renderer::loop(const Statement& statement, const Frame& frame, Ma
   if (items->empty() && statement.blocks.size() > 1) return run(statement.blocks[1], frame.inner(), out);
   for (std::size_t i = 0; i < items->size(); ++i) {
     const Frame inner = frame.inner();
-    step(4);
+    spend_steps(4);
     assign(statement.expressions[0], (*items)[i], inner);
     inner.scope->names["loop"] = loop_state(items, i);
     if (run(statement.blocks[0], inner, out) == Flow::out_of_loop) break;
@@ -196,7 +194,7 @@ void Renderer::assign(const Expression& target, const Value& value, const Frame&
   } else if (target.kind == Expression::Kind::attribute) {
     const Value owner = evaluate(target.operands[0], frame);
     if (!owner.dict()) throw Error(fmt("cannot set an attribute of {}", owner.type_name()));
-    owner.dict()->set(target.name, value);
+    set_entry(owner, target.name, value);
   } else {
     const Values items = iterate(value);
     if (!value.opaque() && items.size() != target.operands.size()) {

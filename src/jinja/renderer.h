@@ -4,10 +4,11 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "jinja/error.h"
+#include "jinja/budget.h"
 #include "jinja/template.h"
 #include "jinja/value.h"
 
@@ -20,6 +21,8 @@ struct Environment {
 
   // A condition on an opaque value counts as false, unless this asks for the branch, given its source.
   std::function<bool(std::string_view branch)> wants_branch;
+
+  Budget* budget = nullptr;  // shared with other renderers on this thread; else it has its own
 
   bool unknown_names_are_opaque = true;  // else undefined, as in Jinja
   bool unknown_calls_are_opaque = false;
@@ -71,7 +74,7 @@ class Renderer {
   class Deeper;
 
   Value guarded(const Template* root, const std::function<Value()>& work);
-  void step(std::size_t cost = 1);
+  Budget& budget() { return environment_.budget ? *environment_.budget : own_budget_; }
   void visit(const Frame& frame, Extent extent);
   void guess(const Frame& frame, const Expression& condition, const Value& value, std::string_view construct,
              std::string_view assumed);
@@ -102,6 +105,7 @@ class Renderer {
 
   Environment environment_;
   std::vector<Guess> guesses_;
+  std::set<std::pair<const Template*, const Expression*>> guessed_;
   std::map<std::string, Value, std::less<>> globals_;
   std::vector<std::shared_ptr<Scope>> closed_over_;  // a macro and its scope hold each other
   std::vector<const Template*> loading_;             // the includes under way, and a null for each macro call
@@ -110,7 +114,7 @@ class Renderer {
   Extent root_place_;
   Extent place_;
   Value piped_;
-  std::uint64_t steps_ = 0;
+  Budget own_budget_;
 };
 
 }  // namespace dtplan::jinja

@@ -138,6 +138,7 @@ Value batch(Input input, Given given) {
     rows.back().list()->items.push_back(held);
   }
   const Value fill = given.get(1, "fill_with");
+  if (!fill.is_none()) check_size(size * sizeof(Value));
   if (!rows.empty() && !fill.is_none()) rows.back().list()->items.resize(size, fill);
   return rows;
 }

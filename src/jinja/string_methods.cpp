@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 
 #include "base/placeholder.h"
 #include "base/text.h"
@@ -29,7 +30,9 @@ Value recase(const Value& owner, bool (*capital)(std::string_view before)) {
 template <bool left, bool right>
 Value strip(const Value& owner, const Arguments& arguments) {
   const Value given = arguments.get(0, "chars");
-  const std::string_view unwanted = given.string().value_or(spaces);
+  std::string unwanted(given.string().value_or(spaces));
+  std::ranges::sort(unwanted);
+  unwanted.erase(std::ranges::unique(unwanted).begin(), unwanted.end());
   const std::string_view text = *owner.string();
   const std::size_t begin = left ? std::min(text.find_first_not_of(unwanted), text.size()) : 0;
   const std::size_t end = std::max(begin, right ? text.find_last_not_of(unwanted) + 1 : text.size());
@@ -45,7 +48,7 @@ Value replace(const Value& owner, const Arguments& arguments) {
   std::string_view rest = *owner.string();
   std::string result;
   for (auto left = arguments.integer(2, "count", -1); left != 0; --left) {
-    const auto at = rest.find(old_text);
+    const auto at = find_text(rest, old_text);
     if (at == nowhere) break;
     result.append(rest.substr(0, at)).append(new_text);
     check_size(result.size());
@@ -69,7 +72,7 @@ Value split_text(const Value& owner, const Arguments& arguments) {
   for (auto left = arguments.integer(1, "maxsplit", -1);; --left) {
     if (!separator) rest.remove_prefix(std::min(rest.find_first_not_of(spaces), rest.size()));
     if (!separator && rest.empty()) return parts;
-    const auto at = left == 0 ? nowhere : separator ? rest.find(*separator) : rest.find_first_of(spaces);
+    const auto at = left == 0 ? nowhere : separator ? find_text(rest, *separator) : rest.find_first_of(spaces);
     parts.emplace_back(rest.substr(0, at));
     if (at == nowhere) return parts;
     rest.remove_prefix(at + (separator ? separator->size() : 1));
@@ -122,6 +125,12 @@ Value all_are(const Value& owner, bool (*belongs)(char)) {
 
 }  // namespace
 
+std::size_t find_text(std::string_view text, std::string_view wanted) {
+  if (wanted.empty() || text.empty()) return text.find(wanted);
+  const auto* found = static_cast<const char*>(::memmem(text.data(), text.size(), wanted.data(), wanted.size()));
+  return found ? static_cast<std::size_t>(found - text.data()) : nowhere;
+}
+
 const Builtins& string_methods() {
   using Text = const Value&;
   using Given = const Arguments&;
@@ -150,7 +159,7 @@ const Builtins& string_methods() {
       {"count", [](Text text, Given given) -> Value { return split_text(text, given).list()->items.size() - 1; }},
       {"find",
        [](Text text, Given given) -> Value {
-         const auto at = text.string()->find(given.required(0, "sub").text());
+         const auto at = find_text(*text.string(), given.required(0, "sub").text());
          return at == nowhere ? Value(-1) : Value(character_count(text.string()->substr(0, at)));
        }},
       {"zfill", [](Text text, Given given) -> Value { return padding(text, given, '0') + text.text(); }},

@@ -2,19 +2,23 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/placeholder.h"
 #include "base/text.h"
-#include "jinja/error.h"
+#include "jinja/budget.h"
 
 namespace dtplan::jinja {
 namespace {
+
+constexpr int deepest_destruction = 100;
 
 int depth_of(const Value& value) {
   return value.list() ? value.list()->depth : value.dict() ? value.dict()->depth() : 0;
 }
 
 std::string key_of(const Value& key) {
+  spend_bytes(key.string().value_or("").size());
   if (const auto text = key.string()) return std::string(*text);
   return '\0' + (key.number() ? fmt("{}", *key.number()) : key.repr());
 }
@@ -43,31 +47,69 @@ std::string string_repr(std::string_view text) {
 
 }  // namespace
 
-Value::Value() = default;
-Value::Value(const Value& other) = default;
-Value::Value(Value&& other) noexcept = default;
-Value& Value::operator=(const Value& other) = default;
-Value& Value::operator=(Value&& other) noexcept = default;
-Value::~Value() = default;
+// A string that knows its place is shared, so only its last holder counts it.
+std::size_t Value::own_bytes() const {
+  if (const auto* text = std::get_if<std::string>(&data_)) return text->size();
+  if (const auto* text = std::get_if<std::shared_ptr<const MappedText>>(&data_))
+    return text->use_count() == 1 ? (*text)->text().size() : 0;
+  return opaque() ? opaque()->label.size() : undefined() ? undefined()->name.size() : 0;
+}
 
-Value::Value(bool truth) : data_(truth) {}
-Value::Value(int number) : data_(std::int64_t{number}) {}
-Value::Value(std::int64_t number) : data_(number) {}
-Value::Value(std::size_t number) : data_(static_cast<std::int64_t>(number)) {}
-Value::Value(double number) : data_(number) {}
-Value::Value(std::string text) : data_(std::move(text)) {}
-Value::Value(std::string_view text) : data_(std::string(text)) {}
-Value::Value(const char* text) : data_(std::string(text)) {}
-Value::Value(Undefined undefined) : data_(std::move(undefined)) {}
-Value::Value(Opaque opaque) : data_(std::move(opaque)) {}
-Value::Value(MappedText text) : data_(std::make_shared<const MappedText>(std::move(text))) {}
-Value::Value(Dict dict) : data_(std::make_shared<Dict>(std::move(dict))) {}
-Value::Value(Object object) : data_(std::make_shared<const Object>(std::move(object))) {}
+void Value::count_as_made() {
+  spend_bytes(own_bytes());
+  hold_bytes(static_cast<std::ptrdiff_t>(sizeof(Value) + own_bytes()));
+}
+
+Value::Value() { hold_bytes(sizeof(Value)); }
+Value::Value(const Value& other) : data_(other.data_) { count_as_made(); }
+Value::Value(Value&& other) noexcept : data_(std::exchange(other.data_, {})) { hold_bytes(sizeof(Value)); }
+Value& Value::operator=(const Value& other) { return *this = Value(other); }
+
+Value& Value::operator=(Value&& other) noexcept {
+  Value old(std::move(other));
+  data_.swap(old.data_);
+  return *this;
+}
+
+// Appending can nest lists to any depth, so what lies too deep is taken apart later, from the top.
+Value::~Value() {
+  thread_local int depth = 0;
+  thread_local std::vector<decltype(data_)>* postponed = nullptr;
+  hold_bytes(-static_cast<std::ptrdiff_t>(sizeof(Value) + own_bytes()));
+  if (!list() && !dict() && !object()) return;
+  if (depth == deepest_destruction) {
+    postponed->push_back(std::move(data_));
+    return;
+  }
+  std::vector<decltype(data_)> pending;
+  if (depth++ == 0) postponed = &pending;
+  data_ = {};
+  while (!pending.empty()) {
+    const auto last = std::move(pending.back());
+    pending.pop_back();
+  }
+  if (--depth == 0) postponed = nullptr;
+}
+
+Value::Value(bool truth) : data_(truth) { count_as_made(); }
+Value::Value(int number) : Value(std::int64_t{number}) {}
+Value::Value(std::int64_t number) : data_(number) { count_as_made(); }
+Value::Value(std::size_t number) : Value(static_cast<std::int64_t>(number)) {}
+Value::Value(double number) : data_(number) { count_as_made(); }
+Value::Value(std::string text) : data_(std::move(text)) { count_as_made(); }
+Value::Value(std::string_view text) : Value(std::string(text)) {}
+Value::Value(const char* text) : Value(std::string(text)) {}
+Value::Value(Undefined undefined) : data_(std::move(undefined)) { count_as_made(); }
+Value::Value(Opaque opaque) : data_(std::move(opaque)) { count_as_made(); }
+Value::Value(MappedText text) : data_(std::make_shared<const MappedText>(std::move(text))) { count_as_made(); }
+Value::Value(Dict dict) : data_(std::make_shared<Dict>(std::move(dict))) { count_as_made(); }
+Value::Value(Object object) : data_(std::make_shared<const Object>(std::move(object))) { count_as_made(); }
 
 Value::Value(Values items) : data_(std::make_shared<List>(std::move(items))) {
   List& own = *list();
   for (const Value& item : own.items) own.depth = std::max(own.depth, depth_of(item) + 1);
   check_nesting(own.depth);
+  count_as_made();
 }
 
 Value Value::tuple(Values items) {
@@ -76,7 +118,10 @@ Value Value::tuple(Values items) {
   return value;
 }
 
-bool Value::is_uncertain() const { return opaque() != nullptr || (string() && has_placeholder(*string())); }
+bool Value::is_uncertain() const {
+  spend_bytes(string().value_or("").size() / 8);
+  return opaque() != nullptr || (string() && has_placeholder(*string()));
+}
 
 std::optional<std::int64_t> Value::integer() const {
   if (const auto* truth = std::get_if<bool>(&data_)) return *truth ? 1 : 0;
@@ -105,6 +150,7 @@ bool Value::truth() const {
 }
 
 std::string Value::text() const {
+  spend_bytes(string().value_or("").size());
   if (string()) return std::string(*string());
   return undefined() ? std::string() : repr();
 }
@@ -121,6 +167,7 @@ std::string Value::repr(int depth) const {
   if (object()) return object()->text;
   std::string items;
   const auto add = [&](const std::string& item) {
+    spend_bytes(sizeof(Value) + item.size());
     items += items.empty() ? item : ", " + item;
     check_size(items.size());
   };
@@ -146,15 +193,16 @@ std::string_view Value::type_name() const {
   return names[data_.index()];
 }
 
-Value Value::deep_copy() const {
+Value Value::deep_copy(int depth) const {
+  check_nesting(depth);
   if (dict()) {
     Dict copy;
-    for (const auto& [key, value] : dict()->entries()) copy.set(key, value.deep_copy());
+    for (const auto& [key, value] : dict()->entries()) copy.set(key, value.deep_copy(depth + 1));
     return copy;
   }
   if (!list()) return *this;
   Values items;
-  for (const Value& item : list()->items) items.push_back(item.deep_copy());
+  for (const Value& item : list()->items) items.push_back(item.deep_copy(depth + 1));
   return list()->tuple ? tuple(std::move(items)) : Value(std::move(items));
 }
 
@@ -166,6 +214,7 @@ const Value* Dict::find(const Value& key) const {
 void Dict::set(const Value& key, Value value) {
   depth_ = std::max(depth_, depth_of(value) + 1);
   check_nesting(depth_);
+  spend_bytes(sizeof(Value));
   const auto [position, added] = positions_.try_emplace(key_of(key), entries_.size());
   if (added) entries_.emplace_back(key, Value());
   entries_[position->second].second = std::move(value);
@@ -174,12 +223,14 @@ void Dict::set(const Value& key, Value value) {
 void Dict::erase(const Value& key) {
   const auto removed = positions_.extract(key_of(key));
   if (!removed) return;
+  spend_bytes(entries_.size() * sizeof(Value));
   entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(removed.mapped()));
   for (auto& [name, position] : positions_) position -= position > removed.mapped() ? 1 : 0;
 }
 
 const Value* Arguments::find(std::size_t position, std::string_view name) const {
   if (position < positional.size()) return &positional[position];
+  spend_bytes(named.size());
   const auto found = std::ranges::find(named, name, &Named::name);
   return found == named.end() ? nullptr : &found->value;
 }

@@ -34,7 +34,7 @@ struct Opaque {
 // A value with Python's meaning. Lists and dictionaries are shared between copies. The default is None.
 class Value {
  public:
-  // Out of line: inlined, the variant's own make every user several times as slow to compile.
+  // These keep the counts of budget.h.
   Value();
   Value(const Value& other);
   Value(Value&& other) noexcept;
@@ -80,9 +80,12 @@ class Value {
   std::string repr(int depth = 0) const;  // Python's repr()
   std::string label() const;              // how it reads inside the label of an opaque value
   std::string_view type_name() const;
-  Value deep_copy() const;
+  Value deep_copy(int depth = 0) const;
 
  private:
+  std::size_t own_bytes() const;
+  void count_as_made();
+
   template <typename T>
   T* pointer() const {
     const auto* held = std::get_if<std::shared_ptr<T>>(&data_);

@@ -4,17 +4,20 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
+#include <set>
 #include <sstream>
 
 #include "base/limits.h"
 #include "base/placeholder.h"
 #include "base/text.h"
+#include "jinja/error.h"
 #include "project/documents/document.h"
 
 namespace dtplan::project {
 namespace {
 
-constexpr std::size_t alias_limit = 1'000'000;  // nodes copied through aliases
+constexpr std::size_t alias_limit = 1'000'000 / jinja::limit_shrink;  // nodes copied through anchors and aliases
 
 // Stand in for a placeholder's braces, which YAML would read as a map. They have as many bytes.
 constexpr std::string_view opening = "\u00AB";
@@ -53,7 +56,7 @@ class Builder final : public YAML::EventHandler {
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { add({.span = place(mark, 0)}, anchor); }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    count_copies(anchors_[anchor], mark, open_.size());
+    count_copies(anchors_[anchor], place(mark), open_.size());
     add(anchors_[anchor], YAML::NullAnchor);
   }
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
@@ -99,38 +102,42 @@ class Builder final : public YAML::EventHandler {
     return cover({rest.file, rest.begin, rest.begin}, align(solid, rest).span(0, solid.size()));
   }
 
-  void check_depth(std::size_t depth, const YAML::Mark& mark) const {
+  void check_depth(std::size_t depth, Span where) const {
     if (depth >= limits::nesting) {
-      throw BrokenDocument(fmt("it nests deeper than the limit of {} levels", limits::nesting), place(mark));
+      throw BrokenDocument(fmt("it nests deeper than the limit of {} levels", limits::nesting), where);
     }
   }
 
-  void count_copies(const Node& node, const YAML::Mark& mark, std::size_t depth) {
-    check_depth(depth, mark);
-    copies_ += 1 + node.text.size() / 256;
+  void count_copies(const Node& node, Span where, std::size_t depth) {
+    check_depth(depth, where);
+    copies_ += 1 + (node.text.size() + node.key.size() + node.tag.size()) / 256;
     if (copies_ > alias_limit) {
-      throw BrokenDocument(fmt("its aliases expand past the limit of {} values", alias_limit), place(mark));
+      throw BrokenDocument(fmt("its aliases expand past the limit of {} values", alias_limit), where);
     }
-    for (const Node& child : node.children) count_copies(child, mark, depth + 1);
+    for (const Node& child : node.children) count_copies(child, where, depth + 1);
   }
 
   void open(Node::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
-    check_depth(open_.size() + 1, mark);
+    check_depth(open_.size() + 1, place(mark));
     open_.push_back({.node = {.kind = kind, .span = place(mark)}, .anchor = anchor});
   }
 
   void close() {
     Open done = std::move(open_.back());
     open_.pop_back();
+    std::set<std::string> keys;
+    if (!done.merged.empty()) keys.insert_range(done.node.children | std::views::transform(&Node::key));
     for (Node& entry : done.merged) {
-      if (!std::ranges::contains(done.node.children, entry.key, &Node::key))
-        done.node.children.push_back(std::move(entry));
+      if (keys.insert(entry.key).second) done.node.children.push_back(std::move(entry));
     }
     add(std::move(done.node), done.anchor);
   }
 
   void add(Node node, YAML::anchor_t anchor) {
-    if (anchor != YAML::NullAnchor) anchors_[anchor] = node;
+    if (anchor != YAML::NullAnchor) {
+      count_copies(node, node.span, 0);
+      anchors_[anchor] = node;
+    }
     if (open_.empty()) {
       root = std::move(node);
     } else if (Open& parent = open_.back(); parent.node.kind == Node::Kind::list) {

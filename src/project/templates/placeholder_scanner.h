@@ -17,7 +17,9 @@ struct SnowSqlSession {
   std::map<std::string, std::string> defined;  // by lower-case name
   std::string delimiter = ";";
   bool substitution_on = false;
+  jinja::Budget budget;  // for all its expressions
   std::size_t included_bytes = 0;
+  std::size_t substituted_bytes = 0;
 };
 
 // One pass over one file. Text is copied only once something changes.
@@ -44,12 +46,12 @@ class PlaceholderScanner {
   bool read_marker(Context context);
   bool read_expression(const Marker& marker, Context context);
   bool read_tag(const Marker& marker, Context context);
-  std::optional<std::string> value_of(std::string_view name) const;
+  std::optional<std::string> value_of(std::string_view name);
 
   bool read_command();
   bool read_delimiter();
   void include(std::string_view name);
-  std::string with_variables(std::string_view text) const;
+  std::string with_variables(std::string_view text);
 
   SnowSqlSession& session_;
   const MappedText& source_;

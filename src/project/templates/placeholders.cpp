@@ -120,10 +120,15 @@ void PlaceholderScanner::read_body() {
   at_ = std::min(std::max(at_, end + 2), text_.size());
 }
 
-std::optional<std::string> PlaceholderScanner::value_of(std::string_view name) const {
+std::optional<std::string> PlaceholderScanner::value_of(std::string_view name) {
+  if (session_.substituted_bytes > jinja::output_limit) return std::nullopt;
   const Variables& variables = session_.project.variables;
   const auto defined = session_.defined.find(lower(name));
-  return defined == session_.defined.end() || variables.given(name) ? variables.text(name) : defined->second;
+  auto value = defined == session_.defined.end() || variables.given(name) ? variables.text(name) : defined->second;
+  session_.substituted_bytes += value ? value->size() : 0;
+  if (session_.substituted_bytes > jinja::output_limit)
+    complain(fmt("its variables expand past the limit of {} MB", jinja::output_limit >> 20U), 1);
+  return value;
 }
 
 bool PlaceholderScanner::read_marker(Context context) {
@@ -168,8 +173,10 @@ bool PlaceholderScanner::read_expression(const Marker& marker, Context context) 
     const auto begin = static_cast<std::size_t>(marker.inside.data() - text_.data());
     try {
       const auto expression = jinja::parse_expression(part_of(source_, begin, begin + marker.inside.size()));
-      const auto renderer = session_.project.jinja_for(session_.open_files.back(), session_.result.included);
+      const auto renderer =
+          session_.project.jinja_for(session_.open_files.back(), session_.result.included, &session_.budget);
       value = renderer->evaluate(expression).text();
+      jinja::check_size(session_.substituted_bytes += value.size());
       session_.result.guesses.append_range(renderer->guesses());
     } catch (const jinja::Error& error) {
       if (in_code) complain(error.what(), marker.length);

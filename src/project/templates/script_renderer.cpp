@@ -107,8 +107,8 @@ jinja::Value ScriptRenderer::cli_context() const {
   }};
 }
 
-std::unique_ptr<jinja::Renderer> ScriptRenderer::jinja_for(const std::string& path,
-                                                           std::vector<std::string>& included) {
+std::unique_ptr<jinja::Renderer> ScriptRenderer::jinja_for(const std::string& path, std::vector<std::string>& included,
+                                                           jinja::Budget* budget) {
   const auto self = std::make_shared<jinja::Renderer*>();
   auto renderer = std::make_unique<jinja::Renderer>(jinja::Environment{
       .global = [this, self](std::string_view name) -> std::optional<jinja::Value> {
@@ -123,7 +123,8 @@ std::unique_ptr<jinja::Renderer> ScriptRenderer::jinja_for(const std::string& pa
         const auto found = locate(name, path, workspace.root_of(root));
         return found ? load_template(included.emplace_back(*found)) : nullptr;
       },
-      .wants_branch = [](std::string_view branch) { return find_definition(branch, Objects::scheduled).has_value(); }});
+      .wants_branch = [](std::string_view branch) { return find_definition(branch, Objects::scheduled).has_value(); },
+      .budget = budget});
   *self = renderer.get();
   return renderer;
 }

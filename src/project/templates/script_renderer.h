@@ -35,7 +35,8 @@ class ScriptRenderer {
   std::optional<Script> script(const std::string& path, Deployment deployment);
 
   // For one rendering of the file at `path`, which notes what it includes in `included`.
-  std::unique_ptr<jinja::Renderer> jinja_for(const std::string& path, std::vector<std::string>& included);
+  std::unique_ptr<jinja::Renderer> jinja_for(const std::string& path, std::vector<std::string>& included,
+                                             jinja::Budget* budget = nullptr);
 
   // The file that `name` refers to from `path`, if there is one within `boundary`.
   std::optional<std::string> locate(std::string_view name, const std::string& path, const std::string& boundary) const;

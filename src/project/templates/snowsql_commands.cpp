@@ -65,7 +65,7 @@ bool PlaceholderScanner::read_command() {
   return true;
 }
 
-std::string PlaceholderScanner::with_variables(std::string_view text) const {
+std::string PlaceholderScanner::with_variables(std::string_view text) {
   std::string result;
   while (!text.empty() && result.size() < limits::statement_bytes) {
     const auto marker = marker_at(text);

@@ -14,25 +14,6 @@ using jinja::Value;
 using jinja::Values;
 using Kind = Expression::Kind;
 
-// Counts one step and one level while it lives. References nest as deeply as expressions do.
-class Step {
- public:
-  explicit Step(Configuration& configuration) : configuration_(configuration) {
-    if (++configuration.steps > jinja::step_limit) {
-      throw jinja::Error(fmt("it takes more than the limit of {} steps", jinja::step_limit), jinja::Error::Kind::limit);
-    }
-    if (configuration.depth > 2000)
-      throw jinja::Error("its references form a loop, or a chain past the limit of 500", jinja::Error::Kind::limit);
-    ++configuration.depth;
-  }
-  ~Step() { --configuration_.depth; }
-  Step(const Step&) = delete;
-  Step& operator=(const Step&) = delete;
-
- private:
-  Configuration& configuration_;
-};
-
 bool truth(const Value& value) { return value.string() ? *value.string() == "true" : value.truth(); }
 
 void note_guess(const Scope& scope, Span span, const char* assumed) {
@@ -42,6 +23,7 @@ void note_guess(const Scope& scope, Span span, const char* assumed) {
 
 void append(MappedText& text, const Value& value, Span origin) {
   if (value.mapped()) {
+    jinja::spend_bytes(value.mapped()->text().size());
     text.append(*value.mapped());
   } else {
     text.append_generated(interpolated(value), origin);
@@ -184,7 +166,8 @@ std::vector<std::pair<Value, Value>> entries_of(const Value& collection) {
 }
 
 Value evaluate(const Expression& expression, const Scope& scope) {
-  const Step step(scope.module->configuration);
+  const jinja::Evaluation deeper(scope.module->configuration.budget);
+  jinja::spend_steps();
   if (expression.kind == Kind::literal) return expression.value;
   if (expression.kind == Kind::variable) {
     const auto found = scope.names.find(expression.name);

@@ -30,6 +30,7 @@ Value method(std::string_view name, const Value& text, Values arguments) {
 }
 
 void flatten_into(Values& items, const Value& value) {
+  jinja::spend_bytes(sizeof(Value));
   if (!value.list()) return items.push_back(value);
   for (const Value& item : value.list()->items) flatten_into(items, item);
 }

@@ -15,6 +15,19 @@ namespace {
 
 using jinja::Value;
 
+// Modules with `count` multiply.
+constexpr std::size_t most_instances = 4 * limits::dynamic_tables / jinja::limit_shrink;
+
+void refuse_instances(Workspace& workspace, const Block& block) {
+  workspace.count_failure();
+  workspace.report({.rule = "limit-exceeded",
+                    .severity = Severity::error,
+                    .message = fmt("here the configuration passes the limit of {} instances of resources and modules, "
+                                   "so the rest was not read",
+                                   most_instances),
+                    .span = block.span});
+}
+
 Value namespace_of(std::function<Value(std::string_view)> member) {
   return jinja::Object{.attribute = std::move(member)};
 }
@@ -30,7 +43,6 @@ Argument argument_of(const Block& block, const Scope& scope, std::string_view na
   const Attribute* attribute = block.attribute(name);
   if (!attribute) return {};
   try {
-    scope.module->configuration.steps = 0;
     return {evaluate(attribute->value, scope), attribute->span};
   } catch (const jinja::Error& error) {
     return {jinja::Opaque{std::string(attribute->value.span.text().substr(0, 80))}, attribute->span, error.what()};
@@ -200,8 +212,7 @@ std::vector<Module::Instance> Module::expand(const Block& block) {
   Value collection = given.value.list() ? Value::tuple(given.value.list()->items) : given.value;
   if (counted) {
     const auto count = guess ? 1 : jinja::apply_filter("int", given.value, {}).integer().value_or(0);
-    collection =
-        jinja::Values(static_cast<std::size_t>(std::clamp<std::int64_t>(count, 0, limits::dynamic_tables + 1)));
+    collection = jinja::Values(static_cast<std::size_t>(std::clamp<std::int64_t>(count, 0, most_instances + 1)));
   }
   std::vector<Instance> all;
   for (const auto& [key, value] : entries_of(collection)) {
@@ -214,7 +225,12 @@ std::vector<Module::Instance> Module::expand(const Block& block) {
 
 const std::vector<Module::Instance>& Module::instances(const Block& block) {
   if (const auto found = instances_.find(&block); found != instances_.end()) return found->second;
-  std::vector<Instance> all = expand(block);
+  std::vector<Instance> all = configuration.instances > most_instances ? std::vector<Instance>() : expand(block);
+  configuration.instances += all.size();
+  if (!all.empty() && configuration.instances > most_instances) {
+    refuse_instances(configuration.workspace, block);
+    all.clear();
+  }
   if (const Folder* called = called_folder(block)) {
     for (Instance& instance : all)
       instance.module = std::make_shared<Module>(configuration, *called, &block, instance.scope);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "jinja/budget.h"
 #include "project/templates/variables.h"
 #include "project/terraform/hcl.h"
 #include "project/terraform/resource.h"
@@ -33,8 +34,8 @@ struct Configuration {
   Variables given;
   std::map<std::string, jinja::Value, std::less<>> tfvars;
   std::optional<Label> guess;  // made for the resource at hand
-  std::uint64_t steps = 0;     // for the argument at hand
-  int depth = 0;
+  jinja::Budget budget{.steps = 10 * jinja::step_limit};
+  std::size_t instances = 0;  // made so far
 };
 
 class Module;

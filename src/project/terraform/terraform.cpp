@@ -170,14 +170,12 @@ void read_terraform(Workspace& workspace) {
     if (!replaced.contains(path) && (!called.contains(path) || called.size() == folders.size()))
       roots.push_back(&folder);
   }
-  if (roots.empty()) return;
-  // On a thread with a deep stack. One is enough, and adding scripts is not safe on more.
-  parallel_for(roots.size(), 1, [&](std::size_t i) {
-    Configuration configuration(workspace, folders, roots[i]->path);
-    Module root(configuration, *roots[i]);
+  for (const Folder* folder : roots) {
+    Configuration configuration(workspace, folders, folder->path);
+    Module root(configuration, *folder);
     load_tfvars(root);
     root.add_scripts();
-  });
+  }
 }
 
 }  // namespace dtplan::project
