@@ -56,12 +56,12 @@ tableElement: key=constraint | name=word traits+=trait*;
 
 constraint: (CONSTRAINT word)? kind=(PRIMARY_KEY | FOREIGN_KEY | UNIQUE | CHECK) traits+=trait*;
 
-// A column's type, default, comment and the like. Only a few of them bear on a refresh.
+// A column's type, default, comment and the like. Only a few of them bear on a refresh. None starts with a dot:
+// where a dot could follow a name, every name in the grammar would cost lookahead.
 trait
   : policyKind=(MASKING_POLICY | PROJECTION_POLICY) policyName=objectName
   | UNSET (MASKING_POLICY | PROJECTION_POLICY)
-  | bracketed=group
-  | ~(COMMA | LPAREN | QUERY_LPAREN | RPAREN | MASKING_POLICY | PROJECTION_POLICY)
+  | (bracketed=group | ~(COMMA | DOT | LPAREN | QUERY_LPAREN | RPAREN | MASKING_POLICY | PROJECTION_POLICY)) DOT*
   ;
 
 group: (LPAREN | QUERY_LPAREN) (group | items+=~(LPAREN | QUERY_LPAREN | RPAREN))* RPAREN;

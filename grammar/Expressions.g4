@@ -21,7 +21,7 @@ value: first=term (operators+=(PLUS | DASH | STAR | SLASH | PERCENT | CONCAT) re
 
 term
   : prefixes+=(PLUS | DASH | SPREAD | PRIOR)*
-    ( literal=(NUMBER | STRING | NULL_ | TRUE_ | FALSE_)
+    ( literal=(NUMBER | STRING | NULL_ | TRUE_ | FALSE_ | CONSTANTS)
     | named=reference
     | variable=(VARIABLE | QUESTION)
     | COLON variable=(IDENTIFIER | NUMBER)

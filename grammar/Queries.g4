@@ -73,7 +73,7 @@ tableReference
     modifiers+=tableModifier*
   ;
 
-valuesRow: LPAREN list=expressions RPAREN;
+valuesRow: LPAREN list=expressions RPAREN | CONSTANTS;
 
 semanticClause: (METRICS | DIMENSIONS | FACTS) semanticItem (COMMA semanticItem)* | WHERE expression;
 

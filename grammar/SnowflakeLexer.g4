@@ -6,6 +6,7 @@ options { caseInsensitive = true; }
 // Told by their neighbours, in src/sql/refine.cpp, so that the parser needs little lookahead.
 tokens {
   QUERY_LPAREN,  // a bracket that opens a query
+  CONSTANTS,  // thousands of them, with their commas: see src/sql/constants.h
   NAME_FROM_TEXT, SEMANTIC_VIEW, PRIOR, INTERVAL_UNIT, TYPE_TAIL,
   // Phrases of DDL. In a query the same words are names.
   IF_EXISTS, IF_NOT_EXISTS, PRIMARY_KEY, FOREIGN_KEY, MASKING_POLICY, ROW_ACCESS_POLICY, PROJECTION_POLICY,

@@ -1,9 +1,11 @@
 // Snowflake SQL, one statement at a time. It must parse in SLL mode, so a test fails on any ambiguity.
 parser grammar SnowflakeParser;
 
-options { tokenVocab = SnowflakeLexer; }
+options { tokenVocab = SnowflakeLexer; contextSuperClass = TreeNode; }
 
 import Definitions, Commands, Changes, Queries, Expressions, Names;
+
+@parser::postinclude {#include "tree_node.h"}
 
 statement: (created=create | altered=alter | dropped=drop | used=use | assigned=assignment) EOF;
 

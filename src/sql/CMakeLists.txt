@@ -12,7 +12,7 @@ add_custom_command(
   DEPENDS ${grammar_files} ${PROJECT_SOURCE_DIR}/cmake/TokenKinds.cmake)
 
 add_library(dtplan_grammar STATIC ${generated}/SnowflakeLexer.cpp ${generated}/SnowflakeParser.cpp)
-target_include_directories(dtplan_grammar SYSTEM PUBLIC ${generated})
+target_include_directories(dtplan_grammar SYSTEM PUBLIC ${generated} ${grammar})
 target_link_libraries(dtplan_grammar PUBLIC external::antlr)
 target_compile_options(dtplan_grammar PRIVATE -w)
 add_dependencies(lint_inputs dtplan_grammar)

@@ -1,9 +1,14 @@
 #include "sql/parser.h"
 
+#include <array>
+#include <mutex>
+
 #include "base/text.h"
 
 namespace dtplan::sql {
 namespace {
+
+constexpr std::size_t most_tokens_kept = 100'000;
 
 // ANTLR's view of one of the scanner's tokens.
 class AntlrToken final : public antlr4::Token {
@@ -35,7 +40,9 @@ class Tokens final : public antlr4::TokenStream {
   Tokens() { assign({}); }
 
   void assign(std::span<const Token> tokens) {
+    if (tokens_.capacity() > most_tokens_kept) tokens_ = std::vector<AntlrToken>();
     tokens_.clear();
+    tokens_.reserve(tokens.size() + 1);
     for (const Token& token : tokens) tokens_.emplace_back(token, tokens_.size());
     const std::uint32_t end = tokens.empty() ? 0 : tokens.back().end;
     tokens_.emplace_back(Token{.begin = end, .end = end}, tokens_.size());
@@ -47,6 +54,7 @@ class Tokens final : public antlr4::TokenStream {
     return wanted < 0 ? nullptr : &tokens_[std::min(static_cast<std::size_t>(wanted), tokens_.size() - 1)];
   }
   std::size_t LA(ssize_t distance) override {
+    if (distance == 1 && position_ < tokens_.size()) return tokens_[position_].getType();
     const AntlrToken* token = LT(distance);
     return token ? token->getType() : antlr4::Token::INVALID_TYPE;
   }
@@ -135,29 +143,62 @@ class AmbiguityIsAnError final : public antlr4::BaseErrorListener {
   }
 };
 
+// ANTLR takes a lock for every token that it looks at. These tables are one thread's, so what they hold needs none.
+class Predictor final : public antlr4::atn::ParserATNSimulator {
+ public:
+  using ParserATNSimulator::ParserATNSimulator;
+
+  std::size_t adaptivePredict(antlr4::TokenStream* input, std::size_t decision,
+                              antlr4::ParserRuleContext* context) override {
+    const antlr4::dfa::DFAState* state = decisionToDFA[decision].s0;
+    for (ssize_t distance = 1; state; ++distance) {
+      const auto edge = state->edges.find(input->LA(distance));
+      state = edge == state->edges.end() ? nullptr : edge->second;
+      if (state && state->isAcceptState && !state->requiresFullContext) return state->prediction;
+    }
+    return ParserATNSimulator::adaptivePredict(input, decision, context);
+  }
+};
+
+// Parsers outlive their threads, since a new one is slow until it has filled its tables.
+struct Spares {
+  std::mutex mutex;
+  std::vector<Parser*> parsers;
+  std::size_t made = 0;
+};
+
+Spares& spares() {
+  static auto* const kept = new Spares();
+  return *kept;
+}
+
 }  // namespace
 
 struct Parser::State {
   std::string_view text;
   Tokens tokens;
   AmbiguityIsAnError ambiguity_listener;
-  std::unique_ptr<antlr4::atn::ATN> atn;
+  std::unique_ptr<antlr4::atn::ATN> own_atn;
   std::vector<antlr4::dfa::DFA> predictions;
   antlr4::atn::PredictionContextCache contexts;
+  std::array<std::byte, std::size_t{256} << 10U> first_nodes;
+  std::pmr::monotonic_buffer_resource nodes{first_nodes.data(), first_nodes.size()};
   Grammar grammar{&tokens};
 };
 
-Parser::Parser() : state_(std::make_unique<State>()) {
+Parser::Parser(bool is_first) : state_(std::make_unique_for_overwrite<State>()) {
   State& state = *state_;
   // The locks that guard prediction tables belong to the ATN, so that is not shared either.
-  antlr4::atn::ATNDeserializationOptions options;
-  options.setVerifyATN(false);
-  state.atn = antlr4::atn::ATNDeserializer(options).deserialize(state.grammar.getSerializedATN());
-  state.predictions.reserve(state.atn->getNumberOfDecisions());
-  for (std::size_t i = 0; i < state.atn->getNumberOfDecisions(); ++i)
-    state.predictions.emplace_back(state.atn->getDecisionState(i), i);
-  state.grammar.setInterpreter(
-      new antlr4::atn::ParserATNSimulator(&state.grammar, *state.atn, state.predictions, state.contexts));
+  if (!is_first) {
+    antlr4::atn::ATNDeserializationOptions options;
+    options.setVerifyATN(false);
+    state.own_atn = antlr4::atn::ATNDeserializer(options).deserialize(state.grammar.getSerializedATN());
+  }
+  const antlr4::atn::ATN& atn = is_first ? state.grammar.getATN() : *state.own_atn;
+  state.predictions.reserve(atn.getNumberOfDecisions());
+  for (std::size_t i = 0; i < atn.getNumberOfDecisions(); ++i)
+    state.predictions.emplace_back(atn.getDecisionState(i), i);
+  state.grammar.setInterpreter(new Predictor(&state.grammar, atn, state.predictions, state.contexts));
   state.grammar.setErrorHandler(std::make_shared<StopAtFirstError>(state.text));
   state.grammar.setBuildParseTree(false);  // labels hold all that the AST builder needs
   reject_ambiguity(false);
@@ -166,14 +207,36 @@ Parser::Parser() : state_(std::make_unique<State>()) {
 Parser::~Parser() = default;
 
 Parser& Parser::of_this_thread() {
-  thread_local Parser parser;
-  return parser;
+  struct Loan {
+    Parser* parser = nullptr;
+
+    Loan() {
+      std::unique_lock lock(spares().mutex);
+      if (spares().parsers.empty()) {
+        const bool is_first = spares().made++ == 0;
+        spares().parsers.reserve(spares().made);
+        lock.unlock();
+        parser = new Parser(is_first);
+      } else {
+        parser = spares().parsers.back();
+        spares().parsers.pop_back();
+      }
+    }
+    ~Loan() {
+      const std::scoped_lock lock(spares().mutex);
+      spares().parsers.push_back(parser);
+    }
+  };
+  thread_local const Loan loan;
+  return *loan.parser;
 }
 
 Grammar& Parser::over(std::string_view text, std::span<const Token> tokens) {
+  state_->grammar.reset();
+  state_->nodes.release();
+  grammar::TreeNode::arena = &state_->nodes;
   state_->text = text;
   state_->tokens.assign(tokens);
-  state_->grammar.reset();
   return state_->grammar;
 }
 

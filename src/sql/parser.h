@@ -28,13 +28,15 @@ class Parser {
   // Call one of the result's rules, which throws SyntaxError or returns a tree that lasts until the next call.
   Grammar& over(std::string_view text, std::span<const Token> tokens);
 
+  void free_tree() { over({}, {}); }
+
   // For tests: from now on predict with full context, and report any ambiguity as a SyntaxError.
   void reject_ambiguity(bool reject);
 
   ~Parser();
 
  private:
-  Parser();
+  explicit Parser(bool is_first);
 
   struct State;
   std::unique_ptr<State> state_;

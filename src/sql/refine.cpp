@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/text.h"
+#include "sql/constants.h"
 #include "sql/splitter.h"
 
 namespace dtplan::sql {
@@ -162,6 +163,9 @@ class Refiner {
 
 }  // namespace
 
-void refine(std::string_view text, std::vector<Token>& tokens) { Refiner(text, tokens).run(); }
+void refine(std::string_view text, std::vector<Token>& tokens) {
+  fold_constants(tokens);
+  Refiner(text, tokens).run();
+}
 
 }  // namespace dtplan::sql

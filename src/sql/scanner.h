@@ -26,7 +26,7 @@ class Scanner {
   explicit Scanner(std::string_view text) : text_(text) {}
 
   Token next();
-  void rewind(const Token& token);  // `token` comes next again
+  void rewind(const Token& token);  // what starts at `token` comes next
 
   // The comments passed so far that are addressed to dtplan.
   const std::vector<Token>& directives() const { return directives_; }

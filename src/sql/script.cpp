@@ -3,9 +3,30 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "sql/data_statements.h"
 #include "sql/read/reader.h"
 
 namespace dtplan::sql {
+namespace {
+
+constexpr std::size_t most_findings = 1'000;
+
+// A file that is not SQL at all fails on every line. What names a definition is always kept.
+bool forget_failure(const Reader& reader, const Piece& piece) {
+  auto& findings = reader.script.findings;
+  auto& statements = reader.statements;
+  if (findings.size() <= most_findings || findings.back().statement != reader.span(piece)) return false;
+  const auto is_opaque = [&](std::size_t from_end) {
+    return statements.size() >= from_end &&
+           ast::command_as<ast::Opaque>(*(statements.end() - static_cast<std::ptrdiff_t>(from_end)));
+  };
+  if (!is_opaque(1)) return false;
+  findings.pop_back();
+  if (is_opaque(2)) statements.pop_back();
+  return true;
+}
+
+}  // namespace
 
 void add_directive(const Reader& reader, const Token& comment, Span statement) {
   std::string_view text = comment.in(reader.text());
@@ -19,9 +40,23 @@ void add_directive(const Reader& reader, const Token& comment, Span statement) {
 void read_script(const Reader& reader) {
   Splitter splitter(reader.text());
   std::vector<std::pair<std::uint32_t, std::uint32_t>> extents;
+  DataStatements data(reader.text());
+  std::size_t unlisted_failures = 0;
   for (Piece piece; splitter.next(piece);) {
     extents.emplace_back(piece.tokens.front().begin, piece.end);
-    read_statement(reader, piece);
+    if (data.is_repeat(piece, reader.statements.size())) {
+      reader.script.skipped += 1 + splitter.pass_repeats(piece);
+    } else {
+      read_statement(reader, piece);
+      unlisted_failures += forget_failure(reader, piece) ? 1 : 0;
+    }
+  }
+  if (unlisted_failures > 0) {
+    reader.script.findings.push_back(
+        {.rule = "statement-not-understood",
+         .confidence = Confidence::unknown,
+         .message = fmt("{} more statements of this file were not understood, and are not listed", unlisted_failures),
+         .span = reader.mapped.span(extents.back().first, extents.back().first + 1)});
   }
   for (const Token& comment : splitter.directives()) {
     auto extent = std::ranges::lower_bound(extents, comment.begin, {}, [](const auto& range) { return range.second; });

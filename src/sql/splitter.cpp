@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "sql/plain_rows.h"
 
 namespace dtplan::sql {
 namespace {
@@ -150,7 +151,8 @@ bool Splitter::next(Piece& piece) {
 bool Splitter::read(Piece& piece, bool with_blocks) {
   piece.tokens.clear();
   piece.flaw.reset();
-  piece.is_block = false;
+  piece.is_block = piece.names_source = false;
+  rows_begin_ = 0;
   Brackets brackets(text_);
   Blocks blocks(text_);
   const Token first = ahead_;
@@ -166,13 +168,41 @@ bool Splitter::read(Piece& piece, bool with_blocks) {
     if (with_blocks) blocks.pass(token, previous, ahead_, index);
     piece.is_block |= blocks.is_open();
     if (!piece.flaw) piece.flaw = brackets.pass(token, previous);
+    piece.names_source |= (token.kind == FROM || token.kind == USING || token.kind == JOIN) && index > 1 &&
+                          ahead_.kind != VALUES && ahead_.kind != LPAREN;
     const bool is_data = first.kind == INSERT || token.end - first.begin > limits::statement_bytes;
-    if (!is_data || index < tokens_kept_of_data) piece.tokens.push_back(token);
+    if (rows_begin_ == 0 && (!is_data || index < tokens_kept_of_data)) piece.tokens.push_back(token);
     previous = token;
+    if (first.kind == INSERT && token.kind == VALUES && rows_begin_ == 0) rows_begin_ = ahead_.begin;
+    if (rows_begin_ > 0 && (token.kind == VALUES || token.kind == COMMA)) previous = pass_rows().value_or(token);
   }
   piece.end = previous.end;
   if (!piece.flaw) piece.flaw = brackets.finish();
   return !blocks.is_open();
+}
+
+// Gives the bracket that closes the last row.
+std::optional<Token> Splitter::pass_rows() {
+  const auto end = static_cast<std::uint32_t>(end_of_plain_rows(text_, ahead_.begin));
+  if (end == ahead_.begin) return std::nullopt;
+  scanner_.rewind({.begin = end});
+  ahead_ = scanner_.next();
+  return Token{.kind = RPAREN, .begin = end - 1, .end = end};
+}
+
+std::size_t Splitter::pass_repeats(const Piece& last) {
+  if (rows_begin_ == 0 || ahead_.kind != SEMICOLON) return 0;
+  const std::string_view head = text_.substr(last.tokens.front().begin, rows_begin_ - last.tokens.front().begin);
+  std::size_t count = 0;
+  for (std::size_t start = ahead_.end;; start = ahead_.end, ++count) {
+    while (start < text_.size() && is_space(text_[start])) ++start;
+    if (!text_.substr(start).starts_with(head)) break;
+    const auto end = static_cast<std::uint32_t>(end_of_plain_rows(text_, start + head.size()));
+    if (!text_.substr(end).starts_with(';')) break;
+    ahead_ = {.kind = SEMICOLON, .begin = end, .end = end + 1};
+  }
+  scanner_.rewind({.begin = ahead_.end});
+  return count;
 }
 
 // Worksheets leave semicolons out. `ahead_` is the token after `token`.

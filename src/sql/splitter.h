@@ -20,7 +20,8 @@ struct Flaw {
 struct Piece {
   std::vector<Token> tokens;  // only the first ones of a statement that loads data or is past the size limit
   std::uint32_t end = 0;
-  bool is_block = false;  // holds a Snowflake Scripting block that is not in quotes
+  bool is_block = false;      // holds a Snowflake Scripting block that is not in quotes
+  bool names_source = false;  // has FROM, USING or JOIN before anything but VALUES or a bracket
   std::optional<Flaw> flaw;
 };
 
@@ -30,15 +31,21 @@ class Splitter {
   explicit Splitter(std::string_view text) : text_(text), scanner_(text), ahead_(scanner_.next()) {}
 
   bool next(Piece& piece);
+
+  // Passes over the INSERTs that follow `last` and differ from it only in their rows, and counts them.
+  std::size_t pass_repeats(const Piece& last);
+
   const std::vector<Token>& directives() const { return scanner_.directives(); }
 
  private:
   bool read(Piece& piece, bool with_blocks);
+  std::optional<Token> pass_rows();
   bool begins_statement(const Token& token, const Token& previous) const;
 
   std::string_view text_;
   Scanner scanner_;
   Token ahead_;
+  std::uint32_t rows_begin_ = 0;  // of the last statement, if it is an INSERT with VALUES
   int blocks_left_open_ = 0;
 };
 

@@ -1,22 +1,19 @@
 #include "sql/ast/walk.h"
 
-#include <algorithm>
-
 #include "base/overloaded.h"
 
 namespace dtplan::ast {
 
 void Walk::over(const Query& query) {
   if (on_query) on_query(query);
-  const std::size_t outer = ctes_.size();
   for (const Cte& cte : query.ctes) {
-    if (query.recursive) ctes_.push_back(cte.name.name);
+    if (query.recursive) ctes_.insert(cte.name.name);
     over(*cte.query);
-    ctes_.push_back(cte.name.name);
+    if (!query.recursive) ctes_.insert(cte.name.name);
   }
   for (const Branch& branch : query.branches) std::visit([&](const auto& body) { over(*body); }, branch.body);
   over(query.order);
-  ctes_.resize(outer);
+  for (const Cte& cte : query.ctes) ctes_.erase(ctes_.find(cte.name.name));
 }
 
 void Walk::over(const Select& select) {
@@ -42,8 +39,7 @@ void Walk::over(const TableReference& table) {
   std::visit(Overloaded{
                  [&](const NamedTable& named) {
                    const auto& parts = named.name.parts;
-                   if (on_table && (parts.size() != 1 || !std::ranges::contains(ctes_, parts.front())))
-                     on_table(table, named.name);
+                   if (on_table && (parts.size() != 1 || !ctes_.contains(parts.front()))) on_table(table, named.name);
                  },
                  [&](const DerivedTable& derived) { over(*derived.query); },
                  [&](const TableFunction& function) { over(function.call); },

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "sql/ast/command.h"
 
@@ -26,7 +27,7 @@ class Walk {
   void over(const std::vector<Expression>& expressions);
   void over(const std::optional<Expression>& expression);
 
-  std::vector<std::string_view> ctes_;
+  std::multiset<std::string_view> ctes_;
 };
 
 }  // namespace dtplan::ast

@@ -60,6 +60,7 @@ std::unique_ptr<ast::Query> query(const Input& input, const Grammar::QueryContex
 
 // tables.cpp
 std::unique_ptr<ast::Moment> moment(const Input& input, const Grammar::TimeTravelContext* node);
+std::vector<ast::Expression> row_of_values(const Input& input, const Grammar::ValuesRowContext* node);
 ast::JoinTree join_tree(const Input& input, const Grammar::JoinTreeContext* node);
 ast::TableReference table_reference(const Input& input, const Grammar::TableReferenceContext* node);
 

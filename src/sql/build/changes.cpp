@@ -75,7 +75,7 @@ void add_copy(const Input& input, const Grammar::ChangeContext* node, ast::Dml& 
 
 void add_values(const Input& input, const Grammar::ChangeContext* node, ast::Dml& dml) {
   const auto add_row = [&](const Grammar::ValuesRowContext* row) {
-    for (ast::Expression& given : expressions(input, row->list)) dml.values.push_back(std::move(given));
+    for (ast::Expression& given : row_of_values(input, row)) dml.values.push_back(std::move(given));
   };
   for (const auto* row : node->rows) add_row(row);
   for (const auto* given : node->values) dml.values.push_back(expression(input, given));

@@ -125,6 +125,7 @@ Expression literal(const Input& input, const antlr4::Token* token) {
   using LiteralKind = ast::Literal::Kind;
   const TokenKind kind = kind_of(token);
   if (kind == STRING) return {input.span(token), ast::Literal{LiteralKind::string, string_content(input.text(token))}};
+  if (kind == CONSTANTS) return {input.span(token), ast::Literal{LiteralKind::typed, std::string(input.text(token))}};
   const LiteralKind literal_kind = kind == NUMBER  ? LiteralKind::number
                                    : kind == NULL_ ? LiteralKind::null
                                                    : LiteralKind::boolean;

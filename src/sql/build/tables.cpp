@@ -48,7 +48,7 @@ Source source(const Input& input, const Grammar::TableReferenceContext* node) {
     return ast::NamedTable{.name = name_from_value(given, node->function)};
   }
   ast::Values values;
-  for (const auto* row : node->rows) values.rows.push_back(expressions(input, row->list));
+  for (const auto* row : node->rows) values.rows.push_back(row_of_values(input, row));
   return values;
 }
 
@@ -97,6 +97,13 @@ void add_condition(const Input& input, const Grammar::JoinConditionContext* node
 std::unique_ptr<ast::Moment> moment(const Input& input, const Grammar::TimeTravelContext* node) {
   if (!node) return nullptr;
   return std::make_unique<ast::Moment>(input.name(node->key), expression(input, node->given), input.span(node));
+}
+
+std::vector<ast::Expression> row_of_values(const Input& input, const Grammar::ValuesRowContext* node) {
+  std::vector<ast::Expression> cells = expressions(input, node->list);
+  if (!node->list)
+    cells.push_back({input.span(node), ast::Literal{ast::Literal::Kind::typed, std::string(input.text(node))}});
+  return cells;
 }
 
 ast::TableReference table_reference(const Input& input, const Grammar::TableReferenceContext* node) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "base/limits.h"
 #include "base/name.h"
@@ -13,6 +14,7 @@ using enum TokenKind;
 using Kind = Classification::Kind;
 
 constexpr std::size_t longest_head = 32;  // tokens
+constexpr std::size_t most_tokens_of_small = 100'000;
 
 std::optional<ast::Create> definition_head(const Reader& reader, const Piece& piece, const Classification& type) {
   auto head = std::span(piece.tokens).first(std::min(piece.tokens.size(), longest_head));
@@ -30,7 +32,8 @@ std::optional<ast::Create> definition_without_query(const Reader& reader, const 
   const auto& tokens = piece.tokens;
   const auto as =
       std::ranges::find_if(tokens, [](const Token& token) { return token.kind == AS || token.kind == unclosed; });
-  if (type.object != ast::ObjectKind::dynamic_table || as == tokens.end() || as->kind != AS)
+  if (type.object != ast::ObjectKind::dynamic_table || as == tokens.end() || as->kind != AS ||
+      std::cmp_greater(as - tokens.begin(), most_tokens_of_small))
     return definition_head(reader, piece, type);
   try {
     return std::get<ast::Create>(
@@ -143,7 +146,13 @@ void read_statement(const Reader& reader, Piece& piece) {
     dispatch(reader, piece, type);
   } catch (const SyntaxError& error) {
     fail(reader, piece, type, error, false);
+  } catch (const std::bad_alloc&) {
+    if (piece.tokens.size() < most_tokens_of_small) throw;
+    Parser::of_this_thread().free_tree();
+    const Token& first = piece.tokens.front();
+    fail(reader, piece, type, {first.begin, first.end, "it needs more memory than this process may have"}, false);
   }
+  if (piece.tokens.size() >= most_tokens_of_small) Parser::of_this_thread().free_tree();
 }
 
 }  // namespace dtplan::sql
