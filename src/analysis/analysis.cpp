@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/placeholder.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "pipelines/describe.h"
 #include "refresh/assess.h"
@@ -85,8 +86,8 @@ void refuse_too_many_tables(const catalog::Catalog& catalog) {
 
 Analysis analyze(const Request& request) {
   Analysis analysis;
-  // On a thread of our own, whose stack is known to be deep enough.
-  parallel_for(1, 1, [&](std::size_t) {
+  const Activity activity("analysing");
+  with_deep_stack([&] {
     load_settings(request, analysis);
     analysis.definitions = std::make_shared<const Definitions>(request.input, analysis.settings);
     const Definitions& definitions = *analysis.definitions;

@@ -191,8 +191,7 @@ double saving(const Offer& offer) {
 
 std::vector<Fit> fit_tasks(const Analysis& analysis) {
   std::vector<Fit> fits;
-  // On a thread of our own, whose stack is known to be deep enough.
-  parallel_for(1, 1, [&](std::size_t) {
+  with_deep_stack([&] {
     const pipelines::World& world = analysis.definitions->world;
     for (const model::Task& task : model::tasks_of(analysis.pipeline).all) {
       const pipelines::Object& object = world.objects[task.object];

@@ -1,6 +1,7 @@
 #include "analysis/definitions.h"
 
 #include "base/parallel.h"
+#include "base/progress.h"
 
 namespace dtplan::analysis {
 namespace {
@@ -10,8 +11,11 @@ std::vector<catalog::ParsedScript> parse_scripts(const project::Repository& repo
   for (std::size_t project = 0; project < repository.projects.size(); ++project) {
     for (const project::Script& script : repository.projects[project].scripts) scripts.push_back({project, &script});
   }
-  parallel_for(scripts.size(), jobs,
-               [&](std::size_t i) { scripts[i].parsed = sql::parse_script(scripts[i].source->sql); });
+  Activity activity("parsing files", scripts.size());
+  parallel_for(scripts.size(), jobs, [&](std::size_t i) {
+    scripts[i].parsed = sql::parse_script(scripts[i].source->sql);
+    activity.advance();
+  });
   return scripts;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 
@@ -39,11 +41,22 @@ std::size_t utf8_length(std::string_view bytes, std::size_t i) {
   return length;
 }
 
+std::size_t after_ascii(std::string_view bytes, std::size_t at) {
+  for (std::uint64_t eight = 0; at + sizeof eight <= bytes.size(); at += sizeof eight) {
+    std::memcpy(&eight, &bytes[at], sizeof eight);
+    if ((eight & 0x8080808080808080U) != 0) break;
+  }
+  while (at < bytes.size() && byte_at(bytes, at) < 0x80) ++at;
+  return at;
+}
+
 // Each stray byte is read on its own, so a file that was edited in both encodings comes out right.
 std::string repair_utf8(std::string bytes) {
   std::string repaired;
   std::size_t copied = 0;
   for (std::size_t i = 0; i < bytes.size();) {
+    i = after_ascii(bytes, i);
+    if (i == bytes.size()) break;
     if (const auto length = utf8_length(bytes, i)) {
       i += length;
       continue;
@@ -134,6 +147,15 @@ std::optional<std::string> encode_like(std::string_view original, std::string_vi
   };
   if (encode(decoded) != original) return std::nullopt;
   return encode(std::string(decoded.starts_with(utf8_mark) ? utf8_mark : "").append(text));
+}
+
+bool looks_binary(std::string_view text) {
+  std::string_view start = text.substr(0, 4096);
+  // A crash or a tool may leave zeros after good text.
+  if (const auto last = start.find_last_not_of('\0'); last != std::string_view::npos) start = start.substr(0, last + 1);
+  const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' ' && !is_space(c); };
+  const auto controls = static_cast<std::size_t>(std::ranges::count_if(start, is_control));
+  return controls > 4 && controls * 32 > start.size();
 }
 
 std::string decode_text(std::string bytes) {

@@ -10,6 +10,9 @@ namespace dtplan {
 // Windows-1252. Line ends stay as they are.
 std::string decode_text(std::string bytes);
 
+// Whether decoded text is really an archive, an image or something encrypted.
+bool looks_binary(std::string_view text);
+
 // `text` in the encoding of the file whose bytes are `original`, with its byte-order mark. Null when that file could
 // not be written back byte for byte, as when it mixes encodings.
 std::optional<std::string> encode_like(std::string_view original, std::string_view text);

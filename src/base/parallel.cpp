@@ -1,12 +1,14 @@
 #include "base/parallel.h"
 
 #include <pthread.h>
+#include <sched.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
 #include <mutex>
-#include <thread>
+#include <new>
 #include <vector>
 
 namespace dtplan {
@@ -14,50 +16,81 @@ namespace {
 
 constexpr std::size_t stack_bytes = std::size_t{32} << 20U;
 
+// A thread reserves its stack and 64 MB for its heap. This leaves most of a limited address space to the data.
+constexpr std::size_t address_space_per_thread = std::size_t{512} << 20U;
+
+constexpr std::size_t largest_batch = 32;
+
+thread_local bool has_deep_stack = false;
+
+std::size_t usable_cores() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? static_cast<std::size_t>(CPU_COUNT(&allowed)) : 1;
+}
+
+std::size_t thread_count(std::size_t count, unsigned jobs) {
+  if (count <= 1) return count;
+  std::size_t threads = std::min<std::size_t>(count, jobs > 0 ? jobs : usable_cores());
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0)
+    threads = std::min<std::size_t>(threads, limit.rlim_cur / address_space_per_thread);
+  return std::max<std::size_t>(threads, 1);
+}
+
 struct Queue {
   const std::function<void(std::size_t)>& work;
   std::size_t count;
+  std::size_t batch;  // neighbours go to one thread, so that two seldom write to one cache line
   std::atomic<std::size_t> next = 0;
   std::mutex mutex;
   std::size_t failed_index = 0;
   std::exception_ptr failure;
-};
 
-void* drain(void* argument) {
-  Queue& queue = *static_cast<Queue*>(argument);
-  for (std::size_t index = queue.next++; index < queue.count; index = queue.next++) {
-    try {
-      queue.work(index);
-    } catch (...) {
-      const std::scoped_lock lock(queue.mutex);
-      if (!queue.failure || index < queue.failed_index) {
-        queue.failure = std::current_exception();
-        queue.failed_index = index;
-      }
+  void run(std::size_t index) try { work(index); } catch (...) {
+    const std::scoped_lock lock(mutex);
+    if (failure && index > failed_index) return;
+    failure = std::current_exception();
+    failed_index = index;
+  }
+
+  void drain() {
+    for (std::size_t first = 0; (first = next.fetch_add(batch)) < count;) {
+      for (std::size_t index = first; index < std::min(first + batch, count); ++index) run(index);
     }
   }
+};
+
+void* start_thread(void* queue) {
+  has_deep_stack = true;
+  static_cast<Queue*>(queue)->drain();
   return nullptr;
 }
 
 }  // namespace
 
+void with_deep_stack(const std::function<void()>& work) {
+  parallel_for(1, 1, [&](std::size_t) { work(); });
+}
+
 void parallel_for(std::size_t count, unsigned jobs, const std::function<void(std::size_t)>& work) {
-  if (jobs == 0) jobs = std::max(1U, std::thread::hardware_concurrency());
-  Queue queue{.work = work, .count = count};
+  if (count == 0) return;
+  const std::size_t wanted = thread_count(count, jobs);
+  Queue queue{.work = work, .count = count, .batch = std::clamp<std::size_t>(count / wanted / 64, 1, largest_batch)};
 
   // std::thread cannot choose its stack size.
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, stack_bytes);
   std::vector<pthread_t> threads;
-  while (threads.size() < std::min<std::size_t>(jobs, count)) {
+  threads.reserve(wanted);
+  while (threads.size() + (has_deep_stack ? 1 : 0) < wanted) {
     pthread_t thread{};
-    if (pthread_create(&thread, &attributes, drain, &queue) != 0) break;
+    if (pthread_create(&thread, &attributes, start_thread, &queue) != 0) break;
     threads.push_back(thread);
   }
   pthread_attr_destroy(&attributes);
+  if (!has_deep_stack && threads.empty()) throw std::bad_alloc();
 
-  if (threads.empty()) drain(&queue);
+  if (has_deep_stack) queue.drain();
   for (const pthread_t thread : threads) pthread_join(thread, nullptr);
   if (queue.failure) std::rethrow_exception(queue.failure);
 }

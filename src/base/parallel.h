@@ -5,8 +5,12 @@
 
 namespace dtplan {
 
-// Runs work(0) to work(count - 1) on `jobs` threads (0: one for each core), whose stacks are deep enough for input at
-// the nesting limit. If any throw, the exception of the lowest index is rethrown, so errors do not depend on timing.
+// Runs `work` on a stack that is deep enough for input at the nesting limit: this thread's if it has one, else a new
+// thread's. What it throws is rethrown here.
+void with_deep_stack(const std::function<void()>& work);
+
+// Runs work(0) to work(count - 1) on up to `jobs` threads (0: one for each core), all with deep stacks. If any throw,
+// the exception of the lowest index is rethrown, so errors do not depend on timing.
 void parallel_for(std::size_t count, unsigned jobs, const std::function<void(std::size_t)>& work);
 
 }  // namespace dtplan

@@ -14,13 +14,20 @@ constexpr std::uint32_t block_bytes = 256;
 
 void SourceFile::index() const {
   std::call_once(indexed_, [this] {
+    const std::string_view all = text_;
+    line_starts_.reserve(static_cast<std::size_t>(std::ranges::count(all, '\n')) + 1);
     line_starts_.push_back(0);
-    std::uint32_t characters = 0;
-    for (std::uint32_t i = 0; i <= text_.size(); ++i) {
-      if (i % block_bytes == 0) characters_before_block_.push_back(characters);
-      const char c = text_[i];
-      characters += starts_character(c) ? 1 : 0;
-      if (c == '\n' || (c == '\r' && text_[i + 1] != '\n')) line_starts_.push_back(i + 1);
+    const bool has_returns = all.contains('\r');
+    const auto next_end = [&](std::size_t from) {
+      return has_returns ? all.find_first_of("\r\n", from) : all.find('\n', from);
+    };
+    for (std::size_t end = next_end(0); end != std::string_view::npos; end = next_end(end + 1)) {
+      if (all[end] == '\n' || text_[end + 1] != '\n') line_starts_.push_back(static_cast<std::uint32_t>(end + 1));
+    }
+    std::size_t characters = 0;
+    for (std::size_t block = 0; block <= all.size(); block += block_bytes) {
+      characters_before_block_.push_back(static_cast<std::uint32_t>(characters));
+      characters += character_count(all.substr(block, block_bytes));
     }
   });
 }

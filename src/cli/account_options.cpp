@@ -1,7 +1,5 @@
 #include "cli/account_options.h"
 
-#include <cstdio>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "settings/units.h"
@@ -78,7 +76,7 @@ int whole_option(const Invocation& invocation, const std::string& name, int leas
   return static_cast<int>(*number);
 }
 
-void log_line(std::string_view line) { std::fputs((render::printable(line) + '\n').c_str(), stderr); }
+void log_line(std::string_view line) { print_error(render::printable(line) + '\n'); }
 
 void log_problems(const std::vector<std::string>& warnings, const std::vector<std::string>& errors) {
   for (const std::string& warning : warnings) log_line("warning: " + warning);

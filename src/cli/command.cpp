@@ -1,11 +1,14 @@
 #include "cli/command.h"
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <system_error>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/progress_line.h"
+#include "cli/signals.h"
 
 namespace dtplan::cli {
 
@@ -22,9 +25,15 @@ std::vector<Command> all_commands() {
 }
 
 void print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw Error(fmt("cannot write the output: {}", std::generic_category().message(errno)));
-  }
+  const ProgressLine::Pause pause;
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+  if (errno == EPIPE) end_by_signal(SIGPIPE);  // as if it were not ignored: the reader has had enough
+  throw Error(fmt("cannot write the output: {}", std::generic_category().message(errno)));
+}
+
+void print_error(std::string_view text) {
+  const ProgressLine::Pause pause;
+  std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
 const analysis::Analysis& analyze(const Invocation& invocation) {

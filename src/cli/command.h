@@ -50,6 +50,7 @@ std::vector<Command> all_commands();
 
 // Writes to standard output. Throws Error when that fails.
 void print(std::string_view text);
+void print_error(std::string_view text);
 
 // The analysis behind a command. It lives until the process ends, which saves the time of taking it apart.
 const analysis::Analysis& analyze(const Invocation& invocation);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/progress.h"
 #include "project/account_export.h"
 #include "project/files/paths.h"
 #include "project/files/survey.h"
@@ -27,6 +28,7 @@ std::vector<std::string> focus_of(Workspace& workspace, const std::vector<std::s
 }
 
 Repository read_projects(const Request& request, const settings::Settings& settings) {
+  const Activity activity("reading files");
   Workspace workspace(request, settings);
   const auto widened_from = survey(workspace);
   // Styles with a project file come first, because they claim SQL files that would otherwise be loose scripts.

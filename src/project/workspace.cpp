@@ -79,33 +79,42 @@ const SourceFile* Workspace::load(const std::string& path) {
     const std::scoped_lock lock(mutex_);
     if (const auto found = loaded_.find(path); found != loaded_.end()) return found->second.file;
   }
-  auto bytes = tree_->read(path, limits::file_bytes);
-  auto file = std::make_shared<const SourceFile>(shown(path), bytes ? decode_text(std::move(*bytes)) : "");
+  Content content = content_of(tree_->read(path, limits::file_bytes));
+  auto file = std::make_shared<const SourceFile>(shown(path), content ? std::move(*content) : "");
   {
     const std::scoped_lock lock(mutex_);
-    const auto [entry, added] = loaded_.try_emplace(path, Loaded{bytes ? file.get() : nullptr});
+    const auto [entry, added] = loaded_.try_emplace(path, Loaded{content ? file.get() : nullptr});
     if (added) result_.sources.push_back(file);
-    if (bytes || !added) return entry->second.file;
+    if (content || !added) return entry->second.file;
   }
-  refuse(*file);
+  refuse(*file, content.error());
   return nullptr;
 }
 
-void Workspace::refuse(const SourceFile& file) {
+void Workspace::refuse(const SourceFile& file, Refusal why) {
   count_failure();
-  report({.rule = "limit-exceeded",
+  const bool is_large = why == Refusal::too_large;
+  report({.rule = is_large ? "limit-exceeded" : "file-not-read",
           .confidence = Confidence::unknown,
-          .message = fmt("`{}` is over the limit of {} MB for a file", file.path(), limits::file_bytes >> 20U),
-          .help = "split it, or list it under `exclude` in the [project] settings",
+          .message = is_large
+                         ? fmt("`{}` is over the limit of {} MB for a file", file.path(), limits::file_bytes >> 20U)
+                         : fmt("`{}` was not read: it is not text, so it may be compressed or encrypted", file.path()),
+          .help = fmt("{} it, or list it under `exclude` in the [project] settings", is_large ? "split" : "unpack"),
           .span = {&file}});
 }
 
+Workspace::Content Workspace::content_of(std::optional<std::string> bytes) {
+  if (!bytes) return std::unexpected(Refusal::too_large);
+  std::string text = decode_text(std::move(*bytes));
+  return looks_binary(text) ? Content(std::unexpect, Refusal::binary) : std::move(text);
+}
+
 const SourceFile* Workspace::load_standard_input() {
-  auto bytes = read_standard_input(limits::file_bytes);
-  const SourceFile* file = keep(std::string(standard_input_name), bytes ? decode_text(std::move(*bytes)) : "");
+  Content content = content_of(read_standard_input(limits::file_bytes));
+  const SourceFile* file = keep(std::string(standard_input_name), content ? std::move(*content) : "");
   count_file();
-  if (!bytes) refuse(*file);
-  return bytes ? file : nullptr;
+  if (!content) refuse(*file, content.error());
+  return content ? file : nullptr;
 }
 
 const SourceFile* Workspace::load_definitions(const std::string& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <expected>
 #include <map>
 #include <mutex>
 #include <set>
@@ -50,7 +51,8 @@ class Workspace {
   void mark_root(std::string_view folder) { roots_.emplace(folder); }
   std::string root_of(std::string_view path) const;
 
-  // Null, after a finding, for a file past the size limit. The second also counts it as read for definitions.
+  // Null, after a finding, for a file that is past the size limit or is not text. The second also counts it as read for
+  // definitions.
   const SourceFile* load(const std::string& path);
   const SourceFile* load_definitions(const std::string& path);
   const SourceFile* load_standard_input();
@@ -80,7 +82,11 @@ class Workspace {
     std::vector<Script> scripts;
   };
 
-  void refuse(const SourceFile& file);
+  enum class Refusal { too_large, binary };
+  using Content = std::expected<std::string, Refusal>;
+
+  static Content content_of(std::optional<std::string> bytes);
+  void refuse(const SourceFile& file, Refusal why);
 
   std::shared_ptr<const FileTree> tree_;
   std::string working_folder_;

@@ -62,9 +62,7 @@ void apply_calibration(std::string_view text, const std::filesystem::path& file,
 
 void apply_calibration(const std::filesystem::path& folder, Settings& settings) {
   const std::filesystem::path file = (folder / calibration_file_name).lexically_normal();
-  if (std::error_code ignored; std::filesystem::exists(file, ignored)) {
-    apply_calibration(decode_text(read_file(file)), file, settings);
-  }
+  if (is_there(file)) apply_calibration(decode_text(read_file(file)), file, settings);
 }
 
 }  // namespace dtplan::settings

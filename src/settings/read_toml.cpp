@@ -1,4 +1,5 @@
 #define TOML_ENABLE_FORMATTERS 0  // nothing is written, and they are slow to compile
+#define TOML_MAX_NESTED_VALUES 500
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -10,6 +11,8 @@
 
 namespace dtplan::settings {
 namespace {
+
+static_assert(TOML_MAX_NESTED_VALUES == limits::nesting);
 
 using PlacedEntries = std::vector<std::pair<toml::source_position, Entry>>;
 

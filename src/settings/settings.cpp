@@ -39,8 +39,7 @@ std::optional<fs::path> find_settings(const fs::path& folder) {
   fs::path current = fs::absolute(folder.empty() ? "." : folder, ignored).lexically_normal();
   while (true) {
     const fs::path candidate = current / "dtplan.toml";
-    // A broken link counts, so that it is reported and not passed over.
-    if (fs::exists(fs::symlink_status(candidate, ignored))) return candidate.lexically_proximate(fs::current_path());
+    if (is_there(candidate)) return candidate.lexically_proximate(fs::current_path());
     if (!current.has_relative_path()) return std::nullopt;
     current = current.parent_path();
   }

@@ -22,7 +22,7 @@ Exit run(const Invocation& invocation) {
   if (!growth.empty()) answer.growth = &growth;
 
   if (invocation.format == "json") {
-    print(render::plan_json(answer));
+    print(render::plan_json(answer, {print, invocation.request.input.jobs}));
   } else if (invocation.format == "csv") {
     print(render::plan_csv(answer));
   } else {

@@ -23,6 +23,10 @@ bool has(const Entries& entries, std::string_view name) {
   return std::ranges::binary_search(entries, name, {}, &FileTree::Entry::name);
 }
 
+bool is_project_file(std::string_view path) {
+  return std::ranges::contains(std::array{"sql", "ipynb", "tf", "tfvars", "yml", "yaml"}, extension_of(path));
+}
+
 class Walker {
  public:
   Walker(Workspace& workspace, const std::string& top)
@@ -60,8 +64,10 @@ class Walker {
         enter(path, entry, entries, {inherited.generated, ignored});
       } else if (entry.kind == Kind::file) {
         files.push_back({.path = std::move(path), .generated = inherited.generated});
-      } else if (entry.kind == Kind::missing && (extension_of(path) == "sql" || extension_of(path).empty())) {
+      } else if (entry.kind == Kind::missing && (is_project_file(path) || extension_of(path).empty())) {
         workspace_.report_unread(path, "it is a link that leads nowhere, or round in a loop");
+      } else if (entry.kind == Kind::stream && is_project_file(path) && !is_named(path)) {
+        workspace_.report_unread(path, "it is a pipe or a device, which is read only if it is named");
       }
     }
     rules_.keep_first(outer_rules);
@@ -95,6 +101,11 @@ class Walker {
     }
     entered_.push_back(target);
     return true;
+  }
+
+  bool is_named(const std::string& path) const {
+    return std::ranges::any_of(workspace_.request.paths,
+                               [&](const auto& given) { return resolve(workspace_.working_folder(), given) == path; });
   }
 
   void add_rules(const std::string& folder, std::string_view name) {

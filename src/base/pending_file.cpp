@@ -1,0 +1,77 @@
+#include "base/pending_file.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <system_error>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace dtplan {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A signal handler may take no lock and allocate nothing. No command has more than a few open at once.
+std::array<std::atomic<const char*>, 16> temporaries;
+
+void replace_entry(const char* old_entry, const char* new_entry) {
+  for (auto& entry : temporaries) {
+    if (const char* expected = old_entry; entry.compare_exchange_strong(expected, new_entry)) return;
+  }
+}
+
+}  // namespace
+
+PendingFile::PendingFile(fs::path path) : path_(std::move(path)) {
+  std::error_code ignored;
+  const auto status = fs::status(path_, ignored);
+  if (fs::exists(status) && !fs::is_regular_file(status)) {
+    stream_ = std::fopen(path_.c_str(), "wbe");
+    if (!stream_) fail();
+    return;
+  }
+  target_ = fs::exists(status) ? fs::canonical(path_) : path_;
+  temporary_ = fmt("{}.{}.tmp", target_.string(), ::getpid());
+  replace_entry(nullptr, temporary_.c_str());
+  stream_ = std::fopen(temporary_.c_str(), "wbxe");
+  if (!stream_) {
+    forget();
+    fail();
+  }
+  if (fs::exists(status)) fs::permissions(temporary_, status.permissions(), ignored);
+}
+
+PendingFile::~PendingFile() {
+  std::fclose(stream_);
+  if (!temporary_.empty()) ::unlink(temporary_.c_str());
+  forget();
+}
+
+void PendingFile::write(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) fail();
+}
+
+void PendingFile::commit() {
+  if (std::fflush(stream_) != 0) fail();
+  if (temporary_.empty()) return;
+  if (::fsync(::fileno(stream_)) != 0 || std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+}
+
+void PendingFile::abandon_all() {
+  for (const auto& entry : temporaries) {
+    if (const char* temporary = entry.load()) ::unlink(temporary);
+  }
+}
+
+void PendingFile::fail() const {
+  const int cause = errno;
+  throw Error(fmt("cannot write {}: {}", path_.string(), std::generic_category().message(cause)));
+}
+
+void PendingFile::forget() { replace_entry(temporary_.c_str(), nullptr); }
+
+}  // namespace dtplan

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace dtplan {
+
+// A file that is written beside its place and moved there whole, or not at all. Throws Error with the path and cause.
+class PendingFile {
+ public:
+  explicit PendingFile(std::filesystem::path path);
+  ~PendingFile();
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+
+  void write(std::string_view bytes);
+  void commit();
+
+  // Deletes what was written and not committed. Safe in a signal handler.
+  static void abandon_all();
+
+ private:
+  [[noreturn]] void fail() const;
+  void forget();
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;
+  std::string temporary_;  // empty for a device or a pipe, which renaming would replace
+  std::FILE* stream_ = nullptr;
+};
+
+}  // namespace dtplan
