@@ -1,16 +1,15 @@
 #include "render/check_json.h"
 
-#include "render/json.h"
+#include "render/json_parts.h"
 
 namespace dtplan::render {
 
 std::string check_json(const analysis::Analysis& analysis) {
-  Json document;
-  document["schema_version"] = schema_version;
-  document["findings"] = to_json(analysis.findings);
-  document["projects"] = to_json(analysis.projects);
-  document["coverage"] = to_json(analysis.coverage);
-  return to_text(document);
+  JsonWriter json;
+  write_findings(json.begin_object().field("schema_version", schema_version).key("findings"), analysis.findings);
+  write_projects(json.key("projects"), analysis.projects);
+  write_coverage(json.key("coverage"), analysis.coverage);
+  return json.end().finish();
 }
 
 }  // namespace dtplan::render

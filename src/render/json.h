@@ -5,26 +5,24 @@
 #include <span>
 #include <string>
 
-#include "analysis/analysis.h"
+#include "render/json_parts.h"
 
-// The pieces that the JSON outputs share.
+// For the small outputs, which are easier to put together as a document than to write in order.
 namespace dtplan::render {
 
 using Json = nlohmann::ordered_json;
-
-inline constexpr int schema_version = 1;
 
 template <typename T>
 Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
+Json document_of(const std::function<void(JsonWriter&)>& write);
 void add_place(Json& object, const Span& span);
 Json to_json(const model::Reason& reason);
 Json to_json(std::span<const Label> labels);
 Json to_json(std::span<const Finding> findings);
 Json to_json(const analysis::Coverage& coverage);
-Json to_json(std::span<const analysis::ProjectSummary> projects);
 
 // Indented, with a final line end.
 std::string to_text(const Json& document);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/parallel.h"
 #include "render/json.h"
 
 namespace dtplan::render {
@@ -26,7 +27,7 @@ void JsonWriter::separate() {
   if (std::exchange(after_key_, false) || open_.empty()) return;
   Container& container = open_.back();
   if (!std::exchange(container.empty, false)) text_ += container.one_line ? ", " : ",";
-  if (!container.one_line) text_.append(1, '\n').append(2 * open_.size(), ' ');
+  if (!container.one_line) (text_ += '\n').append(2 * open_.size(), ' ');
 }
 
 JsonWriter& JsonWriter::begin(char opener, char closer, Layout layout) {
@@ -39,14 +40,37 @@ JsonWriter& JsonWriter::begin(char opener, char closer, Layout layout) {
 JsonWriter& JsonWriter::end() {
   const Container container = open_.back();
   open_.pop_back();
-  if (!container.one_line && !container.empty) text_.append(1, '\n').append(2 * open_.size(), ' ');
+  if (!container.one_line && !container.empty) (text_ += '\n').append(2 * open_.size(), ' ');
   text_ += container.closer;
   return *this;
 }
 
+JsonWriter& JsonWriter::array(std::size_t count, const std::function<void(JsonWriter&, std::size_t)>& write) {
+  constexpr std::size_t items_in_part = 32;
+  begin_array();
+  std::vector<JsonWriter> parts(std::min<std::size_t>(count / items_in_part + 1, 32));
+  for (std::size_t done = 0; done < count; done += parts.size() * items_in_part) {
+    parallel_for(parts.size(), jobs_, [&](std::size_t index) {
+      const std::size_t first = done + index * items_in_part;
+      JsonWriter part = std::move(parts[index]);  // so that no two threads write to one cache line
+      part.text_.clear();
+      part.open_ = open_;
+      part.open_.back().empty = first == 0;
+      for (std::size_t item = first; item < std::min(first + items_in_part, count); ++item) write(part, item);
+      parts[index] = std::move(part);
+    });
+    for (const JsonWriter& part : parts) text_ += part.text_;
+    if (!output_) continue;
+    output_(text_);
+    text_.clear();
+  }
+  open_.back().empty = count == 0;
+  return end();
+}
+
 JsonWriter& JsonWriter::key(std::string_view name) {
   separate();
-  text_.append(1, '"').append(name).append("\": ");
+  (text_ += '"').append(name).append("\": ");
   after_key_ = true;
   return *this;
 }
@@ -58,15 +82,15 @@ JsonWriter& JsonWriter::raw(std::string_view json) {
 }
 
 JsonWriter& JsonWriter::value(std::string_view text) {
-  if (std::ranges::any_of(text, [](char c) { return c < ' ' || c > '~' || c == '\\'; })) {
-    return raw(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
-  }
+  unsigned special = 0;  // counted, not searched for, which lets the compiler take many bytes at a step
+  for (const char c : text) special += static_cast<unsigned>(c < ' ' || c > '~' || c == '\\');
+  if (special > 0) return raw(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
   separate();
   text_ += '"';
   for (std::size_t quote = 0; (quote = text.find('"')) != std::string_view::npos; text.remove_prefix(quote + 1)) {
     text_.append(text.substr(0, quote)).append("\\\"");
   }
-  text_.append(text).append(1, '"');
+  text_.append(text) += '"';
   return *this;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,10 +16,20 @@ class JsonWriter {
  public:
   enum class Layout { indented, one_line };
 
+  using Output = std::function<void(std::string_view)>;
+
+  JsonWriter() = default;
+
+  // Hands the text over in pieces, so that little is held. finish() then gives the last piece.
+  JsonWriter(Output output, unsigned jobs) : output_(std::move(output)), jobs_(jobs) {}
+
   // Everything inside a one-line container is on that line too.
   JsonWriter& begin_object(Layout layout = Layout::indented) { return begin('{', '}', layout); }
   JsonWriter& begin_array(Layout layout = Layout::indented) { return begin('[', ']', layout); }
   JsonWriter& end();
+
+  // An array, each of whose items `write` adds. It is called on several threads, with a writer for each.
+  JsonWriter& array(std::size_t count, const std::function<void(JsonWriter&, std::size_t)>& write);
 
   JsonWriter& key(std::string_view name);
   JsonWriter& raw(std::string_view json);
@@ -65,6 +76,8 @@ class JsonWriter {
   JsonWriter& begin(char opener, char closer, Layout layout);
   void separate();
 
+  Output output_;
+  unsigned jobs_ = 1;
   std::string text_;
   std::vector<Container> open_;
   bool after_key_ = false;

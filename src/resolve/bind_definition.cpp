@@ -17,6 +17,7 @@ void add_stored_column(Relation& relation, const Object& object, Column column) 
 // A table's columns as its definition declares them, or a dynamic table's as its query yields them.
 std::shared_ptr<const Relation> stored_relation(const Object& object, const Relation* computed) {
   auto relation = std::make_shared<Relation>();
+  relation->reserve(computed && object.columns.empty() ? computed->columns().size() : object.columns.size());
   const std::size_t seed = mix(1, object.id);
   const auto stored = [&](const std::string& name, Span span, Type type) {
     add_stored_column(*relation, object, {name, span, {.identity = mix(seed, name), .type = type}});
@@ -81,7 +82,8 @@ Definition bind_definition(const Resolved& resolved, const Object& object) {
   if (object.kind == catalog::Kind::view) return definition;
 
   if (object.frozen) {
-    Binder frozen(resolved, object, definition.frozen.emplace());
+    definition.frozen = std::make_unique<Body>();
+    Binder frozen(resolved, object, *definition.frozen);
     frozen.record_every_column();
     frozen.expression(*object.frozen, {.tables = {{object.name.object, definition.relation}}}, Clause::filter);
   }

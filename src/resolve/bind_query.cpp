@@ -95,6 +95,7 @@ Binder::Bound Binder::set_operation(const ast::Query& node, const Scope* outer) 
       united = {add_step({Kind::set_difference, united, branch.keyword})};
     }
   }
+  output->reserve(columns.size());
   for (Column& column : columns) output->add(std::move(column));
   output->may_have_key = node.branches.back().joined_by == Operator::union_distinct;
   return {output, unite(node.branches.back().keyword)};
@@ -113,6 +114,8 @@ std::uint32_t Binder::add_step(Step step) {
 void Binder::finish(const Bound& result) {
   body_.output = result.relation;
   body_.root = result.step;
+  body_.calls.shrink_to_fit();
+  body_.steps.shrink_to_fit();
 
   // A column that only `*` passed along counts as used once it is stored.
   for (Column column : result.relation->columns()) {

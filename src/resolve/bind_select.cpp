@@ -76,6 +76,7 @@ Binder::Bound Binder::select(const ast::Select& node, const Scope* outer, std::s
   if (node.from.joins.empty()) body_.steps[step].span = node.keyword;
 
   scope.aliases = output.get();
+  output->reserve(node.items.size());
   for (const ast::SelectItem& item : node.items) {
     if (item.value.as<ast::Star>()) {
       expand_star(item.value, scope, *output);
@@ -197,7 +198,6 @@ std::uint32_t Binder::add_windows(std::uint32_t step, const Window* ranking, Blo
   const auto add = [&](const Window& window, Kind kind) {
     const std::set<std::size_t> keys = keys_of(window);
     const bool is_new = partitionings.insert(keys).second;
-    if (is_new) output.mark_crossed_window(keys);
     if (!is_new && kind != Kind::top_per_key) return;
     step =
         add_step({.kind = kind, .children = {step}, .span = body_.calls[window.call].span(), .is_incidental = !is_new});
@@ -213,6 +213,11 @@ std::uint32_t Binder::add_windows(std::uint32_t step, const Window* ranking, Blo
   } else if (block.syntax->qualify) {
     step = add_step(Kind::filter, step, block.syntax->qualify->span);
   }
+  if (partitionings.empty()) return step;
+  std::set<std::size_t> in_every_partition = *partitionings.begin();
+  for (const auto& keys : partitionings)
+    std::erase_if(in_every_partition, [&](std::size_t identity) { return !keys.contains(identity); });
+  output.mark_crossed_window(in_every_partition);
   return step;
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/text.h"
@@ -31,20 +32,18 @@ bool matches_ilike(std::string_view name, std::string_view pattern) {
   return pattern.find_first_not_of('%', in_pattern) == std::string_view::npos;
 }
 
-std::optional<std::size_t> position_in(std::span<const ast::Identifier> names, const std::string& name) {
-  const auto found = std::ranges::find(names, name, &ast::Identifier::name);
-  return found == names.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - names.begin()));
-}
-
 }  // namespace
 
 void Binder::expand_star(const ast::Expression& node, const Scope& scope, Relation& output) {
   const auto& star = std::get<ast::Star>(node.node);
   body_.expands_star = true;
-  std::vector<Value> replacements;
-  replacements.reserve(star.replacements.size());
-  for (const ast::Expression& replacement : star.replacements)
-    replacements.push_back(expression(replacement, scope, Clause::select_list));
+  std::set<std::string_view> excluded;
+  std::map<std::string_view, Value> replaced;
+  std::map<std::string_view, std::string_view> new_names;
+  for (const ast::Identifier& name : star.excluded) excluded.insert(name.name);
+  for (std::size_t i = 0; i < star.replaced.size(); ++i)
+    replaced.emplace(star.replaced[i].name, expression(star.replacements[i], scope, Clause::select_list));
+  for (const auto& [from, to] : star.renamed) new_names[from.name] = to.name;
 
   std::set<std::string> listed;
   bool found_table = false;
@@ -57,15 +56,12 @@ void Binder::expand_star(const ast::Expression& node, const Scope& scope, Relati
     if (too_wide) continue;
 
     for (const Column& source : relation->columns()) {
-      if (position_in(star.excluded, source.name) || (star.pattern && !matches_ilike(source.name, *star.pattern)))
-        continue;
+      if (excluded.contains(source.name) || (star.pattern && !matches_ilike(source.name, *star.pattern))) continue;
       const bool is_shared = star.qualifier.empty() && std::ranges::contains(scope.shared, source.name);
       if (is_shared && !listed.insert(source.name).second) continue;
       Column column{source.name, node.span, as_seen_in(source.value, static_cast<int>(i))};
-      if (const auto replaced = position_in(star.replaced, source.name)) column.value = replacements[*replaced];
-      for (const auto& [from, to] : star.renamed) {
-        if (from.name == source.name) column.name = to.name;
-      }
+      if (const auto found = replaced.find(source.name); found != replaced.end()) column.value = found->second;
+      if (const auto found = new_names.find(source.name); found != new_names.end()) column.name = found->second;
       if (column.value.is_flatten_seq) note_use(source.name, node.span, column.value, true);
       output.add(std::move(column));
     }

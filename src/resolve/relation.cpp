@@ -44,14 +44,18 @@ std::size_t mix(std::size_t seed, std::string_view text) { return mix(seed, std:
 void Relation::add(Column column) {
   columns_.push_back(std::move(column));
   if (columns_.size() <= widest_unindexed) return;
-  for (std::size_t i = by_name_.empty() ? 0 : columns_.size() - 1; i < columns_.size(); ++i)
-    by_name_.emplace(columns_[i].name, i);
+  const bool is_own = index_.use_count() == 1;
+  if (!is_own) index_ = std::make_shared<Index>();
+  for (std::size_t i = is_own ? columns_.size() - 1 : 0; i < columns_.size(); ++i) {
+    index_->by_name.emplace(columns_[i].name, i);
+    index_->identities.insert(columns_[i].value.identity);
+  }
 }
 
 const Column* Relation::find(const std::string& name) const {
-  if (!by_name_.empty()) {
-    const auto found = by_name_.find(name);
-    return found == by_name_.end() ? nullptr : &columns_[found->second];
+  if (index_) {
+    const auto found = index_->by_name.find(name);
+    return found == index_->by_name.end() ? nullptr : &columns_[found->second];
   }
   const auto found = std::ranges::find(columns_, name, &Column::name);
   return found == columns_.end() ? nullptr : &*found;
@@ -64,7 +68,7 @@ void Relation::mark_crossed_window(const std::set<std::size_t>& partition) {
 bool Relation::selects(const Column& wanted) const {
   const std::size_t identity = wanted.value.identity;
   if (open && mix(*open, wanted.name) == identity && !std::ranges::contains(excluded, wanted.name)) return true;
-  if (const Column* named = find(wanted.name); named && named->value.identity == identity) return true;
+  if (index_) return index_->identities.contains(identity);
   return std::ranges::any_of(columns_, [&](const Column& column) { return column.value.identity == identity; });
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "catalog/object.h"
 
@@ -55,6 +56,7 @@ struct Column {
 class Relation {
  public:
   const std::vector<Column>& columns() const { return columns_; }
+  void reserve(std::size_t columns) { columns_.reserve(columns); }
   void add(Column column);
   const Column* find(const std::string& name) const;
 
@@ -71,8 +73,13 @@ class Relation {
   bool may_have_key = false;  // of a shape that the documentation leaves open
 
  private:
+  struct Index {
+    std::unordered_map<std::string, std::size_t> by_name;
+    std::unordered_set<std::size_t> identities;
+  };
+
   std::vector<Column> columns_;
-  std::unordered_map<std::string, std::size_t> by_name_;  // only for wide relations
+  std::shared_ptr<Index> index_;  // only for wide relations; copies share it until one grows
 };
 
 }  // namespace dtplan::resolve

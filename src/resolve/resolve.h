@@ -8,7 +8,7 @@ namespace dtplan::resolve {
 
 struct Definition {
   std::optional<Body> body;                  // null when it could not be read
-  std::optional<Body> frozen;                // a dynamic table's FROZEN WHERE, over its own columns
+  std::unique_ptr<Body> frozen;              // a dynamic table's FROZEN WHERE, over its own columns
   std::shared_ptr<const Relation> relation;  // what a reader sees: named by the column list, if there is one
 };
 

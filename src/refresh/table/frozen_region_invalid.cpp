@@ -57,7 +57,7 @@ const ast::Expression* find_shrinking(const ast::Expression& node, const resolve
 }  // namespace
 
 void frozen_region_invalid(const Table& table, Report report) {
-  const std::optional<resolve::Body>& predicate = table.resolved[table.object].frozen;
+  const resolve::Body* predicate = table.resolved[table.object].frozen.get();
   if (!predicate || table.model.custom) return;
   for (const ast::Subquery* subquery : predicate->subqueries)
     report.forbidden(subquery->keyword, "a frozen region cannot hold a subquery");

@@ -18,7 +18,7 @@ struct PlanAnswer {
 };
 
 std::string plan_page(const PlanAnswer& answer, Page::Markup markup, const Style& style);
-std::string plan_json(const PlanAnswer& answer);
+std::string plan_json(const PlanAnswer& answer, JsonWriter json = {});
 std::string plan_csv(const PlanAnswer& answer);
 
 // The parts that other outputs show too.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render/json_parts.h"
 #include "render/pipelines/pipelines.h"
 #include "render/plan/plan.h"
 #include "render/plan/table_view.h"
@@ -12,8 +13,6 @@ namespace {
 
 using analysis::Analysis;
 constexpr auto one_line = JsonWriter::Layout::one_line;
-
-std::string compact(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 void write_names(JsonWriter& json, const Analysis& analysis, std::span<const std::size_t> tables) {
   json.begin_array(one_line);
@@ -35,7 +34,7 @@ void write_definition(JsonWriter& json, const TableView& view) {
   json.field("declared_mode", table.declared_mode_written).field("verdict", to_string(table.outcome.verdict));
   json.field_unless_empty("refresh_mode", table.outcome.refresh_mode ? to_string(*table.outcome.refresh_mode) : "");
   json.field("confidence", to_string(table.outcome.confidence)).key("reasons").begin_array();
-  for (const model::Reason& reason : table.outcome.reasons) json.raw(compact(to_json(reason)));
+  for (const model::Reason& reason : table.outcome.reasons) write_reason(json, reason);
   json.end();
 
   std::vector<std::size_t> upstream;
@@ -167,27 +166,25 @@ void write_growth(JsonWriter& json, const Analysis& analysis, const analysis::Gr
 }
 
 Json table_json(const Analysis& analysis, std::size_t table) {
-  JsonWriter json;
-  write_table(json, TableView(analysis, table));
-  return Json::parse(json.finish());
+  return document_of([&](JsonWriter& json) { write_table(json, TableView(analysis, table)); });
 }
 
-std::string plan_json(const PlanAnswer& answer) {
+std::string plan_json(const PlanAnswer& answer, JsonWriter json) {
   const Analysis& analysis = answer.analysis;
-  JsonWriter json;
-  json.begin_object().field("schema_version", schema_version).key("projects").raw(compact(to_json(analysis.projects)));
-  json.key("dynamic_tables").begin_array();
-  for (const std::size_t table : analysis.listed) write_table(json, TableView(analysis, table));
-  json.end().key("warehouses").begin_array();
+  write_projects(json.begin_object().field("schema_version", schema_version).key("projects"), analysis.projects);
+  json.key("dynamic_tables").array(analysis.listed.size(), [&](JsonWriter& part, std::size_t i) {
+    write_table(part, TableView(analysis, analysis.listed[i]));
+  });
+  json.key("warehouses").begin_array();
   for (std::size_t i = 0; i < analysis.pipeline.warehouses.size(); ++i) write_warehouse(json, analysis, i);
   write_pipelines(json.end(), analysis);
   write_totals(json.key("totals"), analysis);
   if (answer.comparison) write_comparison(json.key("what_if"), analysis, *answer.comparison);
   if (answer.growth) write_growth(json.key("growth"), analysis, *answer.growth);
   write_assumptions(json.key("assumptions"), analysis.evaluation.plan.assumptions);
-  json.key("findings").begin_array();
-  for (const Json& finding : to_json(analysis.findings)) json.raw(compact(finding));
-  return json.end().key("coverage").raw(compact(to_json(analysis.coverage))).end().finish();
+  write_findings(json.key("findings"), analysis.findings);
+  write_coverage(json.key("coverage"), analysis.coverage);
+  return json.end().finish();
 }
 
 }  // namespace dtplan::render

@@ -92,7 +92,7 @@ void write_warehouses(JsonWriter& json, const Analysis& analysis) {
   json.end();
 }
 
-void write_findings(JsonWriter& json, const Analysis& analysis) {
+void write_listed_findings(JsonWriter& json, const Analysis& analysis) {
   json.begin_array();
   for (const Finding& finding : analysis.findings) {
     json.begin_object().field("rule", finding.rule).field("severity", to_string(finding.severity));
@@ -113,7 +113,7 @@ std::string report_data(const Report& report) {
   write_totals(json.key("totals"), analysis);
   write_nodes(json.key("nodes"), analysis);
   write_warehouses(json.key("warehouses"), analysis);
-  write_findings(json.key("findings"), analysis);
+  write_listed_findings(json.key("findings"), analysis);
   write_advice(json.key("advice").begin_object(), analysis, report.advice);
   write_growth(json.end().key("growth"), analysis, report.growth);
   write_assumptions(json.key("assumptions"), analysis.evaluation.plan.assumptions);
