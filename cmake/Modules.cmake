@@ -32,6 +32,12 @@ if(DTPLAN_PRECOMPILED_HEADERS)
   dtplan_precompile(standard_headers)
 endif()
 
+function(dtplan_use_standard_headers target)
+  if(DTPLAN_PRECOMPILED_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM standard_headers)
+  endif()
+endfunction()
+
 # Makes the current folder the library dtplan_NAME. USES names other folders; LIBRARIES stay private.
 function(dtplan_module name)
   cmake_parse_arguments(ARG "" "" "USES;LIBRARIES" ${ARGN})
@@ -41,9 +47,7 @@ function(dtplan_module name)
   add_library(dtplan_${name} STATIC ${sources})
   target_include_directories(dtplan_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(dtplan_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_LIBRARIES})
-  if(DTPLAN_PRECOMPILED_HEADERS)
-    target_precompile_headers(dtplan_${name} REUSE_FROM standard_headers)
-  endif()
+  dtplan_use_standard_headers(dtplan_${name})
 endfunction()
 
 # Compiles the text files under FOLDER into `std::span<const EmbeddedFile> dtplan::FUNCTION()`.

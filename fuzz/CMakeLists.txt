@@ -1,0 +1,21 @@
+# Each NAME.cpp here is a libFuzzer target. A build with AddressSanitizer links them and replays cases/NAME/ as a
+# test; in the others they exist for clang-tidy.
+add_library(fuzz_support OBJECT EXCLUDE_FROM_ALL support/entry.cpp support/project.cpp)
+target_include_directories(fuzz_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fuzz_support PUBLIC dtplan_render)
+dtplan_use_standard_headers(fuzz_support)
+
+file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+foreach(source ${targets})
+  cmake_path(GET source STEM name)
+  if(DTPLAN_SANITIZERS MATCHES address)
+    add_executable(fuzz_${name} ${source})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    file(GLOB cases CONFIGURE_DEPENDS cases/${name}/*)
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} -runs=0 -timeout=60 ${cases})
+  else()
+    add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL ${source})
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_support)
+  dtplan_use_standard_headers(fuzz_${name})
+endforeach()

@@ -1,0 +1,38 @@
+// An account's exports, as CSV, JSON or JSON Lines, and the audit of what they hold.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+
+#include "account/exports/collector.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "render/account/health.h"
+#include "support/target.h"
+
+namespace dtplan::fuzz {
+namespace {
+
+// The reader streams from a path.
+std::string file_in_memory(std::string_view bytes) {
+  static const int descriptor = ::memfd_create("export", 0);
+  require(::ftruncate(descriptor, 0) == 0);
+  require(::pwrite(descriptor, bytes.data(), bytes.size(), 0) == std::ssize(bytes));
+  return fmt("/proc/self/fd/{}", descriptor);
+}
+
+}  // namespace
+
+void exercise(std::string_view input) try {
+  using namespace std::chrono;
+  const calendar::Time now = sys_days(2026y / December / 25) + 9h;
+  const account::Metadata metadata =
+      account::read_exports(file_in_memory(input), {.now = now, .now_is_given = true, .with_statistics = true});
+  const account::Report report = account::audit(metadata, {.now = now});
+  require(nlohmann::json::accept(render::health_json(report)));
+  require(!render::health_page(report, render::markup_for("text"), {}).empty());
+} catch (const Error&) {
+  return;  // a refusal that names its cause
+}
+
+}  // namespace dtplan::fuzz

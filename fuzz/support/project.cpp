@@ -1,0 +1,60 @@
+#include "support/project.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "render/findings_text.h"
+#include "render/plan/plan.h"
+#include "support/target.h"
+
+namespace dtplan::fuzz {
+namespace {
+
+const std::string root = "/project-in-memory";
+
+class MemoryTree final : public project::FileTree {
+ public:
+  explicit MemoryTree(const std::map<std::string, std::string>& files) {
+    for (const auto& [path, text] : files) files_[std::string(root).append("/").append(path)] = text;
+  }
+
+  Kind kind(const std::string& path) const override {
+    return files_.contains(path) ? Kind::file : list(path).empty() ? Kind::missing : Kind::directory;
+  }
+
+  std::vector<Entry> list(const std::string& folder) const override {
+    const std::string prefix = folder + '/';
+    std::map<std::string, Kind> kinds;
+    for (auto file = files_.lower_bound(prefix); file != files_.end() && file->first.starts_with(prefix); ++file) {
+      const std::string rest = file->first.substr(prefix.size());
+      kinds.try_emplace(rest.substr(0, rest.find('/')), rest.contains('/') ? Kind::directory : Kind::file);
+    }
+    std::vector<Entry> entries;
+    entries.reserve(kinds.size());
+    for (const auto& [name, found] : kinds) entries.push_back({name, found});
+    return entries;
+  }
+
+  std::optional<std::string> read(const std::string& path, std::size_t /*most*/) const override {
+    if (!files_.contains(path)) throw Error("cannot read " + path);
+    return files_.at(path);
+  }
+
+ private:
+  std::map<std::string, std::string> files_;
+};
+
+}  // namespace
+
+void plan_project(const std::map<std::string, std::string>& files) try {
+  const analysis::Analysis analysis =
+      analysis::analyze({.input = {.paths = {root}, .jobs = 1, .tree = std::make_shared<MemoryTree>(files)}});
+  for (const Finding& finding : analysis.findings) require_valid(finding.span);
+  require(nlohmann::json::accept(render::plan_json({analysis})));
+  require(!render::closing_text(analysis, {}).empty());
+  render::findings_text(analysis.findings, {.verbose = true});
+} catch (const Error&) {
+  return;  // a refusal that names its cause
+}
+
+}  // namespace dtplan::fuzz
