@@ -1,12 +1,11 @@
 """Audits task histories of 100,000 and a million rows: the time should grow tenfold, and the memory stay small."""
 
 import json
-import os
 import subprocess
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
-from measure import best_seconds
+from measure import judge, run_once
 
 NOW = datetime(2026, 12, 25, tzinfo=timezone.utc)
 TASKS = 1000
@@ -39,23 +38,18 @@ def write_history(rows: int, folder: Path) -> None:
                 )
 
 
-def audit(command: list[str]) -> tuple[int, float]:
-    """The failures that it counted, and its peak memory in megabytes."""
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout is not None
-        failures: int = json.load(process.stdout)["total_failed_tasks"]
-        return failures, os.wait4(process.pid, 0)[2].ru_maxrss / 1024
-
-
 def run(binary: Path, scratch: Path) -> None:
     times = []
     for rows in (100_000, 1_000_000):
         folder = scratch / f"history-{rows}"
         write_history(rows, folder)
         command = [str(binary), "health", "--from", str(folder), "--now", NOW.isoformat(), "--format", "json"]
-        failures, megabytes = audit(command)
+        failures = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)["total_failed_tasks"]
         if failures != rows // FAILS_EVERY:
             raise SystemExit(f"health counted {failures} failures, not {rows // FAILS_EVERY}")
-        times.append(best_seconds(command, runs=3))
-        print(f"health, {rows:>9,} rows: {times[-1]:.2f} s, {megabytes:.0f} MB (at most {MOST_MEGABYTES})")
-    print(f"ten times the rows take {times[1] / times[0]:.1f} times as long (at most {MOST_GROWTH})")
+        best = min(run_once(command) for _ in range(3))
+        times.append(best.seconds)
+        result = f"health, {rows:,} rows: {best.seconds:.2f} s, {best.megabytes:.0f} MB"
+        judge(result, f"{MOST_MEGABYTES} MB", best.megabytes <= MOST_MEGABYTES)
+    growth = times[1] / times[0]
+    judge(f"ten times the rows take {growth:.1f} times as long", str(MOST_GROWTH), growth <= MOST_GROWTH)

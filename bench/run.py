@@ -7,6 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from measure import missed_targets
+
 
 def main() -> int:
     binary = Path(sys.argv[1]).resolve()
@@ -20,7 +22,8 @@ def main() -> int:
         print(f"\n== {name}", flush=True)
         with tempfile.TemporaryDirectory() as scratch:
             importlib.import_module(name).run(binary, Path(scratch))
-    return 0
+    print(f"\n{len(missed_targets)} targets were missed" if missed_targets else "\nno target was missed")
+    return 1 if missed_targets else 0
 
 
 if __name__ == "__main__":

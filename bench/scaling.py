@@ -1,16 +1,19 @@
-"""Whether planning grows in step with the project: ten times the tables may take at most twelve times as long."""
+"""Whether planning grows in step with the project."""
 
 from pathlib import Path
 
 import workload
-from measure import best_seconds
+from measure import best_in_turns, judge
+
+SIZES = (5_000, 50_000)
 
 
 def run(binary: Path, scratch: Path) -> None:
-    seconds = []
-    for tables in (5_000, 50_000):
-        folder = scratch / f"scaling-{tables}"
-        workload.write(tables, folder)
-        seconds.append(best_seconds([str(binary), "plan", "--format", "json"], cwd=folder))
-        print(f"plan, {tables:,} tables: {seconds[-1]:.2f} s")
-    print(f"ten times the tables take {seconds[1] / seconds[0]:.1f} times as long (the goal is at most 12)")
+    for tables in SIZES:
+        workload.write(tables, scratch / str(tables))
+    small, large = best_in_turns([[binary, "plan", "--format", "json", str(tables)] for tables in SIZES], 7, scratch)
+    for tables, best in zip(SIZES, (small, large), strict=True):
+        print(f"plan, {tables:,} tables: {best.seconds:.2f} s, {best.megabytes:.0f} MB")
+    growth = large.seconds / small.seconds
+    judge(f"ten times the tables take {growth:.1f} times as long", "11", growth <= 11)
+    judge(f"{SIZES[1]:,} tables take {large.megabytes:.0f} MB", "1,024", large.megabytes <= 1024)
