@@ -2,12 +2,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <nlohmann/json.hpp>
-
 #include "account/exports/collector.h"
+#include "account/health/report.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "render/account/health.h"
 #include "support/target.h"
 
 namespace dtplan::fuzz {
@@ -29,8 +27,8 @@ void exercise(std::string_view input) try {
   const account::Metadata metadata =
       account::read_exports(file_in_memory(input), {.now = now, .now_is_given = true, .with_statistics = true});
   const account::Report report = account::audit(metadata, {.now = now});
-  require(nlohmann::json::accept(render::health_json(report)));
-  require(!render::health_page(report, render::markup_for("text"), {}).empty());
+  require(report.status != account::Status::unhealthy || !report.incidents.empty());
+  require(report.failed_runs.size() <= report.total_failed_runs + report.total_recovered_runs);
 } catch (const Error&) {
   return;  // a refusal that names its cause
 }

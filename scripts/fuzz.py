@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import re
+import resource
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -75,6 +76,8 @@ def main() -> int:
     options = {"max_total_time": seconds, "max_len": target.longest, "dict": words, "timeout": 60, "rss_limit_mb": 2048,
                "artifact_prefix": f"{finds}/{name}-", "print_final_stats": 1}  # fmt: skip
     command = [f"{build}/fuzz/fuzz_{name}", *(f"-{key}={value}" for key, value in options.items()), str(corpus)]
+    # With a deep stack of its own, the target need not start a thread for each input.
+    resource.setrlimit(resource.RLIMIT_STACK, (32 << 20, resource.getrlimit(resource.RLIMIT_STACK)[1]))
     return subprocess.run(command, check=False).returncode
 
 

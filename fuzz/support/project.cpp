@@ -1,10 +1,7 @@
 #include "support/project.h"
 
-#include <nlohmann/json.hpp>
-
+#include "analysis/analysis.h"
 #include "base/error.h"
-#include "render/findings_text.h"
-#include "render/plan/plan.h"
 #include "support/target.h"
 
 namespace dtplan::fuzz {
@@ -49,10 +46,14 @@ class MemoryTree final : public project::FileTree {
 void plan_project(const std::map<std::string, std::string>& files) try {
   const analysis::Analysis analysis =
       analysis::analyze({.input = {.paths = {root}, .jobs = 1, .tree = std::make_shared<MemoryTree>(files)}});
-  for (const Finding& finding : analysis.findings) require_valid(finding.span);
-  require(nlohmann::json::accept(render::plan_json({analysis})));
-  require(!render::closing_text(analysis, {}).empty());
-  render::findings_text(analysis.findings, {.verbose = true});
+  for (const Finding& finding : analysis.findings) {
+    require_valid(finding.span);
+    require(!finding.message.empty());
+  }
+  for (const model::Table& table : analysis.pipeline.tables) {
+    for (const model::Reason& reason : table.outcome.reasons) require_valid(reason.span);
+  }
+  require(analysis.evaluation.plan.totals.credits.expected >= 0);
 } catch (const Error&) {
   return;  // a refusal that names its cause
 }

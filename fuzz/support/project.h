@@ -5,7 +5,7 @@
 
 namespace dtplan::fuzz {
 
-// Analyses files that exist only in memory, by their paths within the project, and renders the plan and the findings.
+// Analyses files that exist only in memory, by their paths within the project.
 void plan_project(const std::map<std::string, std::string>& files);
 
 }  // namespace dtplan::fuzz
