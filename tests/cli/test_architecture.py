@@ -1,0 +1,32 @@
+"""The folders of src/ depend on one another as docs/architecture.md says."""
+
+import re
+
+from conftest import ROOT
+
+PAGE = (ROOT / "docs/architecture.md").read_text()
+FOLDERS = [name for cell in re.findall(r"(?m)^\| (`.*?`) \|", PAGE) for name in re.findall(r"`(\w+)`", cell)]
+
+
+def linked_by(folder):
+    uses = re.search(r"USES ([\w\s]+?)\s*(LIBRARIES|\))", (ROOT / "src" / folder / "CMakeLists.txt").read_text())
+    return {folder}.union(*map(linked_by, uses[1].split() if uses else []))
+
+
+def test_the_page_lists_every_folder():
+    assert sorted(FOLDERS) == sorted(path.name for path in (ROOT / "src").iterdir())
+
+
+def test_a_folder_includes_only_those_above_it_that_it_links():
+    for index, folder in enumerate(FOLDERS):
+        allowed = linked_by(folder)
+        assert allowed <= set(FOLDERS[: index + 1]), folder
+        for file in (ROOT / "src" / folder).rglob("*.[ch]*"):
+            included = set(re.findall(r'(?m)^#include "(\w+)/', file.read_text())) - {"dtplan"}
+            assert included <= allowed, file
+
+
+def test_the_files_that_the_page_points_to_exist():
+    paths = [path for path in re.findall(r"`((?:src|rules|include)/[^`]*)`", PAGE) if "NAME" not in path]
+    assert paths
+    assert [path for path in paths if not (ROOT / path).exists()] == []
