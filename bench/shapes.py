@@ -39,6 +39,7 @@ def cte_chain(count: int) -> str:
 SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
     "chain of tables": (10_000, chain),
     "readers of one table": (10_000, readers),
+    "one name in many databases": (20_000, lambda n: items(table("d{0}.s.t", "SELECT id FROM d{0}.s.raw"), n, "")),
     "views that read the last twice": (40, doubling_views),
     "select list": (50_000, lambda n: table("t", f"SELECT {items('c{0} + 1 AS a{0}', n)} FROM raw")),
     "IN list": (50_000, lambda n: table("t", f"SELECT id FROM raw WHERE id IN ({items('{}', n)})")),

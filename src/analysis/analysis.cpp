@@ -82,6 +82,16 @@ void refuse_too_many_tables(const catalog::Catalog& catalog) {
   }
 }
 
+// A setting may match nothing only because the statement that names its object was not understood.
+void conclude_or_explain(Analysis& analysis) try { conclude(analysis); } catch (const Error& error) {
+  for (const catalog::ParsedScript& script : analysis.definitions->scripts) {
+    if (script.parsed.failed == 0 || script.parsed.findings.empty()) continue;
+    const Finding& first = script.parsed.findings.front();
+    throw Error(fmt("{}\nThe cause may be at {}: {}", error.what(), describe(first.span), first.message));
+  }
+  throw;
+}
+
 }  // namespace
 
 Analysis analyze(const Request& request) {
@@ -102,7 +112,7 @@ Analysis analyze(const Request& request) {
     pipelines::add_tasks(definitions.world, roots, analysis.pipeline);
     analysis.coverage = coverage_of(definitions, analysis.pipeline);
     analysis.unbound = unbound_placeholders(analysis.pipeline);
-    conclude(analysis);
+    conclude_or_explain(analysis);
   });
   return analysis;
 }

@@ -6,13 +6,18 @@
 namespace dtplan::analysis {
 namespace {
 
+// Each thread fills the prediction tables of its own parser, which takes as long as parsing this much.
+constexpr std::size_t bytes_worth_a_parser = 32'000;
+
 std::vector<catalog::ParsedScript> parse_scripts(const project::Repository& repository, unsigned jobs) {
   std::vector<catalog::ParsedScript> scripts;
   for (std::size_t project = 0; project < repository.projects.size(); ++project) {
     for (const project::Script& script : repository.projects[project].scripts) scripts.push_back({project, &script});
   }
+  std::size_t bytes = 0;
+  for (const catalog::ParsedScript& script : scripts) bytes += script.source->sql.text().size();
   Activity activity("parsing files", scripts.size());
-  parallel_for(scripts.size(), jobs, [&](std::size_t i) {
+  parallel_for(scripts.size(), at_most(jobs, bytes / bytes_worth_a_parser), [&](std::size_t i) {
     scripts[i].parsed = sql::parse_script(scripts[i].source->sql);
     activity.advance();
   });

@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -21,7 +23,13 @@ constexpr std::size_t address_space_per_thread = std::size_t{512} << 20U;
 
 constexpr std::size_t largest_batch = 32;
 
-thread_local bool has_deep_stack = false;
+thread_local bool is_own_thread = false;
+
+bool has_deep_stack() {
+  if (is_own_thread) return true;
+  rlimit limit{};
+  return ::syscall(SYS_gettid) == ::getpid() && getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur >= stack_bytes;
+}
 
 std::size_t usable_cores() {
   cpu_set_t allowed;
@@ -29,8 +37,7 @@ std::size_t usable_cores() {
 }
 
 std::size_t thread_count(std::size_t count, unsigned jobs) {
-  if (count <= 1) return count;
-  std::size_t threads = std::min<std::size_t>(count, jobs > 0 ? jobs : usable_cores());
+  std::size_t threads = at_most(jobs, count);
   if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0)
     threads = std::min<std::size_t>(threads, limit.rlim_cur / address_space_per_thread);
   return std::max<std::size_t>(threads, 1);
@@ -60,12 +67,17 @@ struct Queue {
 };
 
 void* start_thread(void* queue) {
-  has_deep_stack = true;
+  is_own_thread = true;
   static_cast<Queue*>(queue)->drain();
   return nullptr;
 }
 
 }  // namespace
+
+unsigned at_most(unsigned jobs, std::size_t useful) {
+  if (useful <= 1) return 1;
+  return static_cast<unsigned>(std::min<std::size_t>(jobs > 0 ? jobs : usable_cores(), useful));
+}
 
 void with_deep_stack(const std::function<void()>& work) {
   parallel_for(1, 1, [&](std::size_t) { work(); });
@@ -75,6 +87,7 @@ void parallel_for(std::size_t count, unsigned jobs, const std::function<void(std
   if (count == 0) return;
   const std::size_t wanted = thread_count(count, jobs);
   Queue queue{.work = work, .count = count, .batch = std::clamp<std::size_t>(count / wanted / 64, 1, largest_batch)};
+  const bool joins_in = has_deep_stack();
 
   // std::thread cannot choose its stack size.
   pthread_attr_t attributes;
@@ -82,15 +95,15 @@ void parallel_for(std::size_t count, unsigned jobs, const std::function<void(std
   pthread_attr_setstacksize(&attributes, stack_bytes);
   std::vector<pthread_t> threads;
   threads.reserve(wanted);
-  while (threads.size() + (has_deep_stack ? 1 : 0) < wanted) {
+  while (threads.size() + (joins_in ? 1 : 0) < wanted) {
     pthread_t thread{};
     if (pthread_create(&thread, &attributes, start_thread, &queue) != 0) break;
     threads.push_back(thread);
   }
   pthread_attr_destroy(&attributes);
-  if (!has_deep_stack && threads.empty()) throw std::bad_alloc();
+  if (!joins_in && threads.empty()) throw std::bad_alloc();
 
-  if (has_deep_stack) queue.drain();
+  if (joins_in) queue.drain();
   for (const pthread_t thread : threads) pthread_join(thread, nullptr);
   if (queue.failure) std::rethrow_exception(queue.failure);
 }

@@ -82,7 +82,7 @@ void add_properties(Object& object, const ast::Properties& properties, const Ses
         {policy.kind, session.qualified(policy.name, Kind::policy), policy.column, policy.name.span});
   }
   if (properties.frozen) {
-    object.frozen = &*properties.frozen;
+    object.frozen = properties.frozen.get();
     object.frozen_keyword = properties.frozen_keyword;
   }
 }

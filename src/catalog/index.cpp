@@ -1,6 +1,8 @@
 #include "catalog/index.h"
 
 #include <algorithm>
+#include <array>
+#include <ranges>
 
 #include "base/placeholder.h"
 
@@ -14,9 +16,23 @@ std::string key(Kind kind, const Name& name) {
 
 bool is_vague(const std::string& database) { return database.empty() || has_placeholder(database); }
 
+// Namesakes are kept in this order, since there may be one in each of thousands of databases. Vague ones come first.
+std::string_view group_of(const std::string& database) { return is_vague(database) ? std::string_view() : database; }
+std::string_view group(const Object* object) { return group_of(object->name.database); }
+
+// Those that `database` could mean.
+std::array<std::span<Object* const>, 2> within(std::span<Object* const> namesakes, const std::string& database) {
+  if (is_vague(database)) return {namesakes, {}};
+  return {std::ranges::equal_range(namesakes, group_of(database), {}, group),
+          std::ranges::equal_range(namesakes, std::string_view(), {}, group)};
+}
+
 }  // namespace
 
-void Index::add(Object& object) { by_name_[key(object.kind, object.name)].push_back(&object); }
+void Index::add(Object& object) {
+  std::vector<Object*>& namesakes = by_name_[key(object.kind, object.name)];
+  namesakes.insert(std::ranges::upper_bound(namesakes, group(&object), {}, group), &object);
+}
 
 void Index::remove(const Object& object) { std::erase(by_name_[key(object.kind, object.name)], &object); }
 
@@ -26,7 +42,8 @@ std::span<Object* const> Index::candidates(Kind kind, const Name& name) const {
 }
 
 Object* Index::same_as(const Object& object) const {
-  for (Object* other : candidates(object.kind, object.name)) {
+  Object* first = nullptr;
+  for (Object* other : within(candidates(object.kind, object.name), object.name.database) | std::views::join) {
     if (other->session.project != object.session.project) continue;
     const auto& mine = object.written->routine;
     const auto& theirs = other->written->routine;
@@ -34,9 +51,9 @@ Object* Index::same_as(const Object& object) const {
     // Migrations share one connection, so one that names no database means the others' database.
     const bool implied = project::is_migration(object.session.script->deployment) &&
                          (object.name.database.empty() || other->name.database.empty());
-    if (implied || other->name.database == object.name.database) return other;
+    if ((implied || other->name.database == object.name.database) && (!first || other->id < first->id)) first = other;
   }
-  return nullptr;
+  return first;
 }
 
 Match Index::find(Kind kind, const Name& name, std::size_t project, const Object* reader) const {
@@ -44,7 +61,7 @@ Match Index::find(Kind kind, const Name& name, std::size_t project, const Object
   Rank best = none;
   Object* chosen = nullptr;
   bool tied = false;
-  for (Object* candidate : candidates(kind, name)) {
+  for (Object* candidate : within(candidates(kind, name), name.database) | std::views::join) {
     const bool own = candidate->session.project == project;
     const bool equal = candidate->name.database == name.database;
     Rank rank = none;

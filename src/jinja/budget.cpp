@@ -47,7 +47,7 @@ void spend_bytes(std::size_t bytes) {
 void hold_bytes(std::ptrdiff_t change) noexcept {
   if (meter.depth == 0) return;
   meter.held += change;
-  meter.spent += 4;  // so that moving values about is not free
+  meter.spent += 12;  // so that moving values about is not free
 }
 
 }  // namespace dtplan::jinja

@@ -9,6 +9,7 @@ namespace {
 using Kind = Expression::Kind;
 
 std::size_t bytes_of(const Value& value) {
+  if (value.mapped()) return value.mapped()->bytes();
   if (value.string()) return value.string()->size();
   if (value.opaque()) return value.opaque()->label.size();
   return value.list() ? value.list()->items.size() * sizeof(Value) : 0;

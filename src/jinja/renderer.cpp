@@ -94,6 +94,7 @@ Renderer::Flow Renderer::run(const Block& block, const Frame& frame, MappedText&
     const Flow flow = execute(statement, frame, out);
     spend_steps(1 + (statement.blocks.empty() ? (out.text().size() - before) / 256 : 0));
     check_size(out.text().size() - std::min(out.text().size(), frame.source->source.text().size()));
+    check_size((out.bytes() - std::min(out.bytes(), out.text().size())) / 4);
     if (flow != Flow::onward) return flow;
   }
   return Flow::onward;

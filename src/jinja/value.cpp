@@ -51,7 +51,7 @@ std::string string_repr(std::string_view text) {
 std::size_t Value::own_bytes() const {
   if (const auto* text = std::get_if<std::string>(&data_)) return text->size();
   if (const auto* text = std::get_if<std::shared_ptr<const MappedText>>(&data_))
-    return text->use_count() == 1 ? (*text)->text().size() : 0;
+    return text->use_count() == 1 ? (*text)->bytes() : 0;
   return opaque() ? opaque()->label.size() : undefined() ? undefined()->name.size() : 0;
 }
 

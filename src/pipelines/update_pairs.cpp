@@ -36,7 +36,7 @@ class OldRow {
   }
 
   // Whether a condition turns it away, or tests something that its author can only have meant for that.
-  bool is_stopped_by(const std::optional<ast::Expression>& condition) const {
+  bool is_stopped_by(const auto& condition) const {
     return condition && (mentions(*condition, telling_) || holds(*condition) == false);
   }
 

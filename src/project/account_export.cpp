@@ -7,6 +7,7 @@
 #include "base/duration.h"
 #include "base/name.h"
 #include "base/text.h"
+#include "project/sql_text.h"
 #include "tabular/rows.h"
 
 namespace dtplan::project {
@@ -39,16 +40,6 @@ class Probe : public tabular::Sink {
  private:
   bool found_ = false;
 };
-
-std::size_t skip_blanks(std::string_view sql, std::size_t at) {
-  while (at < sql.size()) {
-    const std::string_view rest = sql.substr(at);
-    const std::string_view end = rest.starts_with("/*") ? "*/" : rest.starts_with("--") ? "\n" : "";
-    if (end.empty() && !is_space(rest.front())) break;
-    at += end.empty() ? 1 : std::min(rest.find(end, 2), rest.size() - end.size()) + end.size();
-  }
-  return at;
-}
 
 // Where a CREATE statement names its table: the first word after TABLE that is not of IF NOT EXISTS.
 std::optional<std::pair<std::size_t, std::size_t>> created_name(std::string_view sql) {

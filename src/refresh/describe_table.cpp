@@ -50,7 +50,7 @@ model::Table describe_table(const catalog::Catalog& catalog, const catalog::Obje
                      .lag = lag_of(object),
                      .transient = catalog.is_transient(object),
                      .retention_days = catalog.retention_days(object),
-                     .custom = object.definition->custom.has_value(),
+                     .custom = object.definition->custom != nullptr,
                      .frozen = object.frozen != nullptr,
                      .managed_by_dbt = deployment == project::Deployment::dbt,
                      .replaced_on_every_run = deployment == project::Deployment::always && object.written->or_replace};

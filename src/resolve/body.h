@@ -27,9 +27,7 @@ struct Call {
   Value result;
 
   Span span() const { return syntax->function.span; }
-  const ast::Routine* routine() const {
-    return defined && defined->definition->routine ? &*defined->definition->routine : nullptr;
-  }
+  const ast::Routine* routine() const { return defined ? defined->definition->routine.get() : nullptr; }
   bool slides() const {
     const auto frame = syntax->window ? syntax->window->frame : std::nullopt;
     return frame && (frame->first == ast::Window::Bound::distance || frame->last == ast::Window::Bound::distance);

@@ -19,25 +19,25 @@ struct Value {
   Type type = Type::other;
 
   // These spread to every expression over it.
-  bool reads_column = false;
-  bool aggregated = false;  // in this query block
-  bool windowed = false;
-  bool computed_over_rows = false;  // by an aggregate or a window, here or further up
-  bool varies = false;              // from one run to the next
-  bool follows_clock = false;
-  bool outer_marked = false;  // with (+)
-  bool side_unknown = false;  // holds a column that could belong to any of several tables
-  int first_table = -1;       // the range of FROM's tables whose columns it holds
+  bool reads_column : 1 = false;
+  bool aggregated : 1 = false;  // in this query block
+  bool windowed : 1 = false;
+  bool computed_over_rows : 1 = false;  // by an aggregate or a window, here or further up
+  bool varies : 1 = false;              // from one run to the next
+  bool follows_clock : 1 = false;
+  bool outer_marked : 1 = false;  // with (+)
+  bool side_unknown : 1 = false;  // holds a column that could belong to any of several tables
+  int first_table = -1;           // the range of FROM's tables whose columns it holds
   int last_table = -1;
   int select_only_call = -1;  // a call in it that only the select list allows: an index of Body::calls
 
   // These hold only while it is passed on unchanged.
-  bool is_column = false;
-  bool is_maximum = false;
-  bool equals_maximum = false;  // `x = m`, where m is a MAX() from another query block
-  bool is_flatten_seq = false;
-  bool crossed_window = false;  // went through a window that is not partitioned by it
-  bool was_named = false;       // its type and policy have been counted as used
+  bool is_column : 1 = false;
+  bool is_maximum : 1 = false;
+  bool equals_maximum : 1 = false;  // `x = m`, where m is a MAX() from another query block
+  bool is_flatten_seq : 1 = false;
+  bool crossed_window : 1 = false;  // went through a window that is not partitioned by it
+  bool was_named : 1 = false;       // its type and policy have been counted as used
   const catalog::Policy* policy = nullptr;
 
   void absorb(const Value& operand);

@@ -100,3 +100,9 @@ def test_an_export_that_cannot_be_read_is_named(workspace, make):
     done = run_confined(workspace, "health", "--from", "exports")
     assert "tasks.csv was not read" in done.stderr
     assert done.returncode == 0
+
+
+def test_a_dbt_project_file_with_no_keys_is_reported(workspace):
+    plan = plan_confined(workspace.write({"dbt_project.yml": "just some words\n"}))
+    assert "not valid as a dbt project" in messages(plan)
+    assert plan["coverage"]["failed"] == 1

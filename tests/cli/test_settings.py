@@ -54,7 +54,6 @@ def test_settings_as_people_write_them(workspace, toml):
     assert Plan(workspace, SQL, toml)["SALES"]["storage_bytes"]["active"] == 2 * GB
 
 
-@pytest.mark.xfail(strict=True, reason="the settings are refused before the statement's own fault is shown")
 def test_a_syntax_error_is_shown_when_the_settings_name_that_statements_source(workspace):
     broken = table("sales", "1 hour", "orders WHERE (")
     done = workspace.write({"p.sql": broken, "dtplan.toml": "[sources.orders]\nrows = 5"}).run("check")

@@ -159,7 +159,7 @@ class LatestRow {
         if (item.alias && item.value.as<ast::Call>() == &rank) alias = item.alias->name;
       }
     }
-    const auto tests_it = [&](const std::optional<ast::Expression>& filter) {
+    const auto tests_it = [&](const auto& filter) {
       const auto* equal = filter ? filter->as(Operation::equal) : nullptr;
       const auto* one = equal ? equal->operands[1].as<ast::Literal>() : nullptr;
       const auto* column = equal ? equal->operands[0].as<ast::Column>() : nullptr;
@@ -195,7 +195,7 @@ class LatestRow {
           "A late row with an older value to order by is ignored; the task lets it overwrite the newer one.");
     if (!ranked_ && !newer_) differences.emplace_back("The source must have one row for each key.");
     if (mirrors_ &&
-        std::ranges::any_of(statement_.selects(), [](const ast::Select* select) { return select->where.has_value(); }))
+        std::ranges::any_of(statement_.selects(), [](const ast::Select* select) { return select->where != nullptr; }))
       differences.emplace_back("A row that is updated so that it fails a filter disappears; the task may keep it.");
     return std::nullopt;
   }

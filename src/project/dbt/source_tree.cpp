@@ -92,6 +92,10 @@ void load_package(Project& project, const std::string& root, std::span<File> fil
   const std::string path = child_of(root, "dbt_project.yml");
   Package& package = project.packages.emplace_back(Package{.root = root});
   package.settings = load_yaml(project.workspace, path).value_or(Node());
+  if (package.settings && package.settings.kind != Node::Kind::map) {
+    report_broken(project.workspace, "as a dbt project", {"expected keys such as `name:`", package.settings.span},
+                  Secrets::none);
+  }
   package.name = package.settings["name"] ? package.settings["name"].text : name_of(root);
   if (project.packages.size() == 1) project.name = package.name;
   project.configuration_files.push_back(path);

@@ -23,12 +23,12 @@ void note_guess(const Scope& scope, Span span, const char* assumed) {
 
 void append(MappedText& text, const Value& value, Span origin) {
   if (value.mapped()) {
-    jinja::spend_bytes(value.mapped()->text().size());
+    jinja::spend_bytes(value.mapped()->bytes());
     text.append(*value.mapped());
   } else {
     text.append_generated(interpolated(value), origin);
   }
-  jinja::check_size(text.text().size());
+  jinja::check_size(text.bytes());
 }
 
 Value index(const Value& owner, const Value& key) {

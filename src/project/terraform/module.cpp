@@ -18,14 +18,10 @@ using jinja::Value;
 // Modules with `count` multiply.
 constexpr std::size_t most_instances = 4 * limits::dynamic_tables / jinja::limit_shrink;
 
-void refuse_instances(Workspace& workspace, const Block& block) {
+void refuse(Workspace& workspace, Span place, std::string message) {
   workspace.count_failure();
-  workspace.report({.rule = "limit-exceeded",
-                    .severity = Severity::error,
-                    .message = fmt("here the configuration passes the limit of {} instances of resources and modules, "
-                                   "so the rest was not read",
-                                   most_instances),
-                    .span = block.span});
+  workspace.report(
+      {.rule = "limit-exceeded", .confidence = Confidence::unknown, .message = std::move(message), .span = place});
 }
 
 Value namespace_of(std::function<Value(std::string_view)> member) {
@@ -45,6 +41,7 @@ Argument argument_of(const Block& block, const Scope& scope, std::string_view na
   try {
     return {evaluate(attribute->value, scope), attribute->span};
   } catch (const jinja::Error& error) {
+    scope.module->configuration.met_limit |= error.kind == jinja::Error::Kind::limit;
     return {jinja::Opaque{std::string(attribute->value.span.text().substr(0, 80))}, attribute->span, error.what()};
   }
 }
@@ -228,7 +225,9 @@ const std::vector<Module::Instance>& Module::instances(const Block& block) {
   std::vector<Instance> all = configuration.instances > most_instances ? std::vector<Instance>() : expand(block);
   configuration.instances += all.size();
   if (!all.empty() && configuration.instances > most_instances) {
-    refuse_instances(configuration.workspace, block);
+    refuse(configuration.workspace, block.span,
+           fmt("the instances of resources and modules pass the limit of {} here, so the rest was not read",
+               most_instances));
     all.clear();
   }
   if (const Folder* called = called_folder(block)) {
@@ -247,10 +246,15 @@ void Module::add_scripts(const std::optional<Label>& outer_guess) {
       if (!is_resource && !called_folder(block)) continue;
       for (const Instance& instance : instances(block)) {
         configuration.guess.reset();
+        configuration.met_limit = false;
         const auto& guess = instance.guess ? instance.guess : outer_guess;
         if (instance.module) instance.module->add_scripts(guess);
         auto script = is_resource ? script_for(resource_of(block, instance.scope)) : std::nullopt;
         if (!script) continue;
+        if (configuration.met_limit && script->sql.text().empty()) {
+          refuse(workspace, script->unrendered->span, "this resource was not read: " + script->unrendered->text);
+          continue;
+        }
         script->guess = guess ? guess : configuration.guess;
         if (script->guess) report_guess(workspace, *script->guess);
         add_script(workspace, configuration.root, "Terraform", std::move(*script));

@@ -34,6 +34,7 @@ struct Configuration {
   Variables given;
   std::map<std::string, jinja::Value, std::less<>> tfvars;
   std::optional<Label> guess;  // made for the resource at hand
+  bool met_limit = false;      // by the resource at hand
   jinja::Budget budget{.steps = 10 * jinja::step_limit};
   std::size_t instances = 0;  // made so far
 };

@@ -8,7 +8,8 @@
 
 #include "base/source.h"
 
-// Names in the tree are folded: upper case unless they were quoted.
+// Names in the tree are folded: upper case unless they were quoted. What is large and often absent is held by a
+// pointer, because the trees are a third of a large project's memory.
 namespace dtplan::ast {
 
 struct Expression;
@@ -57,7 +58,7 @@ struct Variable {
 
 struct Star {
   std::vector<std::string> qualifier;
-  std::optional<std::string> pattern;  // ILIKE
+  std::unique_ptr<std::string> pattern;  // ILIKE
   std::vector<Identifier> excluded;
   std::vector<Identifier> replaced;
   std::vector<Expression> replacements;  // one for each of `replaced`

@@ -81,8 +81,8 @@ struct Join {
   Span keyword;  // "LEFT OUTER JOIN"
   bool natural = false;
   TableReference table;
-  std::optional<Expression> on;
-  std::optional<Expression> match_condition;
+  std::unique_ptr<Expression> on;
+  std::unique_ptr<Expression> match_condition;
   std::vector<Identifier> using_columns;
 
   bool is_outer() const { return kind == Kind::left || kind == Kind::right || kind == Kind::full; }
@@ -116,10 +116,10 @@ struct Select {
   JoinTree from;
   Span connect_by;
   std::vector<Expression> hierarchy;  // the conditions of START WITH and CONNECT BY
-  std::optional<Expression> where;
+  std::unique_ptr<Expression> where;
   std::optional<GroupBy> group_by;
-  std::optional<Expression> having;
-  std::optional<Expression> qualify;
+  std::unique_ptr<Expression> having;
+  std::unique_ptr<Expression> qualify;
 };
 
 // Branches are listed as written. INTERSECT binds tighter than the others.

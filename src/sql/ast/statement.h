@@ -55,7 +55,7 @@ struct Properties {
   std::vector<Option> options;
   std::vector<Identifier> flags;  // words that stand alone, as in REQUIRE USER
   std::vector<Policy> policies;
-  std::optional<Expression> frozen;
+  std::unique_ptr<Expression> frozen;
   Span frozen_keyword;
   Span backfill;
   Span start_at;
@@ -93,14 +93,14 @@ struct Create {
   std::unique_ptr<Query> query;
   std::string head_text;   // as rendered: all that comes before `query`, or the whole statement if there is none
   std::string query_text;  // as rendered; also of REFRESH USING
-  std::optional<CustomRefresh> custom;
+  std::unique_ptr<CustomRefresh> custom;
   std::optional<ObjectName> copy_of;  // CLONE or LIKE
   bool is_clone = false;
   Span restored;                     // FROM BACKUP SET, FROM SHARE
   std::optional<ObjectName> source;  // a stream's
   Identifier source_kind;            // a stream's: "DYNAMIC TABLE"
   std::unique_ptr<Moment> moment;    // a stream's or a clone's
-  std::optional<Routine> routine;
+  std::unique_ptr<Routine> routine;
   std::optional<Label> unreadable;  // the statement was not understood: at most the fields up to `properties` hold
 
   const Identifier* modifier(std::string_view word) const {

@@ -21,17 +21,17 @@ void Walk::over(const Select& select) {
   for (const SelectItem& item : select.items) over(item.value);
   over(select.from);
   over(select.hierarchy);
-  over(select.where);
+  over_any(select.where);
   if (select.group_by) over(select.group_by->keys);
-  over(select.having);
-  over(select.qualify);
+  over_any(select.having);
+  over_any(select.qualify);
 }
 
 void Walk::over(const JoinTree& tree) {
   for (const Join& join : tree.joins) {
     over(join.table);
-    over(join.on);
-    over(join.match_condition);
+    over_any(join.on);
+    over_any(join.match_condition);
   }
 }
 
@@ -87,20 +87,16 @@ void Walk::over(const Expression& expression) {
 void Walk::over(const Dml& dml) {
   if (dml.query) over(*dml.query);
   over(dml.from);
-  over(dml.condition);
+  over_any(dml.condition);
   over(dml.values);
   for (const MergeClause& clause : dml.clauses) {
-    over(clause.condition);
+    over_any(clause.condition);
     for (const Assignment& assignment : clause.assignments) over(assignment.value);
   }
 }
 
 void Walk::over(const std::vector<Expression>& expressions) {
   for (const Expression& expression : expressions) over(expression);
-}
-
-void Walk::over(const std::optional<Expression>& expression) {
-  if (expression) over(*expression);
 }
 
 }  // namespace dtplan::ast

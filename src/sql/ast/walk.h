@@ -25,7 +25,11 @@ class Walk {
   void over(const Select& select);
   void over(const Call& call);
   void over(const std::vector<Expression>& expressions);
-  void over(const std::optional<Expression>& expression);
+
+  template <typename Holder>
+  void over_any(const Holder& expression) {
+    if (expression) over(*expression);
+  }
 
   std::multiset<std::string_view> ctes_;
 };

@@ -33,6 +33,11 @@ class Input {
 
 inline TokenKind kind_of(const antlr4::Token* token) { return token ? token_of(token).kind : TokenKind::end_of_text; }
 
+template <typename Node>
+std::unique_ptr<Node> boxed(Node node) {
+  return std::make_unique<Node>(std::move(node));
+}
+
 [[noreturn]] void refuse(const Context* node, std::string message);
 
 // names.cpp

@@ -115,7 +115,7 @@ Expression reference(const Input& input, const Grammar::ReferenceContext* node) 
 Expression star(const Input& input, const Grammar::StarContext* node) {
   ast::Star result{.excluded = input.identifiers(node->excludedList)};
   for (const auto* part : node->qualifier) result.qualifier.push_back(input.name(part));
-  if (node->pattern) result.pattern = string_content(input.text(node->pattern));
+  if (node->pattern) result.pattern = boxed(string_content(input.text(node->pattern)));
   if (node->excluded) result.excluded.push_back(input.identifier(node->excluded));
   for (const auto* replacement : node->replaced) {
     result.replaced.push_back(input.identifier(replacement->name));

@@ -96,7 +96,8 @@ void add_clause(const Input& input, const Grammar::ClauseContext* node, ast::Pro
   for (const auto* element : node->elements) add_element(input, element, properties);
   if (node->frozen) {
     properties.frozen_keyword = input.span(node->frozen);
-    properties.frozen = node->nested ? subquery_expression(input, node->nested) : expression(input, node->condition);
+    properties.frozen =
+        boxed(node->nested ? subquery_expression(input, node->nested) : expression(input, node->condition));
   }
   if (kind_of(node->start) == BACKFILL_FROM) properties.backfill = input.span(node);
   if (kind_of(node->start) == CLUSTER_BY) properties.cluster_by = input.span(node->start);

@@ -79,10 +79,10 @@ std::unique_ptr<ast::Select> select(const Input& input, const Grammar::SelectCon
     if (kind_of(clause->start) == CONNECT) result->connect_by = input.span(clause->start, clause->by);
     for (auto& condition : expressions(input, clause->conditions)) result->hierarchy.push_back(std::move(condition));
   }
-  if (node->where) result->where = expression(input, node->where);
+  if (node->where) result->where = boxed(expression(input, node->where));
   if (node->grouping) result->group_by = group_by(input, node->grouping);
-  if (node->having) result->having = expression(input, node->having);
-  if (node->qualify) result->qualify = expression(input, node->qualify);
+  if (node->having) result->having = boxed(expression(input, node->having));
+  if (node->qualify) result->qualify = boxed(expression(input, node->qualify));
   return result;
 }
 

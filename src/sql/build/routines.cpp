@@ -60,7 +60,8 @@ ast::Routine signature(const Input& input, const Grammar::ParametersContext* nod
 
 ast::Create create_function(const Input& input, const Grammar::CreateFunctionContext* node) {
   ast::Create result = create_head(input, node->head, ast::ObjectKind::function);
-  ast::Routine& routine = result.routine.emplace(signature(input, node->signature));
+  result.routine = boxed(signature(input, node->signature));
+  ast::Routine& routine = *result.routine;
   std::string previous;
   for (const auto* trait : node->traits) {
     std::string word = upper(input.text(trait->start));

@@ -47,11 +47,11 @@ ast::Create create(const Input& input, const Grammar::CreateContext* node, ast::
     }
   }
   if (node->body) result.query = query(input, node->body);
-  if (node->refresh) result.custom = custom_refresh(input, node);
+  if (node->refresh) result.custom = boxed(custom_refresh(input, node));
   if (node->body || node->refresh) result.query_text = node->body ? input.text(node->body) : input.text(node->refresh);
   if (node->source) add_stream_source(input, node, result);
   if (node->signature) {
-    result.routine = signature(input, node->signature);
+    result.routine = boxed(signature(input, node->signature));
     result.routine->body = expression(input, node->condition);
   }
   return result;

@@ -85,7 +85,7 @@ ast::Join::Kind join_kind(const Grammar::JoinContext* node) {
 void add_condition(const Input& input, const Grammar::JoinConditionContext* node, std::vector<ast::Join>& joins) {
   for (ast::Join& join : joins | std::views::drop(1) | std::views::reverse) {
     if (join.on || !join.using_columns.empty() || join.kind == ast::Join::Kind::comma) continue;
-    if (node->on) join.on = expression(input, node->on);
+    if (node->on) join.on = boxed(expression(input, node->on));
     join.using_columns = input.identifiers(node->columns);
     return;
   }
@@ -131,7 +131,7 @@ ast::JoinTree join_tree(const Input& input, const Grammar::JoinTreeContext* node
                           .keyword = input.span(join->start, join->keyword ? join->keyword : join->start),
                           .natural = join->natural != nullptr,
                           .table = table_reference(input, join->right)});
-    if (join->matching) tree.joins.back().match_condition = expression(input, join->matching);
+    if (join->matching) tree.joins.back().match_condition = boxed(expression(input, join->matching));
     for (const auto* condition : join->conditions) add_condition(input, condition, tree.joins);
   }
   return tree;
