@@ -3,6 +3,6 @@ dtplan_import(curl curl/curl.h)
 dtplan_import(openssl openssl/evp.h)
 
 dtplan_module(account
-  USES analysis calendar tabular
+  USES analysis base calendar cost model schedule settings tabular
   LIBRARIES nlohmann_json::nlohmann_json external::curl external::openssl ${CMAKE_DL_LIBS})
 target_compile_definitions(dtplan_account PRIVATE DTPLAN_USER_AGENT="dtplan/${PROJECT_VERSION}")

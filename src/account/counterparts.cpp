@@ -15,14 +15,27 @@ bool may_be(std::string_view part, std::string_view real) {
   return real.size() >= prefix.size() + suffix.size() && real.starts_with(prefix) && real.ends_with(suffix);
 }
 
+void Counterparts::add(const Name& real) { by_object_[real.object][real.schema].push_back(real); }
+
 std::vector<Name> Counterparts::candidates(const Name& name) const {
   const auto found = by_object_.find(name.object);
   if (found == by_object_.end()) return {};
-  if (std::ranges::binary_search(found->second, name)) return {name};
+  const auto& schemas = found->second;
+  const auto own = schemas.find(name.schema);
+  if (own != schemas.end() && std::ranges::binary_search(own->second, name)) return {name};
   std::vector<Name> names;
-  std::ranges::copy_if(found->second, std::back_inserter(names), [&](const Name& real) {
-    return may_be(name.database, real.database) && may_be(name.schema, real.schema);
-  });
+  const auto take = [&](const std::vector<Name>& namesakes) {
+    std::ranges::copy_if(namesakes, std::back_inserter(names), [&](const Name& real) {
+      return may_be(name.database, real.database) && may_be(name.schema, real.schema);
+    });
+  };
+  if (name.schema.empty() || has_placeholder(name.schema)) {
+    for (const auto& [schema, namesakes] : schemas) take(namesakes);
+    return names;
+  }
+  // An account with a schema for each customer has thousands of namesakes, so the others are not looked at.
+  if (own != schemas.end()) take(own->second);
+  if (const auto hidden = schemas.find(""); hidden != schemas.end()) take(hidden->second);
   return names;
 }
 

@@ -15,13 +15,13 @@ bool may_be(std::string_view part, std::string_view real);
 class Counterparts {
  public:
   // In the order of their names.
-  void add(const Name& real) { by_object_[real.object].push_back(real); }
+  void add(const Name& real);
 
   // The one of that very name, or else all that it may be.
   std::vector<Name> candidates(const Name& name) const;
 
  private:
-  std::map<std::string, std::vector<Name>> by_object_;
+  std::map<std::string, std::map<std::string, std::vector<Name>>> by_object_;  // and then by schema
 };
 
 }  // namespace dtplan::account

@@ -4,6 +4,10 @@
 
 namespace dtplan::account {
 
+void extend(std::optional<Period>& period, Time from, Time to) {
+  period = period ? Period{std::min(period->from, from), std::max(period->to, to)} : Period{from, to};
+}
+
 std::vector<Refresh> ticks_of(const DynamicTable& table) {
   std::vector<Refresh> ticks;
   for (const Refresh& refresh : table.refreshes) {
@@ -46,9 +50,8 @@ std::optional<Period> metered_period(const Metadata& metadata) {
   std::optional<Period> period;
   for (const auto& [name, warehouse] : metadata.warehouses) {
     if (warehouse.credits_by_hour.empty()) continue;
-    const Period own{warehouse.credits_by_hour.begin()->first,
-                     warehouse.credits_by_hour.rbegin()->first + std::chrono::hours(1)};
-    period = period ? Period{std::min(period->from, own.from), std::max(period->to, own.to)} : own;
+    extend(period, warehouse.credits_by_hour.begin()->first,
+           warehouse.credits_by_hour.rbegin()->first + std::chrono::hours(1));
   }
   return period;
 }

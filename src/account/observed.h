@@ -17,6 +17,9 @@ struct Period {
   bool contains(Time time) const { return from <= time && time < to; }
 };
 
+// Makes `period` cover these times too.
+void extend(std::optional<Period>& period, Time from, Time to);
+
 // A table's scheduled refreshes that succeeded, since its target lag last changed.
 std::vector<Refresh> ticks_of(const DynamicTable& table);
 

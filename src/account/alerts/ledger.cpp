@@ -25,10 +25,11 @@ Ledger load_ledger(const std::filesystem::path& file) {
     return Error(fmt("{} is not a state file of version {}; move it away to start afresh", file.string(), version));
   };
   try {
-    const Json document = Json::parse(text);
+    // Not the ordered kind, which copies nested values by recursion as it grows.
+    const auto document = nlohmann::json::parse(text);
     if (document.at("dtplan_state") != version) throw refusal();
     Ledger ledger;
-    for (const Json& entry : document.at("announced")) {
+    for (const nlohmann::json& entry : document.at("announced")) {
       const auto field = [&](const char* key) { return entry.at(key).get<std::string>(); };
       const auto check = parse_check(field("check"));
       const auto since = calendar::parse_timestamp(field("since"));

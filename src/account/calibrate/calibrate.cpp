@@ -18,10 +18,6 @@ constexpr double fitted_share = 0.75;
 constexpr double usual_poll_seconds = 15;
 constexpr double longest_poll_seconds = 60;
 
-void extend(std::optional<Period>& period, Time from, Time to) {
-  period = period ? Period{std::min(period->from, from), std::max(period->to, to)} : Period{from, to};
-}
-
 // For each of `ours`, the one in the account that it clearly is, or null.
 template <typename Real>
 std::vector<const Real*> counterparts_of(const auto& ours, const std::map<Name, Real>& theirs) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "account/sql_text.h"
+#include "account/credentials.h"
 #include "base/text.h"
 #include "settings/units.h"
 

@@ -1,7 +1,8 @@
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+#include "account/credentials.h"
 #include "account/exports/store.h"
-#include "account/sql_text.h"
 #include "base/duration.h"
 #include "base/text.h"
 
@@ -34,9 +35,12 @@ std::string text_member(const Json& object, std::string_view key) {
   return value.is_string() ? value.get<std::string>() : std::string();
 }
 
-float seconds_member(const Json& statistics, std::string_view key, float otherwise) {
+float seconds_member(const Row& row, const Json& statistics, std::string_view key, float otherwise) {
+  constexpr double most_milliseconds = 1e12;
   const Json& value = member(statistics, key);
-  return value.is_number() ? value.get<float>() / 1000 : otherwise;
+  if (!value.is_number()) return otherwise;
+  if (std::abs(value.get<double>()) > most_milliseconds) row.refuse("STATISTICS", fmt("has an impossible {}", key));
+  return value.get<float>() / 1000;
 }
 
 struct Scheduling {
@@ -104,8 +108,8 @@ void read_durations(const Row& row, bool has_end, Refresh& refresh) {
     if (has_end) refresh.warehouse_seconds = static_cast<float>(calendar::seconds_between(*start, refresh.end));
   }
   const Json statistics = json_cell(row, "STATISTICS");
-  refresh.compile_seconds = seconds_member(statistics, "compilationTimeMs", -1);
-  refresh.warehouse_seconds = seconds_member(statistics, "executionTimeMs", refresh.warehouse_seconds);
+  refresh.compile_seconds = seconds_member(row, statistics, "compilationTimeMs", -1);
+  refresh.warehouse_seconds = seconds_member(row, statistics, "executionTimeMs", refresh.warehouse_seconds);
 }
 
 }  // namespace

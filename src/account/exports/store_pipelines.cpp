@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "account/credentials.h"
 #include "account/exports/store.h"
-#include "account/sql_text.h"
 #include "base/text.h"
 
 namespace dtplan::account {

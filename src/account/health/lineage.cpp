@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "account/sql_text.h"
+#include "account/tokens.h"
 #include "base/text.h"
 
 namespace dtplan::account {

@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <nlohmann/json.hpp>
 
-#include "account/sql_text.h"
+#include "account/credentials.h"
 #include "base/error.h"
 #include "base/text.h"
 

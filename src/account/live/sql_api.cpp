@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "account/sql_text.h"
+#include "account/credentials.h"
 #include "base/text.h"
 #include "calendar/timestamp.h"
 

@@ -4,7 +4,8 @@
 #include <ranges>
 
 #include "account/counterparts.h"
-#include "account/sql_text.h"
+#include "account/credentials.h"
+#include "account/tokens.h"
 #include "base/placeholder.h"
 #include "base/text.h"
 
