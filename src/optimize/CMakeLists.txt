@@ -1,1 +1,1 @@
-dtplan_module(optimize USES analysis)
+dtplan_module(optimize USES analysis base model settings)

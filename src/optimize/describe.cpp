@@ -5,6 +5,7 @@
 
 #include "base/duration.h"
 #include "base/text.h"
+#include "optimize/statements.h"
 
 namespace dtplan::optimize {
 namespace {

@@ -8,9 +8,9 @@ namespace {
 
 using Kind = Edit::Kind;
 
-const char* option_of(const Edit& edit) { return edit.kind == Kind::size ? "WAREHOUSE_SIZE" : "AUTO_SUSPEND"; }
-
 }  // namespace
+
+const char* option_of(const Edit& edit) { return edit.kind == Kind::size ? "WAREHOUSE_SIZE" : "AUTO_SUSPEND"; }
 
 std::string value_text(const Edit& edit, const model::Pipeline& pipeline) {
   switch (edit.kind) {

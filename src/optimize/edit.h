@@ -21,6 +21,7 @@ struct Edit {
 
 using Edits = std::vector<Edit>;
 
+const char* option_of(const Edit& edit);                                    // of a warehouse
 std::string value_text(const Edit& edit, const model::Pipeline& pipeline);  // as SQL spells it, without quotes
 void apply_edits(std::span<const Edit> edits, model::Pipeline& pipeline);
 

@@ -5,6 +5,7 @@
 
 #include "optimize/describe.h"
 #include "optimize/search.h"
+#include "optimize/statements.h"
 
 namespace dtplan::optimize {
 namespace {
@@ -81,8 +82,8 @@ class Greedy {
 };
 
 // A later change can make an earlier one pointless, as when it empties a warehouse that was resized.
-void drop_pointless(const Analysis& analysis, std::vector<Edits>& chosen) {
-  Search search(analysis);
+void drop_pointless(Search& search, std::vector<Edits>& chosen) {
+  if (chosen.size() < 2) return;
   const auto worth_without = [&](std::size_t skipped) {
     Edits all;
     for (std::size_t i = 0; i < chosen.size(); ++i) {
@@ -164,9 +165,8 @@ Advice advise(const Analysis& analysis) {
     chosen = greedy.run();
     advice.cut_short = greedy.cut_short;
   }
-  drop_pointless(analysis, chosen);
-
   Search search(analysis);
+  drop_pointless(search, chosen);
   const auto take = [&](const Edits& edits, bool if_worthwhile) {
     auto change = search.attempt(edits);
     if (!change || (if_worthwhile && !search.is_worthwhile(change))) return;

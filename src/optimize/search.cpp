@@ -39,7 +39,9 @@ std::optional<Change> Search::attempt(const Edits& edits, Limit limit) {
   if (edits.empty() || (limit == Limit::needed_lag && std::ranges::any_of(edits, is_settled))) return std::nullopt;
   ++attempts_;
   apply_edits(edits, trial_);
-  const analysis::Evaluation changed = analysis::evaluate_expected(trial_, settings_);
+  last_attempt_.reset();
+  const analysis::Evaluation& changed =
+      last_attempt_.emplace(edits, analysis::evaluate_expected(trial_, settings_)).evaluation;
   revert_edits(edits, pipeline_, trial_);
 
   const cost::Scenario& now = evaluation_.plan.expected;
@@ -58,7 +60,13 @@ void Search::keep(const Edits& edits) {
   apply_edits(edits, pipeline_);
   apply_edits(edits, trial_);
   for (const Edit& edit : edits) changed_.emplace(edit.kind, edit.object);
-  evaluation_ = analysis::evaluate_expected(pipeline_, settings_);
+  if (last_attempt_ && last_attempt_->edits == edits) {
+    evaluation_ = std::move(last_attempt_->evaluation);
+    for (std::size_t i = 0; i < pipeline_.tables.size(); ++i) pipeline_.tables[i].outcome = trial_.tables[i].outcome;
+  } else {
+    evaluation_ = analysis::evaluate_expected(pipeline_, settings_);
+  }
+  last_attempt_.reset();
 }
 
 double Search::worth(const Change& change) const {

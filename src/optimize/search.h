@@ -30,6 +30,11 @@ class Search {
   analysis::Evaluation evaluate_fully() { return analysis::evaluate(pipeline_, settings_); }
 
  private:
+  struct Attempt {
+    Edits edits;
+    analysis::Evaluation evaluation;
+  };
+
   bool is_acceptable(const analysis::Evaluation& changed, std::size_t table, Limit limit) const;
 
   const analysis::Analysis& deployed_;
@@ -37,6 +42,7 @@ class Search {
   model::Pipeline trial_;     // the same, except during an attempt
   settings::Settings settings_;
   analysis::Evaluation evaluation_;
+  std::optional<Attempt> last_attempt_;  // most changes are kept right after their attempt, and need no second plan
   std::vector<bool> listed_;
   std::set<std::pair<Edit::Kind, std::size_t>> changed_;
   std::size_t attempts_ = 0;

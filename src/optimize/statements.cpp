@@ -1,7 +1,8 @@
+#include "optimize/statements.h"
+
 #include <algorithm>
 
 #include "base/text.h"
-#include "optimize/describe.h"
 
 namespace dtplan::optimize {
 namespace {
@@ -48,7 +49,7 @@ std::string statement_for(const model::Pipeline& pipeline, const Edit& edit) {
   const std::string value = value_text(edit, pipeline);
   if (edit.is_of_warehouse()) {
     return fmt("ALTER WAREHOUSE {} SET {} = {};", quote_identifier(pipeline.warehouses[edit.object].name),
-               edit.kind == Kind::size ? "WAREHOUSE_SIZE" : "AUTO_SUSPEND", value);
+               option_of(edit), value);
   }
   const Table& table = pipeline.tables[edit.object];
   if (edit.kind == Kind::transient) return redefinition(table, std::nullopt, true);
