@@ -71,6 +71,7 @@ struct Request {
   std::vector<std::string> paths;                // files, folders, or "-" for standard input; none means "."
   std::map<std::string, std::string> variables;  // from --var: these beat the settings and the project's own
   std::string target;                            // from --target
+  bool prefer_sources = false;                   // read dbt models from their files, even beside a fresh manifest
   unsigned jobs = 0;
   std::shared_ptr<const FileTree> tree;    // the disk when null
   std::function<void(Repository&)> amend;  // changes what was read, to try a fix on generated SQL

@@ -13,13 +13,6 @@ namespace {
 constexpr std::size_t most_bytes_read = 2000;
 constexpr std::size_t most_words_used = 24;
 
-// FNV-1a. Baselines store it, so it must never change within a version of their format.
-std::string hash_of(std::string_view text) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
-  return fmt("{:016x}", hash);
-}
-
 std::string opening_of(const Span& span) {
   std::vector<std::string> words = normal_words(span.text().substr(0, most_bytes_read));
   words.resize(std::min(words.size(), most_words_used));
@@ -33,11 +26,11 @@ Imprint imprint_of(const Finding& finding) {
   if (subject.empty()) subject = opening_of(finding.statement) + at_fault;
   if (subject.empty()) subject = finding.span ? project::name_of(file) : finding.message;
   if (finding.rule.starts_with("budget-")) subject.clear();  // its object is only the dearest table of the day
-  return {.fingerprint = hash_of(finding.rule + '\n' + subject),
+  return {.fingerprint = lasting_hash(finding.rule + '\n' + subject),
           .rule = finding.rule,
           .object = finding.object,
           .file = file,
-          .detail = hash_of(at_fault),
+          .detail = lasting_hash(at_fault),
           .severity = finding.severity,
           .confidence = finding.confidence};
 }
@@ -48,6 +41,12 @@ bool is_worse(const Imprint& now, const Imprint& then) {
 }
 
 }  // namespace
+
+std::string lasting_hash(std::string_view text) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+  return fmt("{:016x}", hash);
+}
 
 std::vector<Imprint> imprints_of(std::span<const Finding> findings) {
   std::vector<Imprint> imprints;

@@ -8,6 +8,9 @@
 
 namespace dtplan::change {
 
+// FNV-1a, as 16 hex digits. Baselines and PagerDuty's incidents store it, so it must never change.
+std::string lasting_hash(std::string_view text);
+
 // What stays of a finding when its lines move, its file is reformatted or its figures change.
 struct Imprint {
   std::string fingerprint;  // of its rule and its object; with no object, of the text at fault

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/duration.h"
-#include "base/text.h"
 #include "change/compare/predicate.h"
 #include "change/syntax/tokens.h"
 

@@ -10,6 +10,18 @@ namespace {
 using catalog::Kind;
 using Style = project::Deployment;
 
+// Where each is first named, with and without its qualifiers.
+std::map<std::string_view, Span> missing_columns_of(const resolve::Body& body) {
+  std::map<std::string_view, Span> places;
+  for (const resolve::ColumnUse& use : body.missing_columns) {
+    const std::string_view name = use.name;
+    places.try_emplace(name, use.span);
+    for (auto dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.', dot + 1))
+      places.try_emplace(name.substr(dot + 1), use.span);
+  }
+  return places;
+}
+
 class ReaderCheck {
  public:
   ReaderCheck(const Deployment& deployment, const SourceChanges& sources, std::vector<Finding>& findings)
@@ -70,20 +82,20 @@ class ReaderCheck {
 
   void check_columns(const Object& reader, const resolve::Body& body, const resolve::Read& read,
                      const SourceChange& source) {
-    const bool all_known = read.object && !column_names(deployment_.after, *read.object).empty();
+    if (source.lost.empty()) return;
+    const auto is_open = [&](const resolve::Read& other) {
+      return !other.object || !has_known_columns(deployment_.after, *other.object);
+    };
+    const auto named =
+        std::ranges::any_of(body.reads, is_open) ? columns_named(reader, body, read.name) : std::set<std::string>();
+    const auto missing_columns = missing_columns_of(body);
     for (const std::string& column : source.lost) {
-      const auto missing = std::ranges::find_if(body.missing_columns, [&](const auto& use) {
-        return use.name == column || use.name.ends_with('.' + column);
-      });
-      const bool is_missing = missing != body.missing_columns.end();
-      const auto is_open = [&](const resolve::Read& other) {
-        return !other.object || column_names(deployment_.after, *other.object).empty();
-      };
-      const bool could_hide = !all_known || std::ranges::any_of(body.reads, is_open);
-      if (!is_missing && !(could_hide && names_column(reader, body, read.name, column))) continue;
+      const auto missing = missing_columns.find(column);
+      const bool is_missing = missing != missing_columns.end();
+      if (!is_missing && !named.contains(column)) continue;
       const bool is_sure = is_missing || body.reads.size() == 1;
       Finding& finding =
-          report(reader, is_missing ? missing->span : read.span, is_sure ? read.match : Confidence::likely,
+          report(reader, is_missing ? missing->second : read.span, is_sure ? read.match : Confidence::likely,
                  fmt("it reads the column {} of `{}`, which is dropped or renamed", quote_identifier(column),
                      read.name.text()));
       if (source.alteration) finding.trail.push_back({source.alteration, "takes the column away"});
@@ -98,12 +110,14 @@ class ReaderCheck {
 
 std::string refusal_of(const Deployment& deployment, const Object& object, const Deed& deed) {
   if (deed.edits.kind) return "switch TRANSIENT or Iceberg on or off, or change what kind of object it is";
+  std::map<std::string_view, std::string_view> old_types;
+  for (const ast::ColumnDefinition& old : deed.origin->columns) {
+    if (old.type) old_types.try_emplace(old.name.name, old.type->name);
+  }
   for (const ast::ColumnDefinition& column : object.columns) {
-    for (const ast::ColumnDefinition& old :
-         deed.edits.columns ? deed.origin->columns : std::span<const ast::ColumnDefinition>()) {
-      if (old.name.name == column.name.name && old.type && column.type && old.type->name != column.type->name)
-        return fmt("change the type of the column {}", quote_identifier(column.name.name));
-    }
+    const auto old = old_types.find(column.name.name);
+    if (old != old_types.end() && column.type && old->second != column.type->name)
+      return fmt("change the type of the column {}", quote_identifier(column.name.name));
   }
   // The columns that stay must come first, in their old order.
   std::vector<std::string> kept = column_names(deployment.before, *deed.origin);

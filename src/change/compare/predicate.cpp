@@ -8,7 +8,6 @@
 #include "base/overloaded.h"
 #include "base/text.h"
 #include "change/syntax/tokens.h"
-#include "change/syntax/walk.h"
 
 namespace dtplan::change {
 namespace {
@@ -71,10 +70,15 @@ int sign_of(const ast::Operation& operation, std::size_t position) {
   }
 }
 
-Trend each_trend(const std::vector<ast::Expression>& a, const std::vector<ast::Expression>& b, const auto& sign_at) {
+// Only a test for sameness leaves `may_extend` off: one that tried extensions too would take exponential time.
+Trend trend_of(const ast::Expression& before, const ast::Expression& after, bool may_extend);
+
+Trend each_trend(const std::vector<ast::Expression>& a, const std::vector<ast::Expression>& b, bool may_extend,
+                 const auto& sign_at) {
   if (a.size() != b.size()) return unknown;
   Trend result = same;
-  for (std::size_t i = 0; i < a.size(); ++i) result = together(result, scaled(trend(a[i], b[i]), sign_at(i)));
+  for (std::size_t i = 0; i < a.size(); ++i)
+    result = together(result, scaled(trend_of(a[i], b[i], may_extend), sign_at(i)));
   return result;
 }
 
@@ -86,16 +90,16 @@ bool extends(const ast::Expression& whole, const ast::Expression& part, Op kind)
   if (!longer || longer->operands.size() <= parts.size()) return false;
   std::size_t matched = 0;
   for (const ast::Expression& operand : longer->operands) {
-    if (matched < parts.size() && trend(parts[matched], operand) == same) ++matched;
+    if (matched < parts.size() && same_expression(&parts[matched], &operand)) ++matched;
   }
   return matched == parts.size();
 }
 
-}  // namespace
-
-Trend trend(const ast::Expression& before, const ast::Expression& after) {
-  if (extends(after, before, Op::disjunction) || extends(before, after, Op::conjunction)) return up;
-  if (extends(before, after, Op::disjunction) || extends(after, before, Op::conjunction)) return down;
+Trend trend_of(const ast::Expression& before, const ast::Expression& after, bool may_extend) {
+  if (may_extend) {
+    if (extends(after, before, Op::disjunction) || extends(before, after, Op::conjunction)) return up;
+    if (extends(before, after, Op::disjunction) || extends(after, before, Op::conjunction)) return down;
+  }
   if (before.node.index() != after.node.index()) return unknown;
   return std::visit(
       Overloaded{
@@ -103,19 +107,20 @@ Trend trend(const ast::Expression& before, const ast::Expression& after) {
           [&](const ast::Column& a) { return a.name == after.as<ast::Column>()->name ? same : unknown; },
           [&](const ast::Cast& a) {
             const ast::Cast& b = *after.as<ast::Cast>();
-            return a.type.name == b.type.name ? trend(*a.operand, *b.operand) : unknown;
+            return a.type.name == b.type.name ? trend_of(*a.operand, *b.operand, may_extend) : unknown;
           },
           [&](const ast::Call& a) {
             const ast::Call& b = *after.as<ast::Call>();
             if (a.function.parts != b.function.parts) return unknown;
             const bool rises =
                 a.function.parts.size() == 1 && std::ranges::contains(rising_functions, a.function.parts.front());
-            return each_trend(a.arguments, b.arguments, [&](std::size_t) { return rises ? 1 : 0; });
+            return each_trend(a.arguments, b.arguments, may_extend, [&](std::size_t) { return rises ? 1 : 0; });
           },
           [&](const ast::Operation& a) {
             const ast::Operation& b = *after.as<ast::Operation>();
             if (a.kind != b.kind) return unknown;
-            const Trend operands = each_trend(a.operands, b.operands, [&](std::size_t i) { return sign_of(a, i); });
+            const Trend operands =
+                each_trend(a.operands, b.operands, may_extend, [&](std::size_t i) { return sign_of(a, i); });
             if (a.spelling == b.spelling || a.kind == Op::not_equal) return operands;
             const bool is_bound = a.kind == Op::less || a.kind == Op::greater;
             return is_bound ? together(operands, b.spelling.ends_with('=') ? up : down) : unknown;
@@ -125,8 +130,12 @@ Trend trend(const ast::Expression& before, const ast::Expression& after) {
       before.node);
 }
 
+}  // namespace
+
+Trend trend(const ast::Expression& before, const ast::Expression& after) { return trend_of(before, after, true); }
+
 bool same_expression(const ast::Expression* a, const ast::Expression* b) {
-  return a && b ? trend(*a, *b) == same : a == b;
+  return a && b ? trend_of(*a, *b, false) == same : a == b;
 }
 
 }  // namespace dtplan::change

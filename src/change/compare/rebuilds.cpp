@@ -107,9 +107,6 @@ class Survivor {
   std::string by_altered_source() const {
     if (sources_.empty()) return {};
     const auto bodies = after_.bodies_of(is_);
-    const auto any_body = [&](const auto& test) {
-      return std::ranges::any_of(bodies, [&](const auto& entry) { return test(*entry.first, *entry.second); });
-    };
     for (const auto& [reader, body] : bodies) {
       for (const resolve::Read& read : body->reads) {
         const auto found = sources_.find(read.name);
@@ -119,10 +116,12 @@ class Survivor {
         if (source.policy_changed && was_.outcome.verdict != Verdict::full)
           return fmt("a masking or row access policy on `{}` is added or removed", name);
         const bool through_star = body->expands_star && bodies.front().second->expands_star;
+        std::set<std::string> named;
+        if (!source.readded.empty()) {
+          for (const auto& [object, its] : bodies) named.merge(columns_named(*object, *its, read.name));
+        }
         for (const std::string& column : source.readded) {
-          if (through_star || any_body([&](const Object& object, const resolve::Body& its) {
-                return names_column(object, its, read.name, column);
-              }))
+          if (through_star || named.contains(column))
             return fmt("the column {} of `{}` is dropped and added again", quote_identifier(column), name);
         }
         if (through_star && !source.gained_with_default.empty())
@@ -142,8 +141,8 @@ class Survivor {
           const Object* definition =
               after_.catalog.index().find(Kind::policy, policy.name, reader->session.project).object;
           const resolve::Body* rule = definition ? after_.resolved.body(*definition) : nullptr;
-          if (!rule ||
-              !(policy.column.empty() || body->expands_star || names_column(*reader, *body, read.name, policy.column)))
+          if (!rule || !(policy.column.empty() || body->expands_star ||
+                         columns_named(*reader, *body, read.name).contains(policy.column)))
             continue;
           for (const resolve::Read& lookup : rule->reads) {
             if (lookup.object && is_replaced(*lookup.object))

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "change/syntax/parts.h"
+#include "change/syntax/places.h"
 #include "change/syntax/tokens.h"
 #include "change/syntax/walk.h"
 
@@ -46,11 +48,15 @@ void add_alteration(const catalog::Action& action, const ast::Alter::Change& cha
 
 }  // namespace
 
-std::vector<std::string> column_names(const Side& side, const Object& object) {
+bool has_known_columns(const Side& side, const Object& object) {
   const auto& relation = side.resolved[object].relation;
+  return relation && !relation->open && !relation->columns().empty();
+}
+
+std::vector<std::string> column_names(const Side& side, const Object& object) {
   std::vector<std::string> names;
-  if (!relation || relation->open) return names;
-  for (const resolve::Column& column : relation->columns()) names.push_back(column.name);
+  if (!has_known_columns(side, object)) return names;
+  for (const resolve::Column& column : side.resolved[object].relation->columns()) names.push_back(column.name);
   return names;
 }
 
@@ -80,25 +86,31 @@ SourceChanges source_changes(const Deployment& deployment) {
   return changes;
 }
 
-bool names_column(const Object& reader, const resolve::Body& body, const Name& source, const std::string& column) {
+std::set<std::string> columns_named(const Object& reader, const resolve::Body& body, const Name& source) {
   // A qualifier that stands for another stored table is not this one's.
   std::set<std::string> own;
   std::set<std::string> foreign;
+  const auto reads = Places<const resolve::Read*>::of(body.reads, &resolve::Read::span);
   for (const ast::TableReference* reference : body.references) {
     const auto* named = std::get_if<ast::NamedTable>(&reference->source);
-    const auto read = named ? std::ranges::find(body.reads, named->name.span, &resolve::Read::span) : body.reads.end();
-    if (read != body.reads.end())
-      (read->name == source || (read->object && read->object->kind == catalog::Kind::view) ? own : foreign)
-          .insert(qualifier_of(*reference));
+    const auto* found = named ? reads.at(named->name.span) : nullptr;
+    if (!found) continue;
+    const resolve::Read& read = **found;
+    (read.name == source || (read.object && read.object->kind == catalog::Kind::view) ? own : foreign)
+        .insert(qualifier_of(*reference));
   }
   const ast::Create& create = *reader.definition;
   const ast::Query* query = create.custom ? create.custom->reads.get() : create.query.get();
-  return query && holds(*query, [&](const ast::Expression& part) {
-           const auto* name = part.as<ast::Column>();
-           return name && name->name == column &&
-                  (name->qualifier.empty() || own.contains(name->qualifier.back()) ||
-                   !foreign.contains(name->qualifier.back()));
-         });
+  std::set<std::string> columns;
+  if (!query) return columns;
+  walk(*query, [&](const ast::Expression& part) {
+    const auto* name = part.as<ast::Column>();
+    if (name &&
+        (name->qualifier.empty() || own.contains(name->qualifier.back()) || !foreign.contains(name->qualifier.back())))
+      columns.insert(name->name);
+    return true;
+  });
+  return columns;
 }
 
 }  // namespace dtplan::change

@@ -19,8 +19,10 @@ using SourceChanges = std::map<Name, SourceChange>;
 
 SourceChanges source_changes(const Deployment& deployment);
 
-// Whether the query, which reads `source`, names that column of it.
-bool names_column(const Object& reader, const resolve::Body& body, const Name& source, const std::string& column);
+// The columns of `source` that a query which reads it may be naming.
+std::set<std::string> columns_named(const Object& reader, const resolve::Body& body, const Name& source);
+
+bool has_known_columns(const Side& side, const Object& object);
 
 // Empty unless all are known.
 std::vector<std::string> column_names(const Side& side, const Object& object);

@@ -28,18 +28,4 @@ class Access {
   std::map<std::pair<std::string_view, std::uint32_t>, int> uses_;  // of each statement; a loop has several
 };
 
-// All that a new definition of an object needs in a migration of its own.
-class Migration {
- public:
-  Migration(const Side& side, const Object& object);
-
-  std::string around(const std::string& definition) const;
-
- private:
-  std::string context_;
-  std::string written_name_;
-  std::string current_name_;
-  std::string alterations_;
-};
-
 }  // namespace dtplan::change

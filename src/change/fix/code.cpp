@@ -68,10 +68,14 @@ Code::Code(Span region, bool templated)
   }
   const auto select = std::ranges::find(tokens_, TokenKind::SELECT, &Token::kind);
   lower_case_ = select != tokens_.end() && span_of(*select).text() == "select";
-  const std::string_view file = region.file->text();
-  const auto near = file.find_first_of("\r\n", region.begin);
-  const auto end = near != std::string_view::npos ? near : file.find_first_of("\r\n");
-  if (end != std::string_view::npos) line_end_ = file.substr(end, file.substr(end).starts_with("\r\n") ? 2 : 1);
+  // The last line may have no end, and then the first one's serves.
+  const SourceFile& file = *region.file;
+  for (const int number : {1, file.position(region.begin).line}) {
+    const std::string_view line = file.line(number);
+    const std::string_view rest =
+        file.text().substr(static_cast<std::size_t>(line.data() - file.text().data()) + line.size());
+    if (!rest.empty()) line_end_ = rest.substr(0, rest.starts_with("\r\n") ? 2 : 1);
+  }
 }
 
 std::span<const Token> Code::tokens(Span span) const {
@@ -137,8 +141,9 @@ std::string Code::indented(const std::string& sql) const {
 }
 
 std::string Code::fresh_name(std::string_view stem) const {
-  std::string name(stem);
-  for (int number = 2; lower_text_.contains(name); ++number) name = fmt("{}{}", stem, number);
+  const auto [entry, is_new] = fresh_names_.try_emplace(std::string(stem), stem);
+  std::string& name = entry->second;
+  for (int number = 2; is_new && lower_text_.contains(name); ++number) name = fmt("{}{}", stem, number);
   return name;
 }
 
@@ -146,10 +151,16 @@ Edit Code::keeping_comments(Edit edit) const {
   if (before(edit.span).end > edit.span.begin) return edit;  // inside a string or a placeholder
   const std::string written = without_blanks(edit.text);
   std::string lost;
+  std::size_t last_found = 0;  // most comments stay in their order, so the search starts there
   const auto keep = [&](Span gap) {
     const std::string_view comment = trim(gap.text());
-    if (!comment.empty() && !written.contains(without_blanks(comment)))
+    if (comment.empty()) return;
+    const std::string wanted = without_blanks(comment);
+    if (const auto at = written.find(wanted, last_found); at != std::string::npos) {
+      last_found = at;
+    } else if (!written.contains(wanted)) {
       lost.append(comment).append(line_break(edit.span));
+    }
   };
   Span previous = start_of(edit.span);
   for (const Token& token : tokens(edit.span)) {

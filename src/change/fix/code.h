@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "base/source.h"
 #include "sql/scanner.h"
 
@@ -56,6 +57,7 @@ class Code {
   std::vector<sql::Token> tokens_;  // at their offsets in the file
   std::vector<std::size_t> partners_;
   std::string lower_text_;
+  mutable std::map<std::string, std::string> fresh_names_;  // by stem, since each takes a search of the text
   std::string_view line_end_ = "\n";
   bool lower_case_ = false;
 };

@@ -2,20 +2,12 @@
 
 #include <algorithm>
 
-#include "base/text.h"
+#include "change/fix/items.h"
+#include "change/syntax/parts.h"
 #include "change/syntax/tokens.h"
-#include "change/syntax/walk.h"
-#include "resolve/date_parts.h"
 
 namespace dtplan::change {
 namespace {
-
-const resolve::Read* read_of(const Site& site, const ast::TableReference& table) {
-  const auto* named = std::get_if<ast::NamedTable>(&table.source);
-  const auto read =
-      named ? std::ranges::find(site.body.reads, named->name.span, &resolve::Read::span) : site.body.reads.end();
-  return read == site.body.reads.end() ? nullptr : &*read;
-}
 
 const resolve::Relation* relation_of(const Site& site, const ast::TableReference& table) {
   const auto renames = [](const auto& modifier) {
@@ -27,24 +19,20 @@ const resolve::Relation* relation_of(const Site& site, const ast::TableReference
     return site.block_of(first_select_of(query.branches.front())).output.get();
   };
   if (const auto* derived = std::get_if<ast::DerivedTable>(&table.source)) return output_of(*derived->query);
-  if (const resolve::Read* read = read_of(site, table))
+  if (const resolve::Read* read = site.read_of(table))
     return read->object ? site.side.resolved[*read->object].relation.get() : nullptr;
 
   const auto* named = std::get_if<ast::NamedTable>(&table.source);
-  std::vector<const ast::Cte*> namesakes;
-  for (const ast::Query* query : site.body.queries) {
-    for (const ast::Cte& cte : query->ctes) {
-      if (named && named->name.parts == std::vector{cte.name.name}) namesakes.push_back(&cte);
-    }
-  }
-  return namesakes.size() == 1 && namesakes.front()->columns.empty() ? output_of(*namesakes.front()->query) : nullptr;
+  const ast::Cte* cte =
+      named && named->name.parts.size() == 1 ? site.only_cte_named(named->name.parts.front()) : nullptr;
+  return cte && cte->columns.empty() ? output_of(*cte->query) : nullptr;
 }
 
 std::pair<const Object*, const ast::ColumnDefinition*> declaration_of(const Site& site, const ast::Select& select,
                                                                       const ast::Expression& value) {
   const auto* column = value.as<ast::Column>();
   for (const ast::TableReference* table : column ? tables_of(select.from) : std::vector<const ast::TableReference*>()) {
-    const resolve::Read* read = read_of(site, *table);
+    const resolve::Read* read = site.read_of(*table);
     if (!read || !read->object || !relation_of(site, *table)) continue;
     if (!column->qualifier.empty() && column->qualifier.back() != qualifier_of(*table)) continue;
     for (const ast::ColumnDefinition& declared : read->object->columns) {
@@ -68,24 +56,6 @@ bool is_declared_not_null(const Object& table, const std::string& column) {
 }
 
 }  // namespace
-
-bool is_date_part(const Site& site, const ast::Expression& node) {
-  if (!node.as<ast::Column>()) return false;
-  for (const resolve::Call& call : site.body.calls) {
-    const auto& arguments = call.syntax->arguments;
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-      if (&arguments[i] == &node) return resolve::is_date_part(call.name, i);
-    }
-  }
-  return false;
-}
-
-bool same_column(const ast::Expression& a, const ast::Expression& b) {
-  const auto* x = a.as<ast::Column>();
-  const auto* y = b.as<ast::Column>();
-  return x && y && x->name == y->name &&
-         (x->qualifier.empty() || y->qualifier.empty() || x->qualifier.back() == y->qualifier.back());
-}
 
 Known has_column(const Site& site, const ast::Select& select, const std::string& name) {
   Known best = Known::no;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "change/fix/rewrite.h"
+#include "change/fix/site.h"
 
 // What is known of the columns that a SELECT reads.
 namespace dtplan::change {
@@ -14,11 +14,5 @@ std::string_view type_family(const Site& site, const ast::Select& select, const 
 
 // By a NOT NULL in its table, or an IS NOT NULL in the WHERE of `select`.
 bool is_never_null(const Site& site, const ast::Select& select, const ast::Expression& value);
-
-// Whether it is the unit of a call such as DATEADD(day, 1, d), which only looks like a column.
-bool is_date_part(const Site& site, const ast::Expression& node);
-
-// Whether one is the other, with or without its qualifier.
-bool same_column(const ast::Expression& a, const ast::Expression& b);
 
 }  // namespace dtplan::change

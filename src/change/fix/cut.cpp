@@ -4,7 +4,8 @@
 
 #include "base/text.h"
 #include "change/fix/columns.h"
-#include "change/syntax/tokens.h"
+#include "change/fix/items.h"
+#include "change/syntax/parts.h"
 #include "change/syntax/walk.h"
 
 namespace dtplan::change {
@@ -32,14 +33,20 @@ std::optional<Halves> name_lower_half(const Site& site) {
 class Cut {
  public:
   Cut(const Site& site, const ast::Select& select, bool after_grouping)
-      : site_(site), code_(site.code), query_(site.query()), select_(select), after_grouping_(after_grouping) {}
+      : site_(site),
+        code_(site.code),
+        query_(site.query()),
+        select_(select),
+        after_grouping_(after_grouping),
+        aliases_(aliases_of(select)),
+        reads_one_table_(tables_of(select.from).size() == 1),
+        columns_(code_, reads_one_table_) {}
 
   std::optional<Halves> run(Halves halves) {
     std::vector<std::string> items = after_grouping_ ? lift_blocked_items() : lift_all_items();
     const std::string tail = upper_clauses();
-    const auto is_lifted = [&](const model::Reason* reason) {
-      return std::ranges::any_of(lifted_, [&](Span span) { return span.contains(reason->span); });
-    };
+    const auto lifted = Places<>::of(lifted_, std::identity());
+    const auto is_lifted = [&](Span blocker) { return lifted.any_around(blocker); };
     if (!possible_ || (kept_ == 0 && pushed_.empty()) || !std::ranges::all_of(site_.blockers, is_lifted))
       return std::nullopt;
     if (passes_star_ && !helpers_.empty()) items.front() += words(" EXCLUDE (") + join(helpers_, ", ") + ')';
@@ -68,15 +75,12 @@ class Cut {
     return select_.items.size() < 2 ? " " : code_.line_break(select_.items[1].value.span);
   }
 
-  bool is_blocked(Span span) const {
-    return std::ranges::any_of(site_.blockers,
-                               [&](const model::Reason* reason) { return span.contains(reason->span); });
-  }
+  bool is_blocked(Span span) const { return site_.is_blocked_within(span); }
 
   bool reads_rows(const Expression& node) const {
     return holds(node, [&](const Expression& part) {
       const resolve::Call* call = site_.call_of(part);
-      return (part.as<ast::Column>() && !is_date_part(site_, part)) || part.as<ast::Star>() ||
+      return (part.as<ast::Column>() && !site_.is_date_part(part)) || part.as<ast::Star>() ||
              (call && (call->is_aggregate || call->syntax->window));
     });
   }
@@ -84,8 +88,9 @@ class Cut {
   const ast::SelectItem* item_named_by(const Expression& node, bool prefer_alias) const {
     const auto* column = node.as<ast::Column>();
     if (!column || !column->qualifier.empty()) return nullptr;
-    for (const ast::SelectItem& item : select_.items) {
-      if (!item.alias || item.alias->name != column->name || item.value.span.contains(node.span)) continue;
+    for (auto [entry, end] = aliases_.equal_range(column->name); entry != end; ++entry) {
+      const ast::SelectItem& item = *entry->second;
+      if (item.value.span.contains(node.span)) continue;
       if (prefer_alias ||
           (has_column(site_, select_, column->name) != Known::yes && !mentions(item.value, column->name)))
         return &item;
@@ -100,18 +105,18 @@ class Cut {
     return name;
   }
 
+  std::string add_column(const Expression& value, const std::string& name) {
+    columns_.add(value);
+    return column_names_.emplace_back(name);
+  }
+
   // The lower half's column for the value, added if there is none yet.
   std::string push_down(const Expression& node) {
     const std::string text(code_.whole(node.span).text());
-    const auto is_same = [&](const auto& entry) {
-      return same_meaning(code_.whole(entry.first->span).text(), text) ||
-             (same_column(*entry.first, node) && tables_of(select_.from).size() == 1);
-    };
-    if (const auto known = std::ranges::find_if(columns_, is_same); known != columns_.end()) return known->second;
+    if (const auto known = columns_.find(node)) return column_names_[*known];
     std::string own_name =
         node.as<ast::Column>() ? std::string(code_.span_of(code_.tokens(node.span).back()).text()) : "";
-    if (passes_star_ && node.as<ast::Column>() && select_.items.front().value.span.text() == "*" &&
-        tables_of(select_.from).size() == 1)
+    if (passes_star_ && node.as<ast::Column>() && select_.items.front().value.span.text() == "*" && reads_one_table_)
       return own_name;
     // One more column would make more rows distinct, or more groups.
     const bool aggregates =
@@ -121,13 +126,13 @@ class Cut {
     const std::string name = new_name(passes_star_ || own_name.starts_with('$') ? "" : own_name);
     pushed_.push_back(name == own_name ? text : text + words(" AS ") + name);
     helpers_.push_back(name);
-    return columns_.emplace_back(&node, name).second;
+    return add_column(node, name);
   }
 
   // Edits that make `node` read the lower half.
   void lift(const Expression& node, bool prefer_alias, std::vector<Edit>& edits) {
     walk(node, [&](const Expression& part) {
-      if (item_named_by(part, prefer_alias && &part == &node) || is_date_part(site_, part)) return false;
+      if (item_named_by(part, prefer_alias && &part == &node) || site_.is_date_part(part)) return false;
       const resolve::Call* call = site_.call_of(part);
       const bool is_blocker = is_blocked(code_.whole(part.span));
       const bool names_alias =
@@ -157,8 +162,13 @@ class Cut {
   }
 
   std::vector<std::string> lift_all_items() {
+    std::set<std::string> mentioned;
+    walk(select_, [&](const Expression& part) {
+      if (const auto* column = part.as<ast::Column>()) mentioned.insert(column->name);
+      return true;
+    });
     for (const ast::SelectItem& item : select_.items) {
-      if (item.alias && !mentions(select_, item.alias->name)) taken_.insert(item.alias->name);
+      if (item.alias && !mentioned.contains(item.alias->name)) taken_.insert(item.alias->name);
     }
     const auto names_alias = [&](const Expression& part) { return item_named_by(part, false) != nullptr; };
     if (holds(select_.from, names_alias) || (select_.where && holds(*select_.where, names_alias))) possible_ = false;
@@ -184,13 +194,14 @@ class Cut {
       items[i] = keep(select_.items[i]);
       new_positions[i] = ++kept_;
     }
+    const auto used_below = items_used_below();
     for (std::size_t i = 0; i < items.size(); ++i) {
       const ast::SelectItem& item = select_.items[i];
       if (stays(item)) continue;
       items[i] = lifted_item(item);
       const bool is_constant = !reads_rows(item.value) && !site_.is_unsteady(item.value.span);
       const bool may_be_key = select_.group_by && select_.group_by->all && site_.is_unsteady(item.value.span);
-      if ((select_.distinct && !is_constant) || may_be_key || is_used_below(item)) possible_ = false;
+      if ((select_.distinct && !is_constant) || may_be_key || used_below.contains(&item)) possible_ = false;
     }
     for (const Expression& key : select_.group_by ? select_.group_by->keys : std::span<const Expression>()) {
       const auto position = position_of(key);
@@ -213,7 +224,7 @@ class Cut {
       name = new_name("");
       lower_edits_.push_back({end_of(span_of(code_, item)), words(" AS ") + name});
     }
-    return columns_.emplace_back(&item.value, name).second;
+    return add_column(item.value, name);
   }
 
   // Takes the blocked items out and puts the new ones last, so that the others keep their comments.
@@ -237,13 +248,19 @@ class Cut {
     }
   }
 
-  bool is_used_below(const ast::SelectItem& lifted) const {
-    return holds(select_, [&](const Expression& part) {
-      const auto holds_it = [&](const ast::SelectItem& item) {
-        return is_blocked(span_of(code_, item)) && item.value.span.contains(part.span);
-      };
-      return item_named_by(part, false) == &lifted && std::ranges::none_of(select_.items, holds_it);
+  // The items whose aliases are read anywhere but in a blocked item.
+  std::set<const ast::SelectItem*> items_used_below() const {
+    std::set<const Expression*> blocked;
+    for (const ast::SelectItem& item : select_.items) {
+      if (is_blocked(span_of(code_, item))) blocked.insert(&item.value);
+    }
+    std::set<const ast::SelectItem*> used;
+    walk(select_, [&](const Expression& part) {
+      if (blocked.contains(&part)) return false;
+      used.insert(item_named_by(part, false));
+      return true;
     });
+    return used;
   }
 
   void lift_quantifier(Span span) {
@@ -282,6 +299,10 @@ class Cut {
   const ast::Query& query_;
   const ast::Select& select_;
   bool after_grouping_;
+  Aliases aliases_;
+  bool reads_one_table_;
+  ExpressionIndex columns_;  // of the lower half
+  std::vector<std::string> column_names_;
   bool possible_ = true;
   bool passes_star_ = false;
   std::string quantifiers_;  // DISTINCT and TOP, when they go on top
@@ -290,7 +311,6 @@ class Cut {
   std::size_t kept_ = 0;              // items that stay where they are
   std::vector<std::string> pushed_;   // new items of the lower half
   std::vector<std::string> helpers_;  // the lower half's columns that the result does not show
-  std::vector<std::pair<const Expression*, std::string>> columns_;
   std::set<std::string> taken_;
 };
 

@@ -5,8 +5,10 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "change/fix/access.h"
+#include "change/fix/migration.h"
 #include "change/fix/pins.h"
 #include "change/fix/trial.h"
+#include "change/syntax/places.h"
 
 // Every pass tries one rewrite on each definition that has a blocker, all in one analysis. So the number of analyses
 // follows how many rewrites one definition needs, and not the size of the project.
@@ -44,8 +46,7 @@ class Fixer {
 
   std::vector<Fix> run() && {
     if (std::ranges::any_of(first_.projects, follows_manifest) && !first_.findings.empty()) {
-      // Fixes go into the models' own files, which dbt projects are read from once any variable is given.
-      request_.input.variables.try_emplace("dtplan_fix");
+      request_.input.prefer_sources = true;  // fixes go into the models' own files
       state_ = analyzed({});
     }
     // What is only printed comes last, since nothing that is written may rest on it.
@@ -84,14 +85,20 @@ class Fixer {
     const std::set<Mention> mentions = wanted();
     std::map<std::size_t, Target> found;
     for (const model::Table& table : side().analysis.pipeline.tables) {
+      if (table.state == model::State::dropped) continue;
+      const std::string name = table.name.text();
+      Places<const model::Reason*>::Entries blockers;
       for (const model::Reason& reason : table.outcome.reasons) {
-        if (table.state == model::State::dropped || reason.obstacle != model::Obstacle::blocker ||
-            !mentions.contains({table.name.text(), reason.rule}))
-          continue;
-        for (const auto& [object, body] : side().bodies_of(table)) {
-          if (!is_rewritable(*object) || !object->written->query->span.contains(reason.span)) continue;
+        if (reason.obstacle == model::Obstacle::blocker && mentions.contains({name, reason.rule}))
+          blockers.emplace_back(reason.span, &reason);
+      }
+      if (blockers.empty()) continue;
+      const Places<const model::Reason*> places(std::move(blockers));
+      for (const auto& [object, body] : side().bodies_of(table)) {
+        if (!is_rewritable(*object)) continue;
+        for (const model::Reason* reason : places.within(object->written->query->span)) {
           found[object->id].object = object;
-          found[object->id].blockers.emplace_back(&table, &reason);
+          found[object->id].blockers.emplace_back(&table, reason);
         }
       }
     }
@@ -99,7 +106,7 @@ class Fixer {
   }
 
   // Adds the trial if the rewrite applies, and if it is this phase's turn.
-  bool propose(Trial trial, std::span<const model::Reason* const> blockers, std::vector<Trial>& trials) {
+  bool propose(Trial trial, std::span<const Span> blockers, std::vector<Trial>& trials) {
     const Object& object = *trial.object;
     const Access& access = state_->access;
     const Fix::Delivery delivery = access.delivery(object, trial.rewrite->scope);
@@ -109,7 +116,7 @@ class Fixer {
       return false;
     }
     const Code code = access.code(object);
-    Proposal proposal = trial.rewrite->propose({side(), object, *side().resolved.body(object), code, blockers});
+    Proposal proposal = trial.rewrite->propose(Site(side(), object, code, blockers));
     if (proposal.edits.empty()) return false;
     for (Edit& edit : proposal.edits) edit = code.keeping_comments(std::move(edit));
     trial.creates = proposal.creates;
@@ -134,12 +141,12 @@ class Fixer {
     for (const auto& [id, target] : targets()) {
       for (const Rewrite& rewrite : rewrites()) {
         Trial trial{.object = target.object, .rewrite = &rewrite};
-        std::vector<const model::Reason*> blockers;
+        std::vector<Span> blockers;
         for (const auto& [table, reason] : target.blockers) {
           if (!rewrite.rules.empty() && !std::ranges::contains(rewrite.rules, reason->rule)) continue;
           trial.tables.insert(table);
           trial.rules.insert(reason->rule);
-          if (!std::ranges::contains(blockers, reason->span, &model::Reason::span)) blockers.push_back(reason);
+          blockers.push_back(reason->span);
         }
         const bool is_allowed = (rewrite.safe || options_.unsafe) &&
                                 (rewrite.scope != Rewrite::Scope::statement || side().table(*target.object));

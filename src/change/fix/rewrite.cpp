@@ -1,7 +1,6 @@
 #include "change/fix/rewrite.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace dtplan::change {
 
@@ -22,64 +21,12 @@ const Rewrite& pinning() {
   return pin;
 }
 
-bool Site::is_blocked_at(Span span) const { return std::ranges::contains(blockers, span, &model::Reason::span); }
-
-const resolve::Block& Site::block_of(const ast::Select& select) const {
-  return *std::ranges::find(body.blocks, &select, &resolve::Block::syntax);
-}
-
-const resolve::Call* Site::call_of(const ast::Expression& node) const {
-  if (!node.as<ast::Call>()) return nullptr;
-  const auto found = std::ranges::find(body.calls, node.as<ast::Call>(), &resolve::Call::syntax);
-  return found == body.calls.end() ? nullptr : &*found;
-}
-
-bool Site::is_unsteady(Span span) const {
-  const auto varies = [&](const resolve::Call& call) {
-    const bool by_itself =
-        (call.result.varies && !call.arguments.varies && !call.is(knowledge::FunctionClass::clock)) ||
-        (call.routine() && !call.routine()->immutable && !call.routine()->body);
-    return by_itself && span.contains(call.span());
-  };
-  const auto samples = [&](const ast::TableOperator* applied) {
-    return applied->kind == ast::TableOperator::Kind::sample && span.contains(applied->keyword);
-  };
-  return std::ranges::any_of(body.calls, varies) || std::ranges::any_of(body.table_operators, samples) ||
-         std::ranges::any_of(body.sequence_values, [&](Span value) { return span.contains(value); });
-}
-
 void Proposal::add(Edit edit) {
-  const auto overlaps = [&](const Edit& other) {
-    return other.span.begin < edit.span.end && edit.span.begin < other.span.end;
-  };
-  if (std::ranges::none_of(edits, overlaps)) edits.push_back(std::move(edit));
-}
-
-std::string stored_name(const ast::SelectItem& item) {
-  const auto* column = item.value.as<ast::Column>();
-  return item.alias ? item.alias->name : column && !column->name.starts_with('$') ? column->name : "";
-}
-
-std::string written_name(const Code& code, const ast::SelectItem& item) {
-  if (item.alias) return std::string(item.alias->span.text());
-  if (stored_name(item).empty()) return {};
-  const sql::Token& last = code.tokens(item.value.span).back();
-  return last.kind == sql::TokenKind::RPAREN ? quote_identifier(stored_name(item))
-                                             : std::string(code.span_of(last).text());
-}
-
-Span span_of(const Code& code, const ast::SelectItem& item) {
-  const Span value = code.bracketed(item.value.span);
-  return item.alias ? cover(value, item.alias->span) : value;
-}
-
-std::optional<std::size_t> position_of(const ast::Expression& key) {
-  const auto* literal = key.as<ast::Literal>();
-  if (!literal || literal->kind != ast::Literal::Kind::number) return std::nullopt;
-  std::size_t number = 0;
-  const char* end = literal->value.data() + literal->value.size();
-  return std::from_chars(literal->value.data(), end, number).ptr == end && number > 0 ? std::optional(number - 1)
-                                                                                      : std::nullopt;
+  const auto next =
+      std::ranges::upper_bound(edits, edit.span.begin, {}, [](const Edit& other) { return other.span.begin; });
+  const bool overlaps = (next != edits.end() && next->span.begin < edit.span.end) ||
+                        (next != edits.begin() && edit.span.begin < std::prev(next)->span.end);
+  if (!overlaps) edits.insert(next, std::move(edit));
 }
 
 }  // namespace dtplan::change

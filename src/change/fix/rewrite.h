@@ -1,26 +1,8 @@
 #pragma once
 
-#include "change/compare/side.h"
-#include "change/fix/code.h"
+#include "change/fix/site.h"
 
 namespace dtplan::change {
-
-// A table or view to rewrite. Its tree's spans are the user's own text, token for token.
-struct Site {
-  const Side& side;
-  const Object& object;
-  const resolve::Body& body;
-  const Code& code;
-  std::span<const model::Reason* const> blockers;  // those to remove; all lie in this definition
-
-  const ast::Query& query() const { return *object.written->query; }
-  bool is_blocked_at(Span span) const;
-  const resolve::Block& block_of(const ast::Select& select) const;
-  const resolve::Call* call_of(const ast::Expression& node) const;
-
-  // Whether it may give other rows when it is worked out twice, or in another place.
-  bool is_unsteady(Span span) const;
-};
 
 struct Proposal {
   std::vector<Edit> edits;  // none when the rewrite does not apply
@@ -52,13 +34,5 @@ Proposal join_subquery(const Site& site);
 Proposal unite_grouping_sets(const Site& site);
 Proposal move_clock_to_view(const Site& site);
 Proposal split_table(const Site& site);
-
-// How a select item's name is written; empty when it has none.
-std::string written_name(const Code& code, const ast::SelectItem& item);
-std::string stored_name(const ast::SelectItem& item);
-Span span_of(const Code& code, const ast::SelectItem& item);  // with its alias
-
-// What a position in GROUP BY or ORDER BY stands for, counted from 0.
-std::optional<std::size_t> position_of(const ast::Expression& key);
 
 }  // namespace dtplan::change

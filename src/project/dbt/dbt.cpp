@@ -56,7 +56,7 @@ void read_source_tree(Workspace& workspace, const std::string& root) {
   const bool as_written =
       workspace.target().empty() && workspace.request.variables.empty() && workspace.settings.variables.empty();
   const bool fresh = manifest && !manifest->is_stale(project, named);
-  const bool follow = manifest && (named || (fresh && as_written));
+  const bool follow = manifest && (named || (fresh && as_written && !workspace.request.prefer_sources));
   if (follow) manifest->replace_models(project);
   compile(project);
   if (manifest && !follow) manifest->fill_gaps(project);

@@ -1,8 +1,12 @@
 #include <algorithm>
 
+#include <ranges>
+#include <set>
 #include "base/text.h"
 #include "change/fix/columns.h"
-#include "change/syntax/tokens.h"
+#include "change/fix/items.h"
+#include "change/fix/rewrite.h"
+#include "change/syntax/parts.h"
 #include "change/syntax/walk.h"
 
 // ROLLUP, CUBE and GROUPING SETS as one SELECT for each set, in which the keys outside the set are NULL.
@@ -29,7 +33,7 @@ class SetReader {
   Sets read() const {
     Sets sets = {{}};
     for (const Span item : parts_of(between(clause_.keyword, end_of(clause_.span))))
-      sets = product(sets, sets_of(item));
+      sets = product(std::move(sets), sets_of(item));
     return sets;
   }
 
@@ -49,15 +53,20 @@ class SetReader {
 
   Set keys_in(Span span) const {
     Set keys;
-    for (std::size_t i = 0; i < clause_.keys.size(); ++i) {
-      if (span.contains(clause_.keys[i].span)) keys.push_back(i);
-    }
+    const auto begin_of = [](const Expression& key) { return key.span.begin; };
+    auto key = std::ranges::lower_bound(clause_.keys, span.begin, {}, begin_of);
+    for (; key != clause_.keys.end() && span.contains(key->span); ++key)
+      keys.push_back(static_cast<std::size_t>(key - clause_.keys.begin()));
     return keys;
   }
 
-  static Sets product(const Sets& left, const Sets& right) {
+  static Sets product(Sets left, const Sets& right) {
     Sets sets;
     if (left.size() * right.size() > most_sets) return sets;
+    if (right.size() == 1) {
+      for (Set& set : left) set.append_range(right.front());
+      return left;
+    }
     for (const Set& first : left) {
       for (const Set& second : right) sets.emplace_back(first).append_range(second);
     }
@@ -68,6 +77,7 @@ class SetReader {
     const auto keyword = std::ranges::find(clause_.grouping_sets, item.begin, &Span::begin);
     if (keyword == clause_.grouping_sets.end()) return {keys_in(item)};
     const std::vector<Span> parts = parts_of({item.file, code_.after(*keyword).end, item.end - 1});
+    if (parts.size() > most_sets) return {};
     const std::string word = upper(keyword->text());
     Sets sets = word == "CUBE" || word == "ROLLUP" ? Sets{{}} : Sets{};
     for (const Span part : parts) {
@@ -92,7 +102,17 @@ class SetReader {
 class Branch {
  public:
   Branch(const Site& site, const ast::Select& select, const Set& set)
-      : site_(site), code_(site.code), select_(select), keys_(select.group_by->keys), set_(set) {}
+      : site_(site),
+        code_(site.code),
+        select_(select),
+        keys_(select.group_by->keys),
+        set_(set),
+        aliases_(aliases_of(select)),
+        all_keys_(code_, true),
+        grouped_keys_(code_, true) {
+    for (const Expression& key : keys_) all_keys_.add(*value_of(key, true));
+    for (const std::size_t key : set_) grouped_keys_.add(*value_of(keys_[key], true));
+  }
 
   std::optional<std::string> text(bool is_first) {
     for (const ast::SelectItem& item : select_.items) {
@@ -121,9 +141,8 @@ class Branch {
       return *position < select_.items.size() ? &select_.items[*position] : nullptr;
     const auto* column = node.as<ast::Column>();
     if (!column || !column->qualifier.empty() || has_column(site_, select_, column->name) == Known::yes) return nullptr;
-    const auto item = std::ranges::find_if(
-        select_.items, [&](const auto& one) { return one.alias && one.alias->name == column->name; });
-    return item == select_.items.end() || mentions(item->value, column->name) ? nullptr : &*item;
+    const auto [first, end] = aliases_.equal_range(column->name);
+    return first == end || mentions(first->second->value, column->name) ? nullptr : first->second;
   }
 
   const Expression* value_of(const Expression& node, bool by_position) const {
@@ -131,23 +150,13 @@ class Branch {
     return item ? &item->value : &node;
   }
 
-  bool is_key(const Expression& node, const Expression& key) const {
-    const Expression& a = *value_of(node, false);
-    const Expression& b = *value_of(key, true);
-    return same_column(a, b) || (a.node.index() == b.node.index() && same_meaning(text_of(a), text_of(b)));
-  }
-
-  bool is_any_key(const Expression& node) const {
-    return std::ranges::any_of(keys_, [&](const Expression& key) { return is_key(node, key); });
-  }
-  bool is_grouped(const Expression& node) const {
-    return std::ranges::any_of(set_, [&](std::size_t key) { return is_key(node, keys_[key]); });
-  }
+  bool is_any_key(const Expression& node) const { return all_keys_.find(*value_of(node, false)).has_value(); }
+  bool is_grouped(const Expression& node) const { return grouped_keys_.find(*value_of(node, false)).has_value(); }
 
   void replace_keys(const Expression& node, bool needs_no_type) {
     const auto* call = node.as<ast::Call>();
     const resolve::Call* bound = site_.call_of(node);
-    if (is_date_part(site_, node)) return;
+    if (site_.is_date_part(node)) return;
     if (call && is_named(*call, {"GROUPING", "GROUPING_ID"})) {
       std::size_t bits = 0;
       for (const Expression& argument : call->arguments) bits = bits * 2 + (is_grouped(argument) ? 0 : 1);
@@ -187,8 +196,9 @@ class Branch {
     refuse_nulled_aliases(select_.from);
     const ast::GroupBy& clause = *select_.group_by;
     std::vector<std::string> keys;
+    std::set<std::string> seen;
     for (const std::size_t key : set_) {
-      if (!std::ranges::contains(keys, text_of(keys_[key]))) keys.push_back(text_of(keys_[key]));
+      if (seen.insert(text_of(keys_[key])).second) keys.push_back(text_of(keys_[key]));
     }
     if (!keys.empty()) {
       edits_.push_back({between(clause.keyword, end_of(clause.span)), ' ' + join(keys, ", ")});
@@ -204,16 +214,19 @@ class Branch {
   const ast::Select& select_;
   const std::vector<Expression>& keys_;
   const Set& set_;
+  Aliases aliases_;
+  ExpressionIndex all_keys_;
+  ExpressionIndex grouped_keys_;
   std::vector<Edit> edits_;
   bool aggregates_ = false;
   bool possible_ = true;
 };
 
 bool orders_by_output(const ast::Query& query, const ast::Select& select) {
+  const std::set<std::string> names(std::from_range, select.items | std::views::transform(stored_name));
   return std::ranges::all_of(query.order, [&](const Expression& key) {
     const auto* column = key.as<ast::Column>();
-    return position_of(key) ||
-           (column && column->qualifier.empty() && std::ranges::contains(select.items, column->name, stored_name));
+    return position_of(key) || (column && column->qualifier.empty() && names.contains(column->name));
   });
 }
 

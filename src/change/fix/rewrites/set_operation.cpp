@@ -1,8 +1,9 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "change/fix/items.h"
 #include "change/fix/rewrite.h"
-#include "change/syntax/walk.h"
+#include "change/syntax/parts.h"
 
 // INTERSECT and EXCEPT as UNION ALL with GROUP BY. Each branch marks its rows, and HAVING asks which marks a row has.
 // Grouping treats NULLs as equal and removes duplicates, just as the set operators do.
@@ -78,6 +79,7 @@ class Regrouping {
 
     // INTERSECT binds tighter; the others go from left to right.
     std::string result;
+    std::size_t brackets = 0;
     for (std::size_t i = 0; i < branches_.size();) {
       const Operator joined_by = branches_[i].joined_by;
       std::vector<std::string> factors;
@@ -85,11 +87,16 @@ class Regrouping {
         factors.push_back(fmt("MAX(CASE WHEN {} = {} THEN 1 ELSE 0 END) = 1", mark_, ++i));
       } while (i < branches_.size() && branches_[i].joined_by == Operator::intersect);
       const std::string term = join(factors, "\n  AND ");
-      result = result.empty()                  ? term
-               : joined_by == Operator::except ? fmt("{}\n  AND NOT ({})", result, term)
-                                               : fmt("({}\n  OR {})", result, term);
+      if (result.empty()) {
+        result = term;
+      } else if (joined_by == Operator::except) {
+        result += fmt("\n  AND NOT ({})", term);
+      } else {
+        result += fmt("\n  OR {})", term);
+        ++brackets;
+      }
     }
-    return result;
+    return std::string(brackets, '(') + result;
   }
 
   const Site& site_;
@@ -124,11 +131,11 @@ Proposal group_set_operation(const Site& site) {
   };
   for (const ast::Query* query : site.body.queries) {
     // One in a subquery may be correlated, which a derived table cannot be.
-    const auto encloses = [&](const ast::Subquery* subquery) { return subquery->query->span.contains(query->span); };
+    if (site.is_in_subquery(query->span)) continue;
     if (std::ranges::none_of(
             query->branches,
             [&](const ast::Branch& branch) { return is_blocking(branch) && site.is_blocked_at(branch.keyword); }) ||
-        std::ranges::any_of(query->branches, is_unusual) || std::ranges::any_of(site.body.subqueries, encloses) ||
+        std::ranges::any_of(query->branches, is_unusual) ||
         !std::ranges::all_of(query->order, [](const ast::Expression& key) {
           return position_of(key) || (key.as<ast::Column>() && key.as<ast::Column>()->qualifier.empty());
         }))

@@ -12,14 +12,13 @@ using Step = model::Operator::Kind;
 // With nothing but a scan below the cut, a second table only adds cost.
 bool leaves_work_below(const Site& site, bool after_grouping) {
   const ast::Select& top = *std::get<std::unique_ptr<ast::Select>>(site.query().branches.front().body);
+  const auto tables = Places<>::of(top.from.joins, [](const ast::Join& join) { return join.table.span; });
   return std::ranges::any_of(site.body.steps, [&](const resolve::Step& step) {
     const bool joins = step.kind == Step::inner_join || step.kind == Step::outer_join ||
                        step.kind == Step::cross_join || step.kind == Step::flatten;
     const bool combines = step.kind == Step::group || step.kind == Step::window || step.kind == Step::top_per_key ||
                           step.kind == Step::distinct;
-    const bool is_nested =
-        !top.span.contains(step.span) ||
-        std::ranges::any_of(top.from.joins, [&](const ast::Join& join) { return join.table.span.contains(step.span); });
+    const bool is_nested = !top.span.contains(step.span) || tables.any_around(step.span);
     return joins || (combines && (after_grouping || is_nested));
   });
 }

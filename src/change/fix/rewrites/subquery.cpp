@@ -2,6 +2,9 @@
 
 #include "base/text.h"
 #include "change/fix/columns.h"
+#include "change/fix/items.h"
+#include "change/fix/rewrite.h"
+#include "change/syntax/parts.h"
 #include "change/syntax/walk.h"
 
 // IN and EXISTS in WHERE as a join to the subquery's distinct keys, and their negations as an outer join that finds
@@ -23,10 +26,11 @@ std::vector<Edit> removals(const Code& code, const Expression& where, const Expr
   };
   if (all.size() == removed.size()) return {from_before(code.bracketed(where.span))};
   std::vector<Edit> edits;
+  const std::set<const Expression*> gone(removed.begin(), removed.end());
   bool leads = true;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const Span span = code.bracketed(all[i]->span);
-    if (!std::ranges::contains(removed, all[i])) {
+    if (!gone.contains(all[i])) {
       leads = false;
     } else {
       edits.push_back(leads ? Edit{between(start_of(span), code.bracketed(all[i + 1]->span)), ""} : from_before(span));
@@ -52,9 +56,8 @@ class Semijoin {
                 query.order.empty() && !inner_->top && !block.grouping_step && !inner_->having && !inner_->qualify &&
                 !inner_->connect_by &&
                 std::ranges::none_of(block.output->columns(), [](const auto& column) { return column.value.windowed; });
-    for (const ast::TableReference* table : site.body.references) {
-      if (query.span.contains(table->span)) inner_names_.insert(qualifier_of(*table));
-    }
+    for (const ast::TableReference* table : site.references_within(query.span))
+      inner_names_.insert(qualifier_of(*table));
     possible_ = pair_subject() && pair_conditions() && !pairs_.empty() &&
                 std::ranges::all_of(pairs_, [&](const auto& pair) { return can_join_on(pair); });
   }
@@ -91,16 +94,17 @@ class Semijoin {
 
   bool is_outer(const Expression& node) const {
     const auto* column = node.as<ast::Column>();
-    if (!column || is_date_part(site_, node)) return false;
+    if (!column || site_.is_date_part(node)) return false;
     if (!column->qualifier.empty()) return !inner_names_.contains(column->qualifier.back());
     // A bare name is the subquery's own, unless nothing there can have it.
-    const auto may_have = [&](const resolve::Block& block) {
-      return subquery_->query->span.contains(block.syntax->span) && block.syntax->span.contains(node.span) &&
-             (has_column(site_, *block.syntax, column->name) != Known::no ||
-              std::ranges::any_of(block.syntax->items,
+    const auto may_have = [&](const resolve::Block* block) {
+      return block->syntax->span.contains(node.span) &&
+             (has_column(site_, *block->syntax, column->name) != Known::no ||
+              std::ranges::any_of(block->syntax->items,
                                   [&](const auto& item) { return item.alias && item.alias->name == column->name; }));
     };
-    return std::ranges::none_of(site_.body.blocks, may_have) && has_column(site_, outer_, column->name) != Known::no;
+    return std::ranges::none_of(site_.blocks_within(subquery_->query->span), may_have) &&
+           has_column(site_, outer_, column->name) != Known::no;
   }
 
   bool reads_outer(const auto& node) const {
@@ -108,7 +112,7 @@ class Semijoin {
   }
   bool reads_inner(const Expression& node) const {
     return holds(node, [&](const Expression& part) {
-      return part.as<ast::Column>() && !is_outer(part) && !is_date_part(site_, part);
+      return part.as<ast::Column>() && !is_outer(part) && !site_.is_date_part(part);
     });
   }
 
@@ -146,12 +150,13 @@ class Semijoin {
       pairs_.push_back(pair);
       ties_.push_back(condition);
     }
+    std::set<const Expression*> dropped(ties_.begin(), ties_.end());
+    for (const ast::SelectItem& item : inner_->items) {
+      if (subquery_->kind == Test::exists) dropped.insert(&item.value);
+    }
     bool other_ties = false;
     walk(*subquery_->query, [&](const Expression& part) {
-      const bool is_dropped =
-          subquery_->kind == Test::exists &&
-          std::ranges::any_of(inner_->items, [&](const auto& item) { return &item.value == &part; });
-      if (is_dropped || std::ranges::contains(ties_, &part)) return false;
+      if (dropped.contains(&part)) return false;
       other_ties |= is_outer(part);
       return true;
     });
@@ -301,10 +306,7 @@ Proposal join_subquery(const Site& site) {
   Proposal proposal{.summary = "write the subquery as a join to its distinct keys"};
   for (const resolve::Block& block : site.body.blocks) {
     // One inside another waits until that is in FROM, where it cannot be correlated.
-    const auto encloses = [&](const ast::Subquery* subquery) {
-      return subquery->query->span.contains(block.syntax->span);
-    };
-    if (!can_gain_a_table(*block.syntax) || std::ranges::any_of(site.body.subqueries, encloses)) continue;
+    if (site.is_in_subquery(block.syntax->span) || !can_gain_a_table(*block.syntax)) continue;
     if (auto edit = rewrite_block(site, *block.syntax)) proposal.add(std::move(*edit));
   }
   return proposal;
