@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "pipelines/offsets.h"
+#include "pipelines/streams.h"
 #include "sql/options.h"
 
 namespace dtplan::pipelines {

@@ -4,6 +4,8 @@
 #include <unordered_set>
 
 #include "pipelines/retention.h"
+#include "pipelines/streams.h"
+#include "pipelines/touched.h"
 
 namespace dtplan::pipelines {
 namespace {
@@ -40,6 +42,12 @@ model::State state_of(const Object& task) {
   const bool is_on = driver == &task || driver->kind == Kind::task_graph || is_started(task);
   if (is_driven && is_on && is_started(*driver)) return model::State::active;
   return is_on && (!is_driven || driver->task->executed) ? model::State::manual : model::State::suspended;
+}
+
+// Null for a serverless task.
+std::optional<std::string> warehouse_of(const Object& task) {
+  const ast::Option* option = task.options.find("WAREHOUSE");
+  return option ? std::optional(split_name(option->value).back()) : std::nullopt;
 }
 
 class Describer {
@@ -113,8 +121,7 @@ class Describer {
     const Object* driver = driver_of(object);
     if (!driver) return;
     if (const Cadence* cadence = driver->task->cadence; cadence && cadence->runs_per_day > 0) {
-      task.every_seconds =
-          cadence->schedule.cron ? seconds_per_day / cadence->runs_per_day : cadence->schedule.interval_seconds;
+      task.every_seconds = cadence->mean_gap_seconds();
       task.longest_gap_seconds = cadence->longest_gap_seconds;
     } else if (!driver->options.find("SCHEDULE") && !driver->task->gates.empty()) {
       const auto least = driver->options.number("USER_TASK_MINIMUM_TRIGGER_INTERVAL_IN_SECONDS");
@@ -245,48 +252,6 @@ class Describer {
 
 void add_tasks(const World& world, std::span<const std::string> project_roots, model::Pipeline& pipeline) {
   Describer(world, project_roots, pipeline).run();
-}
-
-Touched touched_by(const Run& run) {
-  Touched touched;
-  std::set<std::pair<const void*, const Object*>> seen;
-  const auto add = [&](std::vector<const Object*>& list, const Object* object) {
-    if (!object->local && object->kind != Kind::view && seen.emplace(&list, object).second) list.push_back(object);
-  };
-  for (const Act& act : run.acts) {
-    if (act.within && act.within != run.owner) add(touched.calls, act.within);
-    for (const Touch& read : act.reads)
-      add(act.consumes && read.object->kind == Kind::stream ? touched.consumes : touched.reads, read.object);
-    if (act.stage && act.stage->kind == Kind::stage)
-      add(act.dml->verb == ast::Dml::Verb::unload ? touched.writes : touched.reads, act.stage);
-    for (const Touch& target : act.targets) {
-      if (act.effect != Effect::none && target.object->is_table()) add(touched.writes, target.object);
-    }
-  }
-  std::erase_if(touched.reads, [&](const Object* read) { return seen.contains({&touched.consumes, read}); });
-  return touched;
-}
-
-std::vector<const Object*> tables_under(const Object& stream, const World& world) {
-  const Object* source = stream.kind == Kind::stream ? source_of(stream).object : nullptr;
-  if (!source) return {};
-  if (source->kind != Kind::view) return {source};
-  std::vector<const Object*> tables;
-  for (const Link& link : world.under(*source)) {
-    if (link.object->kind != Kind::view) tables.push_back(link.object);
-  }
-  return tables;
-}
-
-std::string_view mode_of(const Object& stream) {
-  return stream.options.is_true("APPEND_ONLY")   ? "append-only"
-         : stream.options.is_true("INSERT_ONLY") ? "insert-only"
-                                                 : "standard";
-}
-
-std::optional<std::string> warehouse_of(const Object& task) {
-  const ast::Option* option = task.options.find("WAREHOUSE");
-  return option ? std::optional(split_name(option->value).back()) : std::nullopt;
 }
 
 }  // namespace dtplan::pipelines

@@ -12,7 +12,6 @@ std::optional<ast::ObjectName> named_format(const ast::Option& option);
 struct FormatFault {
   Span span;
   std::string message;
-  Confidence confidence = Confidence::certain;
 };
 
 // `inherited_type` holds when the options give no TYPE; it is empty when that is not known either.

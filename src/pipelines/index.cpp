@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <ranges>
 #include "base/placeholder.h"
 
 namespace dtplan::pipelines {
@@ -14,6 +15,16 @@ std::string key_of(Kind kind, const std::string& schema, const std::string& obje
 }
 
 bool is_vague(const std::string& database) { return database.empty() || has_placeholder(database); }
+
+std::string key_in(const std::string& key, const std::string& database) {
+  return key + '\0' + (is_vague(database) ? "" : database);
+}
+
+std::span<Object* const> listed_under(const std::unordered_map<std::string, std::vector<Object*>>& lists,
+                                      const std::string& key) {
+  const auto found = lists.find(key);
+  return found == lists.end() ? std::span<Object* const>() : found->second;
+}
 
 bool takes(const Object& procedure, const Lookup& wanted) {
   if (wanted.parameter_types) return procedure.parameter_types == *wanted.parameter_types;
@@ -34,21 +45,29 @@ Lookup lookup(Kind kind, const ast::ObjectName& name, const catalog::Session& se
 }
 
 void Index::add(Object& object) {
-  by_name_[key_of(object.kind, object.name.schema, object.name.object)].push_back(&object);
+  const std::string key = key_of(object.kind, object.name.schema, object.name.object);
+  by_name_[key].push_back(&object);
+  by_database_[key_in(key, object.name.database)].push_back(&object);
   if (object.name.schema.empty()) return;
-  auto& namesakes = by_bare_name_[key_of(object.kind, "", object.name.object)];
-  if (namesakes.size() < most_namesakes) namesakes.push_back(&object);
+  auto& bare = by_bare_name_[key_of(object.kind, "", object.name.object)];
+  if (bare.size() < most_namesakes) bare.push_back(&object);
 }
 
 void Index::remove(const Object& object) {
-  std::erase(by_name_[key_of(object.kind, object.name.schema, object.name.object)], &object);
+  const std::string key = key_of(object.kind, object.name.schema, object.name.object);
+  std::erase(by_name_[key], &object);
+  std::erase(by_database_[key_in(key, object.name.database)], &object);
   std::erase(by_bare_name_[key_of(object.kind, "", object.name.object)], &object);
 }
 
+std::array<std::span<Object* const>, 2> Index::namesakes(const std::string& key, const std::string& database) const {
+  if (is_vague(database)) return {listed_under(by_name_, key), {}};
+  return {listed_under(by_database_, key_in(key, database)), listed_under(by_database_, key_in(key, ""))};
+}
+
 Object* Index::same_as(const Object& object) const {
-  const auto found = by_name_.find(key_of(object.kind, object.name.schema, object.name.object));
-  if (found == by_name_.end()) return nullptr;
-  for (Object* other : found->second) {
+  const auto lists = namesakes(key_of(object.kind, object.name.schema, object.name.object), object.name.database);
+  for (Object* other : lists | std::views::join) {
     if (other->site.session.project != object.site.session.project || other->temporary != object.temporary ||
         other->parameter_types != object.parameter_types) {
       continue;
@@ -62,13 +81,13 @@ Object* Index::same_as(const Object& object) const {
 }
 
 Link Index::choose(const Lookup& wanted, const std::string& key, bool same_schema) const {
-  const auto& objects = same_schema || !wanted.name.schema.empty() ? by_name_ : by_bare_name_;
-  const auto found = objects.find(key);
-  if (found == objects.end()) return {};
+  const auto lists = same_schema || !wanted.name.schema.empty()
+                         ? namesakes(key, wanted.name.database)
+                         : std::array{listed_under(by_bare_name_, key), std::span<Object* const>()};
   using Rank = std::tuple<bool, bool, bool, bool, bool>;  // lower is better
   std::optional<Rank> best;
   Link chosen;
-  for (Object* candidate : found->second) {
+  for (Object* candidate : lists | std::views::join) {
     const Name& name = candidate->name;
     const bool own = candidate->site.session.project == wanted.session->project;
     const bool equal = name.database == wanted.name.database && (own || !is_vague(name.database));

@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include <array>
+#include <span>
 #include "pipelines/object.h"
 
 namespace dtplan::pipelines {
@@ -34,10 +36,13 @@ class Index {
   Link find(const Lookup& wanted) const;
 
  private:
+  // Those under `key` that a name in `database` could mean.
+  std::array<std::span<Object* const>, 2> namesakes(const std::string& key, const std::string& database) const;
   Link choose(const Lookup& wanted, const std::string& key, bool same_schema) const;
 
   bool temporary_first_;
   std::unordered_map<std::string, std::vector<Object*>> by_name_;
+  std::unordered_map<std::string, std::vector<Object*>> by_database_;   // a database for each customer makes many
   std::unordered_map<std::string, std::vector<Object*>> by_bare_name_;  // only the first few: more would be a tie
 };
 

@@ -79,7 +79,7 @@ Object describe(const ast::Create& create, Kind kind, const Site& site) {
                 .site = site,
                 .defined = true,
                 .create = &create,
-                .temporary = create.modifier("TEMPORARY") || create.modifier("TEMP") || create.modifier("VOLATILE"),
+                .temporary = catalog::Object{.written = &create}.is_temporary(),
                 .has_key = !create.properties.keys.empty(),
                 .clustered = create.properties.cluster_by,
                 .stream = create.source ? &create : nullptr};

@@ -85,10 +85,14 @@ class Options {
 
 std::optional<long long> number_in(const ast::Option& option);
 
+inline constexpr double seconds_per_day = 86400;
+
 struct Cadence {
   calendar::Schedule schedule;
   double runs_per_day = 0;
   double longest_gap_seconds = 0;
+
+  double mean_gap_seconds() const { return schedule.cron ? seconds_per_day / runs_per_day : schedule.interval_seconds; }
 };
 
 struct Task {

@@ -89,12 +89,8 @@ Window window_of(const Object& stream, const World& world) {
 }
 
 const Object& definition_of(const Object& table, const World& world) {
-  const Object* definition = &table;
-  for (const Use& use : world.writers(table) | std::views::reverse) {
-    const bool redefines = use.run->is_task() && use.act->effect == Act::Effect::replaces;
-    if (use.act->made && (!table.defined || redefines)) definition = use.act->made;
-  }
-  return *definition;
+  const Object* made = world.made_for(table);
+  return made ? *made : table;
 }
 
 }  // namespace dtplan::pipelines

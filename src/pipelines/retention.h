@@ -4,8 +4,6 @@
 
 namespace dtplan::pipelines {
 
-inline constexpr double seconds_per_day = 86400;
-
 struct Days {
   int days = 0;
   Span set_at;        // none for Snowflake's default, which the account may have changed

@@ -44,8 +44,24 @@ Finding& Check::note(Confidence confidence, const Object& about, Span span, std:
 
 const model::Table* Check::table(const Object& object) const {
   if (object.kind != Kind::dynamic_table) return nullptr;
-  const auto found = std::ranges::find(pipeline.tables, object.span, &model::Table::span);
-  return found == pipeline.tables.end() ? nullptr : &*found;
+  auto found = tables.find({object.span.file, object.span.begin, object.name.object});
+  // Another file may have renamed it.
+  if (found == tables.end()) found = tables.lower_bound({object.span.file, object.span.begin, ""});
+  return found != tables.end() && found->second->span == object.span ? found->second : nullptr;
+}
+
+std::unordered_set<const Object*> tasks_above_unseen_work(const World& world) {
+  std::vector<const Object*> pending;
+  for (const Object* task : world.tasks) {
+    if (world.run_of(*task)->is_opaque()) pending.push_back(task);
+  }
+  std::unordered_set<const Object*> found;
+  while (!pending.empty()) {
+    const Object* task = pending.back();
+    pending.pop_back();
+    if (found.insert(task).second) pending.append_range(task->task->parents);
+  }
+  return found;
 }
 
 bool is_remade(const Run& run, const Act& after, const Object& dependent) {
@@ -60,10 +76,13 @@ std::string describe_days(double days) {
 
 std::vector<Finding> check(const World& world, const catalog::Catalog& catalog, const model::Pipeline& pipeline,
                            const settings::Settings& settings) {
+  TablesByPlace tables;
+  for (const model::Table& table : pipeline.tables)
+    tables.try_emplace({table.span.file, table.span.begin, table.name.object}, &table);
   std::vector<Finding> findings;
 #define DTPLAN_RULE(name, id) \
   void name(const Check&);    \
-  name(Check{world, catalog, pipeline, settings, findings, id});
+  name(Check{world, catalog, tables, settings, findings, id});
 #include "pipeline_rules.inc"
 #undef DTPLAN_RULE
   keep_one_for_each_fault(findings);

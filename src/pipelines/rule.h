@@ -4,6 +4,8 @@
 #include <array>
 #include <ranges>
 
+#include <map>
+#include <unordered_set>
 #include "base/placeholder.h"
 #include "base/text.h"
 #include "model/pipeline.h"
@@ -16,10 +18,15 @@ namespace dtplan::pipelines {
 using enum Confidence;
 using Effect = Act::Effect;
 
+inline constexpr std::size_t most_tasks_in_graph = 1000;
+
+// By where each is named, and then by its bare name, since a template's loop names several in one place.
+using TablesByPlace = std::map<std::tuple<const SourceFile*, std::uint32_t, std::string_view>, const model::Table*>;
+
 struct Check {
   const World& world;
   const catalog::Catalog& catalog;
-  const model::Pipeline& pipeline;
+  const TablesByPlace& tables;
   const settings::Settings& settings;
   std::vector<Finding>& findings;
   std::string_view rule;
@@ -55,6 +62,9 @@ inline const Object& settled(const Object& object) { return *(object.defined ? &
 
 // Whether a run that removes something goes on to create or drop `dependent` too.
 bool is_remade(const Run& run, const Act& after, const Object& dependent);
+
+// The tasks that do something out of sight, and those above them.
+std::unordered_set<const Object*> tasks_above_unseen_work(const World& world);
 
 // "14 days", "90 minutes"
 std::string describe_days(double days);

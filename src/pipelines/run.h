@@ -23,10 +23,9 @@ struct Act {
   Effect effect = Effect::none;
   std::vector<Touch> reads;
   std::vector<Touch> targets;
-  const Object* made = nullptr;    // what a CREATE defines
-  const Object* stage = nullptr;   // the named stage, or the table of the table stage, that it reads or unloads to
-  const Object* format = nullptr;  // the file format that COPY names
-  bool consumes = false;           // the streams among `reads`
+  const Object* made = nullptr;   // what a CREATE defines
+  const Object* stage = nullptr;  // the named stage, or the table of the table stage, that it reads or unloads to
+  bool consumes = false;          // the streams among `reads`
   bool is_ddl = false;
   bool conditional = false;
   std::string needs_caller;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipelines/conditions.h"
 #include "sql/ast/walk.h"
 
 namespace dtplan::pipelines {
@@ -10,14 +11,7 @@ namespace {
 using Names = std::set<std::string>;
 
 bool mentions(const ast::Expression& expression, const Names& names) {
-  bool found = false;
-  ast::Walk walk;
-  walk.on_expression = [&](const ast::Expression& inner) {
-    const auto* column = inner.as<ast::Column>();
-    found |= column && names.contains(column->name);
-  };
-  walk.over(expression);
-  return found;
+  return any_column(expression, [&](const ast::Column& column) { return names.contains(column.name); });
 }
 
 // Follows a row whose METADATA$ACTION is 'DELETE' and whose METADATA$ISUPDATE is true.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipelines/offsets.h"
+#include "pipelines/streams.h"
 
 namespace dtplan::pipelines {
 

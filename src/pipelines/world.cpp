@@ -47,6 +47,7 @@ World::World(std::span<const catalog::ParsedScript> scripts) {
   settle_tasks(*this);
   trace_all();
   settle_starts(*this);
+  for (const Object* stream : streams) streamed_.insert(source_of(*stream).object);
 }
 
 Object& World::add(Object object) {
@@ -107,16 +108,29 @@ void World::trace_all() {
 void World::list_uses(const Run& run) {
   const auto note = [&](Uses& uses, const Act& act, const Touch& touch) {
     std::vector<Use>& known = uses[touch.object];
-    if (known.empty() || known.back().run != &run) known.push_back({&run, &act, &touch});
+    const bool is_first = known.empty() || known.back().run != &run;
+    if (is_first) known.push_back({&run, &act, &touch});
+    return is_first;
   };
   for (const Act& act : run.acts) {
     for (const Touch& read : act.reads) {
       if (act.consumes && read.object->kind == Kind::stream) note(consumers_, act, read);
     }
     for (const Touch& target : act.targets) {
-      if (act.effect != Act::Effect::none) note(writers_, act, target);
+      if (act.effect == Act::Effect::none) continue;
+      const bool defines =
+          act.made && (!target.object->defined || (run.is_task() && act.effect == Act::Effect::replaces));
+      if (note(writers_, act, target) && defines) made_for_.try_emplace(target.object, act.made);
+      if (act.removes()) note(removers_, act, target);
+      const bool purges = act.effect == Act::Effect::rewrites || (act.dml && act.dml->verb == ast::Dml::Verb::remove);
+      if (purges && run.owner) note(purgers_, act, target);
     }
   }
+}
+
+const Object* World::made_for(const Object& table) const {
+  const auto found = made_for_.find(&table);
+  return found == made_for_.end() ? nullptr : found->second;
 }
 
 const Run* World::run_of(const Object& owner) const {

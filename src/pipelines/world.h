@@ -3,6 +3,7 @@
 #include <deque>
 #include <set>
 
+#include <unordered_set>
 #include "catalog/catalog.h"
 #include "pipelines/index.h"
 #include "pipelines/run.h"
@@ -74,6 +75,13 @@ class World {
   std::span<const Use> consumers(const Object& stream) const { return uses_in(consumers_, stream); }
   std::span<const Use> writers(const Object& table) const { return uses_in(writers_, table); }
 
+  // Some of its writers: those that replace, drop or swap it; and the bodies that delete or overwrite its rows.
+  std::span<const Use> removers(const Object& table) const { return uses_in(removers_, table); }
+  std::span<const Use> purgers(const Object& table) const { return uses_in(purgers_, table); }
+  // What the first body makes that creates the table when no script does, or the first task that replaces it.
+  const Object* made_for(const Object& table) const;
+  bool has_stream(const Object& table) const { return streamed_.contains(&table); }
+
   // The views and tables under a view, nearest first. Each span is the name in the view that reads it.
   std::span<const Link> under(const Object& view) const;
 
@@ -92,6 +100,10 @@ class World {
   std::unordered_map<const Object*, std::vector<Link>> under_;
   Uses consumers_;
   Uses writers_;
+  Uses removers_;
+  Uses purgers_;
+  std::unordered_map<const Object*, const Object*> made_for_;
+  std::unordered_set<const Object*> streamed_;
 };
 
 // What a stream is on, in the end.

@@ -2,8 +2,9 @@
 
 #include "base/text.h"
 #include "knowledge/functions.h"
+#include "pipelines/conditions.h"
 #include "pipelines/convert/shapes.h"
-#include "pipelines/offsets.h"
+#include "pipelines/streams.h"
 
 namespace dtplan::pipelines {
 
@@ -34,8 +35,7 @@ Refusal convert_append(Rewrite& statement, const Act& act, const Object& stream,
       if (statement.uses_metadata(item.value) || item.value.as<ast::Star>())
         return "it stores the stream's own columns, so it keeps a history of changes that the source does not have";
     }
-    for (const ast::Expression& condition :
-         select->where ? conjuncts(*select->where) : std::span<const ast::Expression>())
+    for (const ast::Expression& condition : conjuncts(select->where))
       drops_deletes |= statement.holds(condition, {"DELETE", false}) == false &&
                        statement.holds(condition, {"DELETE", true}) == false;
   }

@@ -6,8 +6,7 @@
 #include "base/text.h"
 #include "knowledge/functions.h"
 #include "pipelines/convert/shapes.h"
-#include "pipelines/describe.h"
-#include "pipelines/retention.h"
+#include "pipelines/streams.h"
 
 namespace dtplan::pipelines {
 namespace {
@@ -83,15 +82,10 @@ Refusal check_stream(const Act& act, const Object& stream, const World& world) {
   if (stream.stream->source_kind.name == "STAGE" || stream.stream->source_kind.name == "EXTERNAL TABLE")
     return "a dynamic table cannot read the files behind its stream";
   for (const Object* table : tables_under(stream, world)) {
-    for (const Use& use : world.writers(*table)) {
-      const bool purges = use.run->owner && std::ranges::any_of(use.run->acts, [&](const Act& other) {
-                            return (is(other, Verb::remove) || other.effect == Effect::rewrites) &&
-                                   other.targets.front().object == table;
-                          });
-      if (purges)
-        return fmt("{} clears rows out of {}, and the history must outlive them", use.run->owner->quoted(),
-                   table->quoted());
-    }
+    const auto purgers = world.purgers(*table);
+    if (!purgers.empty())
+      return fmt("{} clears rows out of {}, and the history must outlive them", purgers.front().run->owner->quoted(),
+                 table->quoted());
   }
   return std::nullopt;
 }
@@ -138,7 +132,7 @@ void add_general_differences(const Object& task, const Act& act, const World& wo
     differences.emplace_back("Column types come from the query, and the table's defaults and constraints are gone.");
   if (!act.made && conversion.columns.size() < columns_of(target).size())
     differences.emplace_back("The columns that the task leaves to their defaults are missing.");
-  if (std::ranges::any_of(world.streams, [&](const Object* stream) { return source_of(*stream).object == &target; }))
+  if (world.has_stream(target))
     differences.emplace_back(
         "Streams on the table must be created again, ON DYNAMIC TABLE, and cannot be append-only.");
   differences.push_back(fmt("The table {} must be dropped first, and takes no DML afterwards.", target.quoted()));
@@ -161,8 +155,7 @@ std::expected<Conversion, std::string> convert(const Object& task, const World& 
   if (!driver || (!cadence && (driver->task->gates.empty() || driver->options.find("SCHEDULE"))))
     return std::unexpected("the project does not say when it runs, so there is no lag to aim for");
   if (cadence) {
-    const double every =
-        cadence->schedule.cron ? seconds_per_day / cadence->runs_per_day : cadence->schedule.interval_seconds;
+    const double every = cadence->mean_gap_seconds();
     if (every < shortest_lag)
       return std::unexpected("it runs more often than once a minute, the shortest lag of a dynamic table");
     conversion.lag_seconds = std::round(every / shortest_lag) * shortest_lag;

@@ -1,9 +1,10 @@
 #include <algorithm>
 
+#include <set>
 #include "base/text.h"
+#include "pipelines/conditions.h"
 #include "pipelines/convert/shapes.h"
-#include "pipelines/offsets.h"
-#include "sql/ast/walk.h"
+#include "pipelines/streams.h"
 #include "sql/options.h"
 
 namespace dtplan::pipelines {
@@ -32,14 +33,9 @@ class LatestRow {
 
  private:
   bool is_of_target(const ast::Expression& expression) const {
-    bool found = false;
-    ast::Walk walk;
-    walk.on_expression = [&](const ast::Expression& inner) {
-      const auto* column = inner.as<ast::Column>();
-      found |= column && !column->qualifier.empty() && column->qualifier.back() == merge_.target_alias;
-    };
-    walk.over(expression);
-    return found;
+    return any_column(expression, [&](const ast::Column& column) {
+      return !column.qualifier.empty() && column.qualifier.back() == merge_.target_alias;
+    });
   }
 
   // Two plain columns: the target's, then the source's.
@@ -56,7 +52,7 @@ class LatestRow {
   static const std::string& name_of(const ast::Expression* column) { return column->as<ast::Column>()->name; }
 
   bool find_keys() {
-    return std::ranges::all_of(conjuncts(*merge_.condition), [&](const ast::Expression& condition) {
+    return std::ranges::all_of(conjuncts(merge_.condition), [&](const ast::Expression& condition) {
       const auto key = sides(condition.as(Operation::equal));
       if (key) keys_.emplace(name_of(key->first), key->second);
       return key.has_value();
@@ -75,16 +71,14 @@ class LatestRow {
   // The clause that acts on a kind of row. The error is for a condition on anything but its kind and its version.
   std::expected<const ast::MergeClause*, std::monostate> clause_for(StreamRow row, bool matched) {
     for (const ast::Select* select : statement_.selects()) {
-      for (const ast::Expression& filter :
-           select->where ? conjuncts(*select->where) : std::span<const ast::Expression>()) {
+      for (const ast::Expression& filter : conjuncts(select->where)) {
         if (statement_.holds(filter, row) == false) return nullptr;
       }
     }
     for (const ast::MergeClause& clause : merge_.clauses) {
       if ((clause.action == Action::insert) == matched) continue;
       bool applies = true;
-      for (const ast::Expression& condition :
-           clause.condition ? conjuncts(*clause.condition) : std::span<const ast::Expression>()) {
+      for (const ast::Expression& condition : conjuncts(clause.condition)) {
         const auto value = statement_.holds(condition, row);
         if (!value && (clause.action != Action::update || !note_newer_test(condition)))
           return std::unexpected(std::monostate());
@@ -119,21 +113,22 @@ class LatestRow {
     const auto same = [](const ast::Expression& a, const ast::Expression& b) {
       return sql::same_tokens(a.span.text(), b.span.text());
     };
+    std::map<std::string_view, const ast::Expression*> updates;
+    for (const ast::Assignment& updated : update_->assignments) updates.emplace(updated.column, &updated.value);
     for (const ast::Assignment& inserted : insert_->assignments) {
       const std::size_t position = conversion_.columns.size();
       if (inserted.column.empty() && position >= declared.size()) return false;
       const std::string& column =
           conversion_.columns.emplace_back(inserted.column.empty() ? declared[position] : inserted.column);
-      const auto updated = std::ranges::find(update_->assignments, column, &ast::Assignment::column);
+      const auto updated = updates.find(column);
       const auto* plain = inserted.value.as<ast::Column>();
       const bool is_kept_up = keys_.contains(column)
                                   ? plain && plain->name == name_of(keys_.at(column))
-                                  : updated != update_->assignments.end() && same(updated->value, inserted.value);
+                                  : updated != updates.end() && same(*updated->second, inserted.value);
       if (!is_kept_up || is_of_target(inserted.value) || statement_.uses_metadata(inserted.value)) return false;
     }
-    const auto is_inserted = [&](const std::string& column) {
-      return std::ranges::contains(conversion_.columns, column);
-    };
+    const std::set<std::string_view> inserted(conversion_.columns.begin(), conversion_.columns.end());
+    const auto is_inserted = [&](const std::string& column) { return inserted.contains(column); };
     return std::ranges::all_of(update_->assignments, is_inserted, &ast::Assignment::column) &&
            std::ranges::all_of(keys_ | std::views::keys, is_inserted);
   }

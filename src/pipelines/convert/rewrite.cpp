@@ -3,42 +3,26 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "pipelines/conditions.h"
 #include "sql/ast/walk.h"
+#include "sql/scanner.h"
 
 namespace dtplan::pipelines {
 namespace {
 
 bool is_metadata(const std::string& column) { return column.starts_with("METADATA$"); }
 
-// An expression's place leaves out a bracket at either end, as in `(a + b) > 1`.
-Span with_its_brackets(Span span) {
-  const std::string_view text = span.file->text();
-  int depth = 0;
-  int lowest = 0;
-  bool quoted = false;
-  for (const char c : span.text()) {
-    quoted ^= c == '\'';
-    if (!quoted) depth += c == '(' ? 1 : c == ')' ? -1 : 0;
-    lowest = std::min(lowest, depth);
-  }
-  for (int i = lowest; i < 0 && text.rfind('(', span.begin - 1) != std::string_view::npos; ++i)
-    span.begin = static_cast<std::uint32_t>(text.rfind('(', span.begin - 1));
-  for (int i = lowest; i < depth && text.find(')', span.end) != std::string_view::npos; ++i)
-    span.end = static_cast<std::uint32_t>(text.find(')', span.end) + 1);
-  return span;
-}
-
 }  // namespace
-
-std::span<const ast::Expression> conjuncts(const ast::Expression& condition) {
-  const auto* all = condition.as(ast::Operation::Kind::conjunction);
-  return all ? std::span(all->operands) : std::span(&condition, 1);
-}
 
 Rewrite::Rewrite(std::string text)
     : file_(std::make_unique<SourceFile>("", std::move(text))), script_(sql::parse_script(MappedText(*file_))) {
   dml_ = script_.statements.empty() ? nullptr : ast::command_as<ast::Dml>(script_.statements.back());
   if (!dml_) return;
+  sql::Scanner scanner(file_->text());
+  for (sql::Token token = scanner.next(); token.kind != sql::TokenKind::end_of_text; token = scanner.next()) {
+    if (token.kind == sql::TokenKind::WHERE) wheres_.push_back(token.begin);
+    if (token.kind == sql::TokenKind::LPAREN || token.kind == sql::TokenKind::RPAREN) brackets_.push_back(token.begin);
+  }
   ast::Walk walk;
   walk.on_select = [&](const ast::Select& select) { selects_.push_back(&select); };
   walk.on_query = [&](const ast::Query& query) {
@@ -61,14 +45,9 @@ Rewrite::Rewrite(std::string text)
 }
 
 bool Rewrite::uses_metadata(const ast::Expression& expression) const {
-  bool found = false;
-  ast::Walk walk;
-  walk.on_expression = [&](const ast::Expression& inner) {
-    const auto* column = inner.as<ast::Column>();
-    found |= column && (is_metadata(column->name) || aliases_.contains(column->name));
-  };
-  walk.over(expression);
-  return found;
+  return any_column(expression, [&](const ast::Column& column) {
+    return is_metadata(column.name) || aliases_.contains(column.name);
+  });
 }
 
 std::optional<std::string> Rewrite::value_of(const ast::Expression& expression, StreamRow row) const {
@@ -148,17 +127,32 @@ bool Rewrite::drop_metadata(const ast::Select& select) {
   }
   if (!select.where || !uses_metadata(*select.where)) return true;
   std::vector<std::string> kept;
-  for (const ast::Expression& condition : conjuncts(*select.where)) {
+  for (const ast::Expression& condition : conjuncts(select.where)) {
     if (!uses_metadata(condition)) kept.push_back(fmt("({})", text(condition.span)));
     if (uses_metadata(condition) && holds(condition, inserted_row) != true) return false;
   }
   const std::string_view whole = file_->text();
-  const auto keyword = static_cast<std::uint32_t>(upper(whole.substr(0, select.where->span.begin)).rfind("WHERE"));
+  const std::uint32_t keyword = *std::prev(std::ranges::lower_bound(wheres_, select.where->span.begin));
   const auto begin = static_cast<std::uint32_t>(whole.find_last_not_of(" \t", keyword - 1) + 1);
-  std::erase_if(edits_, [&](const auto& edit) { return edit.first >= begin && edit.first < select.where->span.end; });
+  edits_.erase(edits_.lower_bound(begin), edits_.lower_bound(select.where->span.end));
   replace(with_its_brackets({file_.get(), begin, select.where->span.end}),
           kept.empty() ? "" : " WHERE " + join(kept, " AND "));
   return true;
+}
+
+// An expression's place leaves out a bracket at either end, as in `(a + b) > 1`.
+Span Rewrite::with_its_brackets(Span span) const {
+  auto first = std::ranges::lower_bound(brackets_, span.begin);
+  auto last = std::ranges::lower_bound(brackets_, span.end);
+  int depth = 0;
+  int lowest = 0;
+  for (const std::uint32_t bracket : std::span(first, last)) {
+    depth += file_->text()[bracket] == '(' ? 1 : -1;
+    lowest = std::min(lowest, depth);
+  }
+  for (int i = lowest; i < 0 && first != brackets_.begin(); ++i) span.begin = *--first;
+  for (int i = lowest; i < depth && last != brackets_.end(); ++i) span.end = *last++ + 1;
+  return span;
 }
 
 std::string Rewrite::text(Span part) const {

@@ -42,11 +42,14 @@ class Rewrite {
  private:
   std::optional<std::string> value_of(const ast::Expression& expression, StreamRow row) const;
   bool drop_metadata(const ast::Select& select);
+  Span with_its_brackets(Span span) const;
   void replace(Span span, std::string text) { edits_[span.begin] = {span.end, std::move(text)}; }
 
   std::unique_ptr<SourceFile> file_;
   sql::Script script_;
   const ast::Dml* dml_ = nullptr;
+  std::vector<std::uint32_t> wheres_;  // where these tokens start, which the tree does not keep
+  std::vector<std::uint32_t> brackets_;
   std::vector<const ast::Select*> selects_;
   std::vector<const ast::Call*> calls_;
   std::map<std::string, const ast::Expression*> aliases_;  // of expressions over a stream's own columns
@@ -54,8 +57,5 @@ class Rewrite {
   bool limits_or_combines_ = false;
   std::map<std::uint32_t, std::pair<std::uint32_t, std::string>> edits_;
 };
-
-// The conditions that AND joins.
-std::span<const ast::Expression> conjuncts(const ast::Expression& condition);
 
 }  // namespace dtplan::pipelines

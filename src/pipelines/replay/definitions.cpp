@@ -120,7 +120,9 @@ void History::enable(Object& object) {
     pending.pop_back();
     start(*next.task, true, {});
     for (Object* child : dependents_[&next]) {
-      if (std::ranges::contains(parents_of(*child), &next) && seen.insert(child).second) pending.push_back(child);
+      if (seen.contains(child) || !std::ranges::contains(parents_of(*child), &next)) continue;
+      seen.insert(child);
+      pending.push_back(child);
     }
   }
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <map>
 #include "pipelines/replay/settle.h"
 
 namespace dtplan::pipelines {
@@ -59,16 +60,19 @@ void match_stand_in(World& world, Object& stand_in) {
 }
 
 void apply_wide_grants(World& world) {
+  if (world.wide_grants.empty()) return;
+  // By project, kind, whether the holder is a database, and its name.
+  std::map<std::tuple<std::size_t, Kind, bool, std::string>, std::vector<Object*>> held;
   for (Object& object : world.objects) {
     if (object.kind != Kind::task && object.kind != Kind::procedure) continue;
-    for (const auto& [define, site] : world.wide_grants) {
-      const Name holder = qualified(site.session, define->name, define->whole_database ? Kind::database : Kind::schema);
-      const bool is_inside =
-          define->whole_database ? object.name.database == holder.object : object.name.schema == holder.object;
-      if (!is_inside || object.kind != kind_of(define->thing) || site.session.project != object.site.session.project)
-        continue;
-      if (define->gives_ownership) object.site.role = define->grantee;
-      if (!define->gives_ownership) object.grants.push_back({site.statement, define->grantee});
+    held[{object.site.session.project, object.kind, true, object.name.database}].push_back(&object);
+    held[{object.site.session.project, object.kind, false, object.name.schema}].push_back(&object);
+  }
+  for (const auto& [define, site] : world.wide_grants) {
+    const Name holder = qualified(site.session, define->name, define->whole_database ? Kind::database : Kind::schema);
+    for (Object* object : held[{site.session.project, kind_of(define->thing), define->whole_database, holder.object}]) {
+      if (define->gives_ownership) object->site.role = define->grantee;
+      if (!define->gives_ownership) object->grants.push_back({site.statement, define->grantee});
     }
   }
 }

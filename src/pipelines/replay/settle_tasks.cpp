@@ -19,7 +19,8 @@ void link(Object& object, const Link& parent) {
     return;
   }
   Object* current = linked.current.object;
-  if (std::ranges::contains(object.task->parents, current)) return;
+  // A task's links are made together, so a repeated one finds it last among the children.
+  if (!current->task->children.empty() && current->task->children.back() == &object) return;
   object.task->parents.push_back(current);
   current->task->children.push_back(&object);
 }

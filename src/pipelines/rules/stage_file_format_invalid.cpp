@@ -8,7 +8,7 @@ namespace {
 void report_format_faults(const Check& check, const Object& about, Span statement, std::span<const ast::Option> options,
                           const std::string& inherited_type) {
   for (FormatFault& fault : format_faults(options, inherited_type))
-    check.error(fault.confidence, about, fault.span, std::move(fault.message)).statement = statement;
+    check.error(certain, about, fault.span, std::move(fault.message)).statement = statement;
 }
 
 // Empty when the project does not say.

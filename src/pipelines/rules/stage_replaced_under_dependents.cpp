@@ -17,8 +17,8 @@ void stage_replaced_under_dependents(const Check& check) {
         report(certain_if(link.object->defined), removal->span, to_string(removal->how));
         continue;
       }
-      for (const Use& use : check.world.writers(*link.object->current.object)) {
-        if (use.run->is_task() && use.act->removes() && !is_remade(*use.run, *use.act, dependent))
+      for (const Use& use : check.world.removers(*link.object->current.object)) {
+        if (use.run->is_task() && !is_remade(*use.run, *use.act, dependent))
           report(likely, use.act->head, use.act->effect == Effect::drops ? "dropped by a task" : "replaced by a task");
       }
     }

@@ -7,16 +7,8 @@ namespace {
 
 // Those that something out of sight may consume.
 std::unordered_set<const Object*> gates_of_opaque_graphs(const World& world) {
-  std::unordered_set<const Object*> opaque;
   std::unordered_set<const Object*> gates;
-  for (const Object* task : world.tasks) {
-    if (world.run_of(*task)->is_opaque()) opaque.insert(task);
-  }
-  for (const Object* task : world.task_order | std::views::reverse) {
-    if (opaque.contains(task)) opaque.insert_range(task->task->parents);
-  }
-  for (const Object* task : world.tasks) {
-    if (!opaque.contains(task)) continue;
+  for (const Object* task : tasks_above_unseen_work(world)) {
     for (const Link& gate : task->task->gates) gates.insert(gate.object);
   }
   return gates;

@@ -1,5 +1,5 @@
-#include "pipelines/offsets.h"
 #include "pipelines/rule.h"
+#include "pipelines/streams.h"
 
 namespace dtplan::pipelines {
 namespace {

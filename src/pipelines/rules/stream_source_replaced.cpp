@@ -39,7 +39,7 @@ void report_replaced_by_runs(const Check& check, const Object& stream, const Lin
                fmt("{} is replaced on every deployment, which leaves the stream stale", source_in_words(stream, table)))
         .also.push_back({table.span, "replaced on every deployment"});
   }
-  for (const Use& use : check.world.writers(table)) {
+  for (const Use& use : check.world.removers(table)) {
     const Run& run = *use.run;
     if (!run.is_task() && (run.owner || !stream.site.precedes(*run.site))) continue;
     for (const Act& act : run.acts) {

@@ -42,17 +42,27 @@ std::optional<Label> fault_in_definition(const World& world, const Object& table
   return std::nullopt;
 }
 
-bool holds_hybrid_table(const World& world, const Object& schema, const Object& clone) {
-  return std::ranges::any_of(world.objects, [&](const Object& table) {
-    return table.kind == Kind::hybrid_table && table.is_live() && table.schema && &settled(*table.schema) == &schema &&
-           !clone.site.precedes(table.site);
-  });
+using HybridTables = std::unordered_map<const Object*, std::vector<const Object*>>;  // by schema
+
+HybridTables hybrid_tables(const World& world) {
+  HybridTables tables;
+  for (const Object& table : world.objects) {
+    if (table.kind == Kind::hybrid_table && table.is_live() && table.schema)
+      tables[&settled(*table.schema)].push_back(&table);
+  }
+  return tables;
 }
 
-std::string fault_in_clone(const World& world, const Object& clone, const Object& source) {
+bool holds_hybrid_table(const HybridTables& hybrids, const Object& schema, const Object& clone) {
+  const auto held = hybrids.find(&schema);
+  return held != hybrids.end() &&
+         std::ranges::any_of(held->second, [&](const Object* table) { return !clone.site.precedes(table->site); });
+}
+
+std::string fault_in_clone(const World& world, const HybridTables& hybrids, const Object& clone, const Object& source) {
   if (clone.kind == Kind::schema) {
     const bool ignores = std::ranges::contains(clone.create->properties.flags, "HYBRID", &ast::Identifier::name);
-    return !ignores && holds_hybrid_table(world, source, clone)
+    return !ignores && holds_hybrid_table(hybrids, source, clone)
                ? "a schema with a hybrid table is cloned only with IGNORE HYBRID TABLES"
                : "";
   }
@@ -125,6 +135,7 @@ void check_act_on_types(const Check& check, const Act& act) {
 }  // namespace
 
 void table_type_forbids_operation(const Check& check) {
+  const HybridTables hybrids = hybrid_tables(check.world);
   for (const Object& table : check.world.objects) {
     if (!table.create || !table.is_worth_checking()) continue;
     if (const auto fault = fault_in_definition(check.world, table))
@@ -132,7 +143,7 @@ void table_type_forbids_operation(const Check& check) {
     if (!table.create->is_clone || !table.source || table.kind == Kind::stream) continue;
     const Object& source = settled(*table.source->object);
     forbid(check, std::max(table.source->match, table.source->object->current.match), source, table.source->span,
-           table.site.statement, fault_in_clone(check.world, table, source));
+           table.site.statement, fault_in_clone(check.world, hybrids, table, source));
   }
   check.for_each_act([&](const Run&, const Act& act) { check_act_on_types(check, act); });
   for (const Move& move : check.world.moves) {

@@ -10,9 +10,8 @@ class StartedRoots {
  public:
   // A resumed root among `tasks` or above them.
   const Object* above(std::vector<Object*> tasks) const {
-    constexpr std::size_t largest_graph = 1000;
     std::unordered_set<const Object*> seen;
-    while (!resumed_.empty() && !tasks.empty() && seen.size() <= largest_graph) {
+    while (!resumed_.empty() && !tasks.empty() && seen.size() <= most_tasks_in_graph) {
       const Object* task = &settled(*tasks.back());
       tasks.pop_back();
       if (!seen.insert(task).second) continue;

@@ -5,7 +5,6 @@
 namespace dtplan::pipelines {
 namespace {
 
-constexpr std::size_t most_tasks = 1000;
 constexpr std::size_t most_neighbours = 100;
 
 Span link_to(const Object& task, const Object& parent) {
@@ -62,7 +61,7 @@ void check_size(const Check& check, const Object& task, std::size_t members) {
   }
   limit(task.task->parents.size(), most_neighbours, "parents");
   limit(children, most_neighbours, "children");
-  limit(members, most_tasks, "tasks in its graph");
+  limit(members, most_tasks_in_graph, "tasks in its graph");
   for (const Object* extra : finalizers | std::views::drop(1)) {
     check.error(
         certain_if(!extra->contested), *extra, extra->task->finalizes->span,

@@ -5,29 +5,45 @@
 namespace dtplan::pipelines {
 namespace {
 
-// Whether the task or one below it consumes the stream, or may do so out of sight.
-bool may_consume_below(const World& world, const Object& top, const Object& stream) {
-  std::unordered_set<const Object*> consumers;
-  for (const Use& use : world.consumers(stream)) consumers.insert(use.run->owner);
-  std::vector<const Object*> pending = {&top};
-  std::unordered_set<const Object*> seen;
-  while (!pending.empty()) {
-    const Object* task = pending.back();
-    pending.pop_back();
-    if (!seen.insert(task).second) continue;
-    if (consumers.contains(task) || world.run_of(*task)->is_opaque()) return true;
-    pending.append_range(task->task->children);
+class ConsumersBelow {
+ public:
+  explicit ConsumersBelow(const World& world) : world_(world), unseen_(tasks_above_unseen_work(world)) {}
+
+  // Whether the task or one below it consumes the stream, or may do so out of sight.
+  bool may_consume(const Object& top, const Object& stream) {
+    if (unseen_.contains(&top)) return true;
+    const auto [entry, is_new] = consumers_.try_emplace(&stream);
+    std::unordered_set<const Object*>& consumers = entry->second;
+    for (const Use& use : is_new ? world_.consumers(stream) : std::span<const Use>()) {
+      if (use.run->is_task()) consumers.insert(use.run->owner);
+    }
+    std::vector<const Object*> pending = {&top};
+    std::unordered_set<const Object*> seen;
+    while (!consumers.empty() && !pending.empty()) {
+      const Object* task = pending.back();
+      pending.pop_back();
+      if (!seen.insert(task).second) continue;
+      // Snowflake refuses a larger graph, and task-graph-invalid says so.
+      if (consumers.contains(task) || seen.size() > most_tasks_in_graph) return true;
+      pending.append_range(task->task->children);
+    }
+    return false;
   }
-  return false;
-}
+
+ private:
+  const World& world_;
+  std::unordered_set<const Object*> unseen_;
+  std::unordered_map<const Object*, std::unordered_set<const Object*>> consumers_;  // by stream
+};
 
 }  // namespace
 
 void task_when_stream_not_consumed(const Check& check) {
+  ConsumersBelow below(check.world);
   for (const Object* task : check.world.tasks) {
     for (const Link& gate : task->task->gates) {
       const Object& stream = *gate.object;
-      if (task->gone || has_placeholder(stream.name.object) || may_consume_below(check.world, *task, stream)) continue;
+      if (task->gone || has_placeholder(stream.name.object) || below.may_consume(*task, stream)) continue;
       // A view that the project does not define may read it, and a namesake may be the one that is meant.
       const auto may_hide_it = [&](const Act& act) {
         return act.consumes && std::ranges::any_of(act.reads, [&](const Touch& read) {

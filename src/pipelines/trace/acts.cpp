@@ -1,4 +1,3 @@
-#include "pipelines/formats.h"
 #include "pipelines/trace/tracer.h"
 #include "sql/ast/walk.h"
 
@@ -100,9 +99,6 @@ void Tracer::add(const ast::Statement& statement, const ast::Dml& dml) {
   using enum ast::Location::Kind;
   if (dml.location && (dml.location->kind == named || dml.location->kind == table))
     act.stage = touch(dml.location->kind == named ? Kind::stage : Kind::table, dml.location->name).object;
-  const ast::Option* format = find_option(dml.options, "FILE_FORMAT");
-  if (const auto name = format ? named_format(*format) : std::nullopt)
-    act.format = touch(Kind::file_format, *name).object;
   end_act();
 }
 

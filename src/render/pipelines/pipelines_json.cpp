@@ -94,9 +94,7 @@ void write_offer(JsonWriter& json, const analysis::Offer& offer) {
 }
 
 void write_task_subject(JsonWriter& json, const Analysis& analysis, const Object& subject) {
-  const auto& tasks = model::tasks_of(analysis.pipeline).all;
-  const auto index =
-      static_cast<std::size_t>(std::ranges::find(tasks, subject.id, &model::Task::object) - tasks.begin());
+  const std::size_t index = task_index(analysis, subject);
   write_task(json.field("kind", "task"), TaskView(analysis, index));
   const analysis::Fit fit = analysis::fit_tasks(analysis)[index];
   json.field_unless_empty("stays_a_task_because", fit ? "" : fit.error()).key("conversion");

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "base/duration.h"
 #include "base/text.h"
 #include "render/pipelines/pipelines.h"
 #include "render/pipelines/views.h"

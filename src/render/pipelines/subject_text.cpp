@@ -77,9 +77,7 @@ void add_timing(Page& page, const TaskView& view) {
 }
 
 void add_task(Page& page, const Analysis& analysis, const Object& object) {
-  const auto& tasks = model::tasks_of(analysis.pipeline).all;
-  const auto index =
-      static_cast<std::size_t>(std::ranges::find(tasks, object.id, &model::Task::object) - tasks.begin());
+  const std::size_t index = task_index(analysis, object);
   const TaskView view(analysis, index);
   add_timing(page, view);
 

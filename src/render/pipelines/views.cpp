@@ -63,16 +63,10 @@ std::string TaskView::when() const {
 }
 
 StreamView::StreamView(const analysis::Analysis& whole, const pipelines::Object& stream)
-    : object(stream),
-      source(pipelines::source_of(stream).object),
-      window(pipelines::window_of(stream, world_of(whole))) {
+    : source(pipelines::source_of(stream).object),
+      window(pipelines::window_of(stream, world_of(whole))),
+      longest_gap_seconds(pipelines::draining_of(stream, world_of(whole)).longest_gap_seconds) {
   sort_users(world_of(whole).consumers(stream), consumers, statements);
-  for (const pipelines::Object* consumer : consumers) {
-    const pipelines::Object* driver = consumer->task ? pipelines::driver_of(*consumer) : nullptr;
-    if (!driver || !driver->task->cadence) continue;
-    const double gap = driver->task->cadence->longest_gap_seconds;
-    longest_gap_seconds = std::min(gap, longest_gap_seconds.value_or(gap));
-  }
 }
 
 std::optional<double> StreamView::stale_after_seconds() const {
@@ -129,6 +123,11 @@ std::vector<std::size_t> listed_stored(const analysis::Analysis& analysis) {
   }
   std::ranges::stable_sort(listed, {}, [&](std::size_t i) { return std::tie(analysis.pipeline.sources[i].name); });
   return listed;
+}
+
+std::size_t task_index(const analysis::Analysis& analysis, const pipelines::Object& task) {
+  const auto& tasks = model::tasks_of(analysis.pipeline).all;
+  return static_cast<std::size_t>(std::ranges::find(tasks, task.id, &model::Task::object) - tasks.begin());
 }
 
 std::optional<std::size_t> stored_index(const analysis::Analysis& analysis, const pipelines::Object& table) {

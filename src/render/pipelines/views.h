@@ -2,8 +2,9 @@
 
 #include "analysis/conversions.h"
 #include "model/tasks.h"
-#include "pipelines/describe.h"
 #include "pipelines/retention.h"
+#include "pipelines/streams.h"
+#include "pipelines/touched.h"
 #include "render/page.h"
 
 namespace dtplan::render {
@@ -31,7 +32,6 @@ struct TaskView {
 struct StreamView {
   StreamView(const analysis::Analysis& whole, const pipelines::Object& stream);
 
-  const pipelines::Object& object;
   const pipelines::Object* source;
   pipelines::Window window;
   Objects consumers;                          // tasks, and procedures that nothing calls
@@ -64,6 +64,8 @@ const pipelines::World& world_of(const analysis::Analysis& analysis);
 std::vector<std::size_t> listed_tasks(const analysis::Analysis& analysis);
 Objects listed_streams(const analysis::Analysis& analysis);
 std::vector<std::size_t> listed_stored(const analysis::Analysis& analysis);
+
+std::size_t task_index(const analysis::Analysis& analysis, const pipelines::Object& task);  // of model::Tasks::all
 
 // An index of Pipeline::sources. Null for a table that has no model::Stored.
 std::optional<std::size_t> stored_index(const analysis::Analysis& analysis, const pipelines::Object& table);
