@@ -9,8 +9,6 @@
 namespace dtplan::render {
 namespace {
 
-Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
-
 Json causes_json(const analysis::Analysis& analysis, std::span<const analysis::Cause> causes) {
   Json list = Json::array();
   for (const analysis::Cause& cause : causes) {

@@ -48,6 +48,7 @@ std::string causes_text(const analysis::Analysis& analysis, std::span<const anal
   if (causes.empty()) return {};
   std::string text = style.paint(Tone::strong, title) + "\n\n";
   std::set<std::string_view> helped;
+  Snippets snippets(style);
   for (std::size_t i = 0; i < causes.size(); ++i) {
     const analysis::Cause& cause = causes[i];
     const model::Reason& reason = *cause.reason;
@@ -55,7 +56,7 @@ std::string causes_text(const analysis::Analysis& analysis, std::span<const anal
         cause.table == explained ? "" : fmt("in `{}`, ", analysis.pipeline.tables[cause.table].name.text());
     text += fmt("{:>2}. {} [{}{}]\n", i + 1, printable(where + reason.message), reason.rule,
                 reason.confidence == Confidence::likely ? ", likely" : "");
-    text += snippet(cause.trail, {reason.span, ""}, {}, Tone::warning, style);
+    text += snippets.text(cause.trail, {reason.span, ""}, {}, Tone::warning);
     text += footnote("Snowflake should say", cause.snowflake_says, style);
     if (const auto* page = knowledge::find_rule(reason.rule); page && helped.insert(page->id).second) {
       text += footnote("instead", page->prose("Instead"), style) + footnote("catch", page->prose("Catch"), style);

@@ -32,11 +32,11 @@ std::string one_line(const Finding& finding) {
       fmt("{}{}{}{}", finding.span ? describe(finding.span) + ": " : "", finding.message, dragged, qualifier(finding)));
 }
 
-std::string full_text(const Finding& finding, const Style& style) {
+std::string full_text(const Finding& finding, Snippets& snippets, const Style& style) {
   const Tone tone = tone_of(finding.severity);
   std::string text = fmt("{}: {}{}\n", style.paint(tone, fmt("{}[{}]", to_string(finding.severity), finding.rule)),
                          style.paint(Tone::strong, printable(finding.message)), qualifier(finding));
-  text += snippet(finding.trail, {finding.span, finding.label}, finding.also, tone, style);
+  text += snippets.text(finding.trail, {finding.span, finding.label}, finding.also, tone);
   text += footnote("also affects", brief_list(finding.affected, style), style);
   text += footnote("help", finding.help, style);
   if (const auto* page = knowledge::find_rule(finding.rule)) {
@@ -48,10 +48,11 @@ std::string full_text(const Finding& finding, const Style& style) {
 }
 
 std::string group_text(std::span<const Finding* const> group, std::size_t most, const Style& style) {
-  std::string text = full_text(*group.front(), style);
+  Snippets snippets(style);
+  std::string text = full_text(*group.front(), snippets, style);
   const auto repeats = group.subspan(1);
   if (style.verbose) {
-    for (const Finding* finding : repeats) text += '\n' + full_text(*finding, style);
+    for (const Finding* finding : repeats) text += '\n' + full_text(*finding, snippets, style);
   } else if (!repeats.empty()) {
     const std::size_t listed = must_be_shown(*group.front()) ? repeats.size() : std::min(repeats.size(), most);
     text += footnote("likewise", fmt("{} more", repeats.size()), style);

@@ -17,6 +17,12 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
+inline Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+inline Json range_json(const cost::Range& range) {
+  return {{"low", range.low}, {"expected", range.expected}, {"high", range.high}};
+}
+
 Json document_of(const std::function<void(JsonWriter&)>& write);
 void add_place(Json& object, const Span& span);
 Json to_json(const model::Reason& reason);

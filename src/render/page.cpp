@@ -25,8 +25,7 @@ std::string markdown_row(std::span<const std::size_t> shown, const auto& text_of
   return line + '\n';
 }
 
-}  // namespace
-
+// Text that Markdown shows as it is. A name in `backticks` becomes code, if it can safely.
 std::string markdown_text(std::string_view text) {
   const std::string safe = printable(text);
   std::string escaped;
@@ -50,6 +49,8 @@ std::string markdown_text(std::string_view text) {
   }
   return escaped;
 }
+
+}  // namespace
 
 void Page::begin_block() {
   if (!text_.empty() && (is_markdown() || !under_heading_)) text_ += '\n';

@@ -55,7 +55,4 @@ inline Page::Markup markup_for(std::string_view format) {
   return format == "markdown" ? Page::Markup::markdown : Page::Markup::terminal;
 }
 
-// Text that Markdown shows as it is. A name in `backticks` becomes code, if it can safely.
-std::string markdown_text(std::string_view text);
-
 }  // namespace dtplan::render

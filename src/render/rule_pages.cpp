@@ -39,7 +39,6 @@ std::string rule_page_text(const knowledge::RulePage& page, const Style& style) 
 }
 
 std::string rule_pages_json(std::span<const knowledge::RulePage> pages) {
-  const auto text_or_null = [](std::string_view text) { return text.empty() ? Json() : Json(text); };
   Json rules = Json::array();
   for (const auto& page : pages) {
     Json& rule = rules.emplace_back(Json{{"id", page.id}, {"group", page.group}, {"title", page.title()}});

@@ -24,28 +24,19 @@ struct Excerpt {
   std::size_t width = 0;
 };
 
-// A secret's key may stand on an earlier line than its value.
-std::string line_without_secrets(const SourceFile& file, int number) {
-  constexpr int lines_before = 3;
-  const std::string_view line = file.line(number);
-  const char* first = file.line(std::max(1, number - lines_before)).data();
-  return without_secrets({first, line.data() + line.size()}).substr(static_cast<std::size_t>(line.data() - first));
-}
-
-Excerpt excerpt(const Span& span, int line_number) {
+// `line` is the one on which the span starts, with its secrets hidden.
+Excerpt excerpt(const Span& span, int line_number, std::string_view line) {
   const std::string_view whole = span.file->line(line_number);
-  const std::string line = line_without_secrets(*span.file, line_number);
   const std::size_t begin =
       std::min(line.size(), span.begin - static_cast<std::size_t>(whole.data() - span.file->text().data()));
   std::size_t from = line.size() > widest_line && begin > widest_line / 2 ? begin - widest_line / 3 : 0;
   std::size_t to = std::min(line.size(), from + widest_line);
   while (from > 0 && !starts_character(line[from])) --from;
   while (to < line.size() && !starts_character(line[to])) ++to;
-  const std::string lead = (from > 0 ? "..." : "") + line.substr(from, begin - from);
-  const std::string_view marked =
-      std::string_view(line).substr(begin, std::min<std::size_t>(span.end - span.begin, to - begin));
-  return {printable(lead + line.substr(begin, to - begin) + (to < line.size() ? "..." : "")), character_count(lead),
-          std::max<std::size_t>(1, character_count(marked))};
+  const std::string lead = fmt("{}{}", from > 0 ? "..." : "", line.substr(from, begin - from));
+  const std::string_view marked = line.substr(begin, std::min<std::size_t>(span.end - span.begin, to - begin));
+  return {printable(fmt("{}{}{}", lead, line.substr(begin, to - begin), to < line.size() ? "..." : "")),
+          character_count(lead), std::max<std::size_t>(1, character_count(marked))};
 }
 
 // A long trail keeps its ends.
@@ -64,14 +55,25 @@ std::vector<Mark> marks_of(std::span<const Label> trail, const Label& culprit, s
 
 }  // namespace
 
-std::string snippet(std::span<const Label> trail, const Label& culprit, std::span<const Label> also, Tone tone,
-                    const Style& style) {
-  const std::vector<Mark> marks = marks_of(trail, culprit, also, style.verbose);
+// A secret's key may stand on an earlier line than its value.
+std::string_view Snippets::line_without_secrets(const SourceFile& file, int number) {
+  constexpr int lines_before = 3;
+  const auto [entry, is_new] = lines_.try_emplace({&file, number});
+  if (!is_new) return entry->second;
+  const std::string_view line = file.line(number);
+  const char* first = file.line(std::max(1, number - lines_before)).data();
+  entry->second =
+      without_secrets({first, line.data() + line.size()}).substr(static_cast<std::size_t>(line.data() - first));
+  return entry->second;
+}
+
+std::string Snippets::text(std::span<const Label> trail, const Label& culprit, std::span<const Label> also, Tone tone) {
+  const std::vector<Mark> marks = marks_of(trail, culprit, also, style_.verbose);
   const auto line_of = [](const Mark& mark) { return mark.label->span.file->position(mark.label->span.begin).line; };
   std::size_t gutter = 2;
   for (const Mark& mark : marks) gutter = std::max(gutter, fmt("{}", line_of(mark)).size());
   const auto frame = [&](std::string_view left, std::string_view bar) {
-    return style.paint(Tone::frame, fmt("{:>{}}{}", left, gutter, bar));
+    return style_.paint(Tone::frame, fmt("{:>{}}{}", left, gutter, bar));
   };
 
   std::string text;
@@ -88,18 +90,18 @@ std::string snippet(std::span<const Label> trail, const Label& culprit, std::spa
     } else if (line != previous_line && line != previous_line + 1) {
       text += frame("", "...") + '\n';
     }
-    const Excerpt shown = excerpt(span, line);
+    const Excerpt shown = excerpt(span, line, line_without_secrets(*span.file, line));
     if (span.file != file || line != previous_line || span.file->line(line).size() > widest_line)
       text += fmt("{} {}\n", frame(fmt("{}", line), " |"), shown.text);
     const std::string underline = std::string(shown.width, mark.is_fault ? '^' : '-') +
                                   (mark.label->text.empty() ? "" : ' ' + printable(mark.label->text));
     text += fmt("{} {}{}\n", frame("", " |"), std::string(shown.indent, ' '),
-                style.paint(mark.is_fault ? tone : Tone::frame, underline));
+                style_.paint(mark.is_fault ? tone : Tone::frame, underline));
     file = span.file;
     previous_line = line;
   }
   if (const std::size_t hidden = trail.size() + also.size() + 1 - marks.size();
-      hidden > 0 && !style.verbose && culprit.span) {
+      hidden > 0 && !style_.verbose && culprit.span) {
     text += fmt("{} {} more; --verbose shows them\n", frame("", "..."), hidden);
   }
   return marks.empty() ? text : text + frame("", " |") + '\n';

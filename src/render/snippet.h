@@ -3,14 +3,25 @@
 #include <span>
 #include <string>
 
+#include <map>
 #include "base/finding.h"
 #include "render/terminal.h"
 
 namespace dtplan::render {
 
-// The source lines of a trail, ending at the culprit, each underlined and labelled. Other places may follow it.
-std::string snippet(std::span<const Label> trail, const Label& culprit, std::span<const Label> also, Tone tone,
-                    const Style& style);
+class Snippets {
+ public:
+  explicit Snippets(const Style& style) : style_(style) {}
+
+  // The source lines of a trail, ending at the culprit, each underlined and labelled. Other places may follow it.
+  std::string text(std::span<const Label> trail, const Label& culprit, std::span<const Label> also, Tone tone);
+
+ private:
+  std::string_view line_without_secrets(const SourceFile& file, int number);
+
+  Style style_;
+  std::map<std::pair<const SourceFile*, int>, std::string> lines_;  // one generated line may hold thousands of faults
+};
 
 // "   = help: ..." under a snippet. Empty for an empty text.
 std::string footnote(std::string_view kind, std::string_view text, const Style& style);

@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "analysis/definitions.h"
-#include "base/text.h"
 #include "cli/command.h"
+#include "render/scripts.h"
 
 namespace dtplan::cli {
 namespace {
@@ -15,37 +14,18 @@ bool is_asked_for(const project::Repository& repository, const project::Script& 
          });
 }
 
-std::string as_text(const project::Project& project, const project::Script& script) {
-  std::string text = fmt("-- {} ({})\n", render::printable(script.file->path()), project.style);
-  if (script.unrendered) text += fmt("-- not rendered: {}\n", render::printable(script.unrendered->text));
-  for (std::string_view line : split(trim(script.sql.text()), '\n')) {
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    text += render::printable(line) + '\n';
-  }
-  return text + '\n';
-}
-
 Exit run(const Invocation& invocation) {
   const project::Repository& repository = analyze(invocation).definitions->repository;
-  auto scripts = nlohmann::ordered_json::array();
+  std::vector<render::ProjectScript> scripts;
   for (const project::Project& project : repository.projects) {
     for (const project::Script& script : project.scripts) {
-      if (!is_asked_for(repository, script)) continue;
-      if (invocation.format == "text") {
-        print(as_text(project, script));
-        continue;
-      }
-      scripts.push_back({{"project", project.root},
-                         {"style", project.style},
-                         {"file", script.file->path()},
-                         {"sql", script.sql.text()},
-                         {"not_rendered", script.unrendered ? nlohmann::ordered_json(script.unrendered->text)
-                                                            : nlohmann::ordered_json()}});
+      if (is_asked_for(repository, script)) scripts.push_back({project, script});
     }
   }
   if (invocation.format == "json") {
-    const nlohmann::ordered_json document = {{"schema_version", 1}, {"scripts", std::move(scripts)}};
-    print(document.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n');
+    print(render::scripts_json(scripts));
+  } else {
+    for (const render::ProjectScript& script : scripts) print(render::script_text(script));
   }
   return Exit::done;
 }

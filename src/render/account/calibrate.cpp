@@ -1,7 +1,7 @@
 #include "render/account/calibrate.h"
 
 #include "render/account/lists.h"
-#include "render/account/range_json.h"
+#include "render/json.h"
 
 namespace dtplan::render {
 namespace {

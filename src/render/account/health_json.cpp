@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "change/baseline/fingerprint.h"
 #include "render/account/health.h"
 #include "render/json.h"
 
@@ -12,7 +13,6 @@ using namespace account;
 constexpr std::size_t longest_pagerduty_summary = 250;  // its limit is 1024 bytes
 constexpr std::size_t longest_error = 4000;
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json time_or_null(const std::optional<Time>& time) { return time ? Json(calendar::iso_text(*time)) : Json(); }
 
 Json named(const Name& name, const char* key) {
@@ -117,9 +117,7 @@ Json list_of(const std::vector<Item>& items, std::size_t most = SIZE_MAX) {
 
 // The same for one incident on every run and machine, and within PagerDuty's 255 characters.
 std::string deduplication_key(Check check, const Name& name) {
-  std::uint64_t hash = 0xCBF29CE484222325;  // FNV-1a
-  for (const char c : name.text()) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
-  return fmt("dtplan/{}/{:016x}", to_string(check), hash);
+  return fmt("dtplan/{}/{}", to_string(check), change::lasting_hash(name.text()));
 }
 
 }  // namespace

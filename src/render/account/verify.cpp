@@ -1,7 +1,6 @@
 #include "render/account/verify.h"
 
 #include "render/account/lists.h"
-#include "render/account/range_json.h"
 #include "render/findings_text.h"
 #include "render/json.h"
 
@@ -94,10 +93,10 @@ Json json_of(const analysis::Analysis& analysis, const TableComparison& row) {
   Json object = {{"name", row.name.text()},
                  {"table", row.name.object},
                  {"predicted_mode", row.predicted_mode},
-                 {"actual_mode", row.real_mode.empty() ? Json() : Json(row.real_mode)},
+                 {"actual_mode", text_or_null(row.real_mode)},
                  {"mode", to_string(row.mode)},
                  {"confidence", to_string(table.outcome.confidence)},
-                 {"snowflake_reason", row.real_reason.empty() ? Json() : Json(row.real_reason)},
+                 {"snowflake_reason", text_or_null(row.real_reason)},
                  {"predicted_interval_seconds", or_null(row.predicted_interval)},
                  {"actual_interval_seconds", or_null(row.real_interval)},
                  {"interval_agrees", or_null(row.interval_agrees)},

@@ -4,9 +4,9 @@
 namespace dtplan::render {
 namespace {
 
-Json range_json(const cost::Range& range) {
+Json credits_json(const cost::Range& range) {
   const auto tidy = [](double credits) { return std::round(credits * 1e6) / 1e6 + 0.0; };  // no -0
-  return {{"low", tidy(range.low)}, {"expected", tidy(range.expected)}, {"high", tidy(range.high)}};
+  return range_json({tidy(range.low), tidy(range.expected), tidy(range.high)});
 }
 
 void add_side(Json& object, const std::string& suffix, const analysis::Analysis& side,
@@ -16,7 +16,7 @@ void add_side(Json& object, const std::string& suffix, const analysis::Analysis&
   object["verdict" + suffix] = outcome ? Json(to_string(outcome->verdict)) : Json();
   object["refresh_mode" + suffix] = outcome && outcome->refresh_mode ? Json(to_string(*outcome->refresh_mode)) : Json();
   object["effective_lag_seconds" + suffix] = or_null(index ? side.evaluation.demands[*index].lag : std::nullopt);
-  object["credits_per_month" + suffix] = credits ? range_json(*credits) : Json();
+  object["credits_per_month" + suffix] = credits ? credits_json(*credits) : Json();
 }
 
 Json change_json(const change::Diff& diff, const change::TableChange& change) {
@@ -34,7 +34,7 @@ Json change_json(const change::Diff& diff, const change::TableChange& change) {
   object["reinitializes"] = change.reinitializes;
   object["cause"] = change.cause;
   object["loses_grants"] = change.loses_grants;
-  object["one_time_credits"] = range_json(change.one_time_credits);
+  object["one_time_credits"] = credits_json(change.one_time_credits);
   return object;
 }
 
@@ -46,10 +46,10 @@ std::string diff_json(const change::Diff& diff) {
   Json document;
   document["schema_version"] = schema_version;
   document["base"] = diff.sides.base;
-  document["totals"] = {{"credits_per_month_before", range_json(diff.sides.before.evaluation.plan.totals.credits)},
-                        {"credits_per_month_after", range_json(diff.sides.after.evaluation.plan.totals.credits)},
-                        {"credits_per_month_delta", range_json(diff.credits_delta)},
-                        {"one_time_credits", range_json(diff.one_time_credits)}};
+  document["totals"] = {{"credits_per_month_before", credits_json(diff.sides.before.evaluation.plan.totals.credits)},
+                        {"credits_per_month_after", credits_json(diff.sides.after.evaluation.plan.totals.credits)},
+                        {"credits_per_month_delta", credits_json(diff.credits_delta)},
+                        {"one_time_credits", credits_json(diff.one_time_credits)}};
   document["assumptions"] = diff.assumptions;
   document["coverage"] = to_json(diff.sides.after.coverage);
   document["changes"] = std::move(changes);

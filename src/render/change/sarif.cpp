@@ -113,21 +113,21 @@ void add_fix(Json& result, const Finding& finding, const FixesByTable& all) {
                                       {"properties", object_with("safe", safe)}}});
 }
 
+// Code scanning refuses a result with no place.
+std::string fallback_path(const analysis::Analysis& analysis) {
+  if (!analysis.settings.file.empty()) return std::filesystem::proximate(analysis.settings.file).string();
+  return analysis.projects.empty() ? "." : analysis.projects.front().root;
+}
+
 Json result_json(const Review& review, const Finding& finding, std::size_t rule_index, const std::string& fingerprint) {
   Json result = {{"ruleId", finding.rule},
                  {"ruleIndex", rule_index},
                  {"level", to_string(finding.severity)},
                  {"message", message(finding.message)}};
-  // Code scanning refuses a result with no place.
-  const auto& projects = review.analysis.projects;
-  const std::filesystem::path& settings = review.analysis.settings.file;
-  const std::string fallback = !settings.empty()  ? std::filesystem::proximate(settings).string()
-                               : projects.empty() ? "."
-                                                  : projects.front().root;
-  result["locations"] =
-      Json::array({finding.span ? location(finding.span)
-                                : object_with("physicalLocation", {{"artifactLocation", artifact(fallback)},
-                                                                   {"region", object_with("startLine", 1)}})});
+  result["locations"] = Json::array(
+      {finding.span ? location(finding.span)
+                    : object_with("physicalLocation", {{"artifactLocation", artifact(fallback_path(review.analysis))},
+                                                       {"region", object_with("startLine", 1)}})});
   if (!finding.object.empty())
     result["locations"][0]["logicalLocations"] = Json::array({object_with("fullyQualifiedName", finding.object)});
   add_trail(result, finding);

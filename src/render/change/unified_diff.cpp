@@ -59,7 +59,7 @@ std::vector<Line> edit_script(std::span<const change::Fix> fixes, std::string_vi
     std::size_t end = 0;
     std::size_t growth = 0;  // may wrap round
     do {
-      end = std::min(was.find('\n', fixes[i].span.end), was.size() - 1) + 1;
+      if (fixes[i].span.end >= end) end = std::min(was.find('\n', fixes[i].span.end), was.size() - 1) + 1;
       growth += fixes[i].text.size() - fixes[i].span.text().size();
       ++i;
     } while (i < fixes.size() && fixes[i].span.begin < end);

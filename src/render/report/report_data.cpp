@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "base/text.h"
 #include "render/graph/graph_view.h"
 #include "render/json.h"
 #include "render/optimize/advice.h"
