@@ -9,8 +9,6 @@ namespace {
 
 using schedule::never;
 
-constexpr double longest_lag = 1e12;  // that can be read back
-
 // The shortest whole minutes or hours that hold a period, the wait and the refresh. Any longer lag up to the next
 // period's edge costs the same.
 double lag_for_period(const Current& current, std::size_t table, double period) {
@@ -89,7 +87,6 @@ Edits relax_to_period(const Current& current, std::span<const std::size_t> table
         least[table] <= current.pipeline.tables[table].lag.seconds)
       continue;
     least[table] = std::max(least[table], lag_for_period(current, table, period));
-    if (!(least[table] <= longest_lag)) return {};
     edits.push_back({Edit::Kind::lag, table, static_cast<std::size_t>(least[table])});
   }
   std::ranges::reverse(edits);  // Snowflake accepts a longer lag only once the consumers have theirs
