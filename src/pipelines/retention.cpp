@@ -90,7 +90,7 @@ Window window_of(const Object& stream, const World& world) {
 
 const Object& definition_of(const Object& table, const World& world) {
   const Object* made = world.made_for(table);
-  return made ? *made : table;
+  return *(made ? made : &table);
 }
 
 }  // namespace dtplan::pipelines
