@@ -1,5 +1,6 @@
 #pragma once
 
+#include <expected>
 #include <initializer_list>
 #include <span>
 #include <string>
@@ -39,7 +40,14 @@ struct Entry {
   [[noreturn]] void refuse_key(std::string_view key, std::string_view where, std::span<const std::string> known) const;
 };
 
-// Every entry of a TOML text, in the order of its lines. Throws Error.
+struct TomlFault {
+  std::size_t line = 0;
+  std::size_t column = 0;
+  std::string cause;  // may quote the text
+};
+
+// Every entry of a TOML text, in the order of its lines. The second throws Error for a fault.
+std::expected<std::vector<Entry>, TomlFault> parse_toml(std::string_view text, const std::string& shown);
 std::vector<Entry> read_toml(std::string_view text, const std::string& shown);
 
 }  // namespace dtplan::settings

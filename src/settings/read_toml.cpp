@@ -1,13 +1,10 @@
-#define TOML_ENABLE_FORMATTERS 0  // nothing is written, and they are slow to compile
-#define TOML_MAX_NESTED_VALUES 500
-#include <toml++/toml.h>
-
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "settings/entry.h"
+#include "settings/toml_library.h"
 
 namespace dtplan::settings {
 namespace {
@@ -56,33 +53,43 @@ void flatten(const toml::table& table, const std::vector<std::string>& path, con
 }
 
 // toml++ limits the nesting of values, but not that of dotted keys, and it takes tables apart recursively.
-void refuse_deep_keys(std::string_view text, const std::string& shown) {
+std::optional<TomlFault> find_deep_key(std::string_view text) {
   std::size_t number = 0;
+  std::ptrdiff_t in_open_tables = 0;
   for (const std::string_view line : split(text, '\n')) {
     ++number;
-    const std::string_view key = line.substr(0, line.contains('{') ? line.size() : line.rfind('='));
-    if (std::ranges::count(key, '.') > limits::nesting && !trim(line).starts_with('#')) {
-      throw Error(fmt("{}:{}: a key may have at most {} parts", shown, number, limits::nesting));
-    }
+    if (trim(line).starts_with('#')) continue;
+    const auto dots = std::ranges::count(line.substr(0, line.contains('{') ? line.size() : line.rfind('=')), '.');
+    if (line.contains('{') && line.contains('[') && dots > 20) in_open_tables += dots;
+    if (dots > limits::nesting || in_open_tables > 20 * limits::nesting)
+      return TomlFault{number, 1, fmt("A key has more than the limit of {} parts", limits::nesting)};
   }
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::vector<Entry> read_toml(std::string_view text, const std::string& shown) {
-  refuse_deep_keys(text, shown);
+std::expected<std::vector<Entry>, TomlFault> parse_toml(std::string_view text, const std::string& shown) {
+  if (auto fault = find_deep_key(text)) return std::unexpected(std::move(*fault));
   PlacedEntries placed;
   try {
     flatten(toml::parse(text), {}, shown, placed);
   } catch (const toml::parse_error& error) {
-    throw Error(fmt("{}:{}:{}: this is not valid TOML. {}", shown, error.source().begin.line,
-                    error.source().begin.column, error.description()));
+    const toml::source_position& place = error.source().begin;
+    return std::unexpected(TomlFault{place.line, place.column, std::string(error.description())});
   }
   std::ranges::stable_sort(placed, [](const auto& a, const auto& b) { return a.first < b.first; });
   std::vector<Entry> entries;
   entries.reserve(placed.size());
   for (auto& [position, entry] : placed) entries.push_back(std::move(entry));
   return entries;
+}
+
+std::vector<Entry> read_toml(std::string_view text, const std::string& shown) {
+  auto entries = parse_toml(text, shown);
+  if (entries) return std::move(*entries);
+  const auto& [line, column, cause] = entries.error();
+  throw Error(fmt("{}:{}:{}: this is not valid TOML. {}", shown, line, column, cause));
 }
 
 }  // namespace dtplan::settings

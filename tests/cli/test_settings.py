@@ -23,7 +23,7 @@ SQL = table("db.a.sales", "1 hour", "db.raw.orders") + table("db.b.sales", "1 ho
         ('[functions]\nf = "fast"', 2, "incremental, select-only"),
         ("novelty = true\nversion = 2", 2, "the only version"),
         ("[account\n", 1, "not valid TOML"),
-        ("[" + "a." * 100_000 + "a]", 1, "at most 500 parts"),
+        ("[" + "a." * 100_000 + "a]", 1, "limit of 500 parts"),
     ],
     ids=lambda value: str(value)[:30],
 )

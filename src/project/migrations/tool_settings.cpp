@@ -1,7 +1,5 @@
 #include "project/migrations/tool_settings.h"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <cstdlib>
 
@@ -10,6 +8,7 @@
 #include "base/text.h"
 #include "project/documents/document.h"
 #include "project/files/paths.h"
+#include "settings/entry.h"
 
 namespace dtplan::project {
 namespace {
@@ -32,22 +31,6 @@ std::string folder_setting(const ScriptRenderer& project, const Node& value) {
   return {};
 }
 
-void flatten(const toml::table& table, const std::string& prefix, Properties& properties) {
-  for (const auto& [key, node] : table) {
-    const std::string name = prefix + std::string(key.str());
-    const toml::node* value = node.is_array() ? node.as_array()->get(0) : &node;
-    if (node.is_table()) {
-      flatten(*node.as_table(), name + '.', properties);
-    } else if (value && value->is_string()) {
-      properties[name] = value->as_string()->get();
-    } else if (value && value->is_integer()) {
-      properties[name] = std::to_string(value->as_integer()->get());
-    } else if (value && value->is_boolean()) {
-      properties[name] = value->as_boolean()->get() ? "true" : "false";
-    }
-  }
-}
-
 std::string with_line_feeds(std::string_view source) {
   std::string text(source);
   for (std::size_t i = 0; i < text.size(); ++i) text[i] = text[i] == '\r' && text[i + 1] != '\n' ? '\n' : text[i];
@@ -55,15 +38,18 @@ std::string with_line_feeds(std::string_view source) {
 }
 
 Properties toml_properties(Workspace& workspace, const SourceFile& file) {
-  Properties properties;
-  try {
-    flatten(toml::parse(with_line_feeds(file.text())), "", properties);
-  } catch (const toml::parse_error& error) {
-    const std::string_view line = file.line(static_cast<int>(error.source().begin.line));
+  const auto entries = settings::parse_toml(with_line_feeds(file.text()), file.path());
+  if (!entries) {
+    const std::string_view line = file.line(static_cast<int>(entries.error().line));
     const auto begin = static_cast<std::uint32_t>(line.empty() ? 0 : line.data() - file.text().data());
-    const std::string_view cause = error.description();
-    report_broken(workspace, "TOML", {std::string(cause.substr(0, cause.find(", saw"))), {&file, begin, begin}},
-                  Secrets::possible);
+    const std::string& cause = entries.error().cause;
+    report_broken(workspace, "TOML", {cause.substr(0, cause.find(", saw")), {&file, begin, begin}}, Secrets::possible);
+    return {};
+  }
+  Properties properties;
+  for (const settings::Entry& entry : *entries) {
+    if (entry.kind == settings::Entry::Kind::scalar) properties[join(entry.path, ".")] = entry.value;
+    if (!entry.items.empty()) properties[join(entry.path, ".")] = entry.items.front();
   }
   return properties;
 }
