@@ -36,7 +36,9 @@ std::vector<Token> tokens_of(std::string_view sql) {
       tokens.push_back({kind, sql.substr(at, end - at)});
       at = end;
     };
-    if (is_space(rest.front())) {
+    if (rest.starts_with("\u00A0")) {  // comes with pasted text
+      at += 2;
+    } else if (is_space(rest.front())) {
       ++at;
     } else if (rest.starts_with("--") || rest.starts_with("//")) {
       at = past(sql, "\n", at);

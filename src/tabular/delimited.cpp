@@ -133,14 +133,17 @@ void read_delimited(TextStream& stream, char separator, Sink& sink) {
     const std::size_t line = stream.line();
     if (const auto fault = records.read()) {
       sink.broken(line, *fault);
+      if (columns.empty()) return;
       continue;
     }
     const std::span<std::string> cells = records.cells();
     const bool one_cell = std::ranges::all_of(cells.subspan(1), is_blank);
     if (one_cell && (is_blank(cells.front()) || is_client_chatter(cells.front()))) continue;
-    if (columns.empty() || (may_be_header(cells) && sink.recognises(as_columns(cells)))) {
+    if ((columns.empty() || may_be_header(cells)) && sink.recognises(as_columns(cells))) {
       columns = as_columns(cells);
       sink.begin(columns, line);
+    } else if (columns.empty()) {
+      return sink.broken(line, "the header has a quote that does not close where its cell ends");
     } else if (cells.size() < columns.size() || !std::ranges::all_of(cells.subspan(columns.size()), is_blank)) {
       sink.broken(line, fmt("the row has {}, and the header has {}", counted(cells.size(), "cell"), columns.size()));
     } else {

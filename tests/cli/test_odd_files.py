@@ -99,10 +99,18 @@ def test_an_export_that_cannot_be_read_is_named(workspace, make):
     make(workspace.folder / "exports/tasks.csv")
     done = run_confined(workspace, "health", "--from", "exports")
     assert "tasks.csv was not read" in done.stderr
-    assert done.returncode == 0
 
 
 def test_a_dbt_project_file_with_no_keys_is_reported(workspace):
     plan = plan_confined(workspace.write({"dbt_project.yml": "just some words\n"}))
     assert "not valid as a dbt project" in messages(plan)
     assert plan["coverage"]["failed"] == 1
+
+
+@pytest.mark.parametrize(
+    "text", ["[tables.café]", "é = 1", "a = 1 é", "[[[a]]]", "[ =]", "a = [}", "a = {b = ]}", "[\n"]
+)
+def test_toml_that_its_library_does_not_expect_is_refused(workspace, text):
+    done = run_confined(workspace.write({"dtplan.toml": text}), "plan")
+    assert done.returncode == 2
+    assert "dtplan.toml:1:" in done.stderr

@@ -219,7 +219,6 @@ def test_the_sample_has_an_incident_of_every_kind(workspace):
     assert all(report[key] for key in lists)
 
 
-@pytest.mark.xfail(strict=True, reason="52.000 is read as 52, although 52,000 is refused as ambiguous")
 def test_a_row_count_with_a_point_between_thousands_is_not_misread(workspace):
     sql = "CREATE DYNAMIC TABLE d.s.t TARGET_LAG = '1 hour' WAREHOUSE = wh AS SELECT id FROM d.s.feed;"
     export = "TABLE_CATALOG;TABLE_SCHEMA;TABLE_NAME;ROW_COUNT;BYTES\nD;S;FEED;52.000;1.040.384\n"

@@ -120,7 +120,7 @@ void Collector::close_pulled_result(const Row& note) {
     if (!note.cell("ERROR").empty()) result.fault = fmt("{} could not be read: {}", title(*kind), note.cell("ERROR"));
   }
   if (exports.back().cut_off) warn(fmt("{}: {} has more rows than can be paged", source_.origin, title(*kind)));
-  if (note.number("ROW_TOTAL") != static_cast<double>(rows)) {
+  if (note.count("ROW_TOTAL") != static_cast<double>(rows)) {
     note.refuse("ROW_TOTAL", fmt("is not the number of rows of {} that were found, {}", title(*kind), rows));
   }
 }

@@ -3,6 +3,7 @@
 
 #include "account/exports/collector.h"
 #include "base/error.h"
+#include "base/progress.h"
 #include "base/text.h"
 
 namespace dtplan::account {
@@ -27,7 +28,8 @@ std::vector<fs::path> files_under(const fs::path& path) {
   for (fs::recursive_directory_iterator entry(path, fault), end; !fault && entry != end; entry.increment(fault)) {
     if (is_hidden(entry->path())) {
       entry.disable_recursion_pending();
-    } else if (entry->is_regular_file(fault) && !has_extension(entry->path(), {".md", ".sql", ".toml", ".tmp"})) {
+    } else if (std::error_code ignored;
+               !entry->is_directory(ignored) && !has_extension(entry->path(), {".md", ".sql", ".toml", ".tmp"})) {
       files.push_back(entry->path());
     }
   }
@@ -69,7 +71,14 @@ void warn_of_rivals(Metadata& metadata) {
 
 Metadata read_exports(const fs::path& path, const Reading& reading) {
   Collector collector(reading);
-  for (const fs::path& file : files_under(path)) read_export(file, reading, collector);
+  const Activity activity("reading exports");
+  for (const fs::path& file : files_under(path)) {
+    if (std::error_code ignored; file == path || fs::is_regular_file(file, ignored)) {
+      read_export(file, reading, collector);
+    } else {
+      collector.warn(fmt("{} was not read: it is a pipe, or a link that leads nowhere", file.generic_string()));
+    }
+  }
   Metadata metadata = std::move(collector).finish();
   warn_of_rivals(metadata);
   return metadata;

@@ -45,6 +45,16 @@ std::optional<double> Row::number(std::string_view column) const {
   return value;
 }
 
+std::optional<double> Row::count(std::string_view column) const {
+  const std::string_view written = cell(column);
+  const std::size_t point = written.find('.');
+  if (point > 0 && point <= 3 && written.size() - point == 4 && !written.starts_with('0') &&
+      std::ranges::all_of(written.substr(point + 1), is_digit)) {
+    refuse(column, "is ambiguous: its point could group thousands or start the decimals");
+  }
+  return number(column);
+}
+
 std::optional<bool> Row::flag(std::string_view column) const {
   const std::string value = word(column);
   if (value.empty()) return std::nullopt;

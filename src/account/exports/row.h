@@ -28,6 +28,7 @@ class Row {
   std::string text(std::string_view column) const { return std::string(cell(column)); }
   std::string word(std::string_view column) const;  // in upper case
   std::optional<double> number(std::string_view column) const;
+  std::optional<double> count(std::string_view column) const;  // of rows, bytes or seconds, which have no fraction
   std::optional<bool> flag(std::string_view column) const;
   std::optional<Time> time(std::string_view column) const;
   Time required_time(std::string_view column) const;

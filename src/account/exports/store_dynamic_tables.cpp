@@ -118,8 +118,8 @@ void store_dynamic_table(const Row& row, Time taken_at, Metadata& metadata) {
   const std::string lag = row.text("TARGET_LAG");
   const auto duration = parse_duration(lag);
   if (!duration && !lag.empty() && upper(lag) != "DOWNSTREAM") row.refuse("TARGET_LAG", "is not a duration");
-  const auto rows = row.number("ROWS");
-  const auto bytes = row.number("BYTES");
+  const auto rows = row.count("ROWS");
+  const auto bytes = row.count("BYTES");
   const auto data_timestamp = row.time("DATA_TIMESTAMP");
 
   DynamicTable& table = present_table(row, metadata);
@@ -139,7 +139,7 @@ void store_dynamic_table(const Row& row, Time taken_at, Metadata& metadata) {
 void store_table_state(const Row& row, Time taken_at, Metadata& metadata) {
   constexpr std::string_view state_column = "LAST_COMPLETED_REFRESH_STATE";
   const auto state = row.cell(state_column).empty() ? std::nullopt : refresh_state(row, state_column);
-  const auto lag = row.number("TARGET_LAG_SEC");
+  const auto lag = row.count("TARGET_LAG_SEC");
   const auto share = row.number("TIME_WITHIN_TARGET_LAG_RATIO");
   const auto data_timestamp = row.time("LATEST_DATA_TIMESTAMP");
 
@@ -157,7 +157,7 @@ void store_table_graph(const Row& row, Metadata& metadata) {
   for (const Json& input : json_cell(row, "INPUTS")) {
     if (auto name = parse_name(text_member(input, "name"))) inputs.push_back(std::move(*name));
   }
-  const auto lag = row.number("TARGET_LAG_SEC");
+  const auto lag = row.count("TARGET_LAG_SEC");
 
   DynamicTable& table = present_table(row, metadata);
   if (row.has("TARGET_LAG_SEC")) note_declared_lag(table, row, lag);
@@ -172,7 +172,7 @@ void store_refresh(const Row& row, const Reading& reading, Metadata& metadata) {
   if (data_timestamp > reading.now) return;
   const auto end = row.time("REFRESH_END_TIME");
   const auto target = row.time("COMPLETION_TARGET");
-  const auto lag = row.number("TARGET_LAG_SEC");
+  const auto lag = row.count("TARGET_LAG_SEC");
   const std::string action = row.word("REFRESH_ACTION");
   const std::string trigger = row.word("REFRESH_TRIGGER");
   Refresh refresh{.data_timestamp = data_timestamp,

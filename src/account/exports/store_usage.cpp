@@ -27,7 +27,7 @@ void store_warehouse(const Row& row, Metadata& metadata) {
   if (row.word("RESOURCE_CONSTRAINT").starts_with("MEMORY_")) {
     settings["resource_constraint"] = row.word("RESOURCE_CONSTRAINT");
   }
-  if (row.has("AUTO_SUSPEND")) settings["auto_suspend"] = fmt("{:.0f}", row.number("AUTO_SUSPEND").value_or(0));
+  if (row.has("AUTO_SUSPEND")) settings["auto_suspend"] = fmt("{:.0f}", row.count("AUTO_SUSPEND").value_or(0));
   if (row.number("MAX_CLUSTER_COUNT") > 1) {
     settings["min_cluster_count"] = fmt("{:.0f}", row.number("MIN_CLUSTER_COUNT").value_or(1));
     settings["max_cluster_count"] = fmt("{:.0f}", *row.number("MAX_CLUSTER_COUNT"));
@@ -38,14 +38,15 @@ void store_warehouse(const Row& row, Metadata& metadata) {
 
 void store_metering(const Row& row, Metadata& metadata) {
   const Time hour = row.required_time("START_TIME");
-  const double credits = row.number("CREDITS_USED_COMPUTE").value_or(0);
-  metadata.warehouses[row.text("WAREHOUSE_NAME")].credits_by_hour[hour] = credits;
+  const auto credits = row.number("CREDITS_USED_COMPUTE");
+  if (!credits) throw BadCell("CREDITS_USED_COMPUTE is empty");
+  metadata.warehouses[row.text("WAREHOUSE_NAME")].credits_by_hour[hour] = *credits;
 }
 
 void store_table(const Row& row, Metadata& metadata) {
   if (row.time("DELETED")) return;
-  const auto rows = row.number("ROW_COUNT");
-  const auto bytes = row.number("BYTES");
+  const auto rows = row.count("ROW_COUNT");
+  const auto bytes = row.count("BYTES");
   Table& table = metadata.tables[row.name()];
   table.rows = rows;
   table.bytes = bytes;
@@ -53,8 +54,8 @@ void store_table(const Row& row, Metadata& metadata) {
 
 void store_table_change(const Row& row, Metadata& metadata) {
   const Time hour = row.required_time("START_TIME");
-  const double added = row.number("ROWS_ADDED").value_or(0);
-  const double others = row.number("ROWS_REMOVED").value_or(0) + row.number("ROWS_UPDATED").value_or(0);
+  const double added = row.count("ROWS_ADDED").value_or(0);
+  const double others = row.count("ROWS_REMOVED").value_or(0) + row.count("ROWS_UPDATED").value_or(0);
   metadata.tables[row.name()].changes_by_hour[hour] = {.rows = added + others, .only_adds = others == 0};
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
 #include <string>
 #include <vector>
 
+#include "base/pending_file.h"
 #include "tabular/rows.h"
 
 namespace dtplan::account {
@@ -12,12 +12,9 @@ namespace dtplan::account {
 // Writes rows as JSON Lines beside `file`, and moves them there on commit(). Throws Error.
 class SnapshotWriter : public tabular::Sink {
  public:
-  explicit SnapshotWriter(std::filesystem::path file);
-  ~SnapshotWriter() override;
-  SnapshotWriter(const SnapshotWriter&) = delete;
-  SnapshotWriter& operator=(const SnapshotWriter&) = delete;
+  explicit SnapshotWriter(const std::filesystem::path& file);
 
-  void commit();
+  void commit() { file_.commit(); }
 
   bool recognises(tabular::Columns) const override { return true; }
   void begin(tabular::Columns columns, std::size_t) override { columns_.assign(columns.begin(), columns.end()); }
@@ -25,11 +22,7 @@ class SnapshotWriter : public tabular::Sink {
   void broken(std::size_t, const std::string& cause) override;
 
  private:
-  [[noreturn]] void fail() const;
-
-  std::filesystem::path file_;
-  std::string temporary_;
-  std::FILE* stream_ = nullptr;
+  PendingFile file_;
   std::vector<std::string> columns_;
 };
 
