@@ -1,1 +1,1 @@
-dtplan_module(analysis USES cost pipelines)
+dtplan_module(analysis USES cost pipelines refresh)

@@ -19,12 +19,6 @@ std::span<const std::string> definition_keys() {
   return keys;
 }
 
-std::string_view unquoted(std::string_view text) {
-  text = trim(text);
-  const bool quoted = text.size() >= 2 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'');
-  return quoted ? text.substr(1, text.size() - 2) : text;
-}
-
 // A dotted key as in TOML, where quotes keep a part together.
 std::vector<std::string> key_parts(std::string_view key) {
   std::vector<std::string> parts;

@@ -15,8 +15,6 @@ bool suggests_secret(std::string_view key) {
   return std::ranges::any_of(words, [&](const char* word) { return name.contains(word); });
 }
 
-bool is_key_character(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
-
 // A quote may be doubled or escaped, also because the whole statement is in quotes, so only what follows tells the end.
 std::size_t end_of_quoted(std::string_view text, std::size_t from, char quote) {
   for (std::size_t at = text.find(quote, from); at != std::string_view::npos; at = text.find(quote, at + 1)) {
@@ -48,7 +46,7 @@ std::string without_secrets(std::string_view line) {
   std::string shown(line);
   for (std::size_t at = 0; at < line.size();) {
     const std::size_t start = at;
-    while (at < line.size() && is_key_character(line[at])) ++at;
+    while (at < line.size() && is_word_part(line[at])) ++at;
     if (at == start) ++at;
     const std::string_view key = line.substr(start, at - start);
     const bool signs_url = start > 0 && std::string_view("?&-").contains(line[start - 1]) &&

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <expected>
 #include <string>
@@ -15,7 +16,9 @@ Time now();
 inline double seconds_between(Time from, Time to) { return std::chrono::duration<double>(to - from).count(); }
 
 inline Time add_seconds(Time time, double seconds) {
-  return time + std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
+  constexpr double longest = 1e12;  // more could overflow
+  return time + std::chrono::round<std::chrono::milliseconds>(
+                    std::chrono::duration<double>(std::clamp(seconds, -longest, longest)));
 }
 
 // "2026-12-25T09:30:00Z", with milliseconds when there are any.

@@ -56,9 +56,7 @@ const ast::Option* Object::option(const std::string& key) const {
   return found == options.end() ? nullptr : &found->second;
 }
 
-bool Object::is_temporary() const {
-  return written->modifier("TEMPORARY") || written->modifier("TEMP") || written->modifier("VOLATILE");
-}
+bool Object::is_temporary() const { return written->temporary() != nullptr; }
 
 std::string_view to_string(Kind kind) {
   constexpr std::array names = {

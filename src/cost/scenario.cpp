@@ -89,7 +89,7 @@ Storage storage_of(const Inputs& inputs, const Table& table, const Timing& timin
   double rewritten_per_day =
       overwrites ? timing.work.written * timing.feed.row_bytes * refreshes_per_month * day / month : 0;
   if (timing.rebuilt_by_runs) rewritten_per_day += active * day / *inputs.runs_every;
-  const int longest_retention = table.transient || inputs.account.edition == "standard" ? 1 : 90;
+  const int longest_retention = inputs.account.retention_days(table.transient ? 1 : 90);
   return {active, rewritten_per_day * std::clamp(table.retention_days.value_or(1), 0, longest_retention),
           table.transient ? 0 : rewritten_per_day * fail_safe_days};
 }

@@ -177,8 +177,7 @@ void TaskWork::store() {
     const bool changes_by_itself = !feed.append_only && (!stored.clone_of || known.rows_changed_per_day);
     const double per_day =
         feed.row_bytes * rewritten[i].value_or(changes_by_itself ? feed.changes_per_second * day : 0);
-    const int retention =
-        inputs.account.edition == "standard" ? std::min(stored.retention_days, 1) : stored.retention_days;
+    const int retention = inputs.account.retention_days(stored.retention_days);
     const double whole = feed.rows * feed.row_bytes;
     Storage& storage = scenario_.sources[i];
     storage = {stored.clone_of ? std::min(whole, per_day * month / day) : whole, per_day * retention,

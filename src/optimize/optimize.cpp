@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/progress.h"
 #include "optimize/describe.h"
 #include "optimize/search.h"
 #include "optimize/statements.h"
@@ -157,6 +158,7 @@ void add_joint_saving(const Analysis& analysis, Search& search, Advice& advice) 
 }  // namespace
 
 Advice advise(const Analysis& analysis) {
+  const Activity activity("looking for savings");
   Advice advice;
   std::vector<Edits> chosen;
   {

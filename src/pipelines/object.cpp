@@ -79,7 +79,7 @@ Object describe(const ast::Create& create, Kind kind, const Site& site) {
                 .site = site,
                 .defined = true,
                 .create = &create,
-                .temporary = catalog::Object{.written = &create}.is_temporary(),
+                .temporary = create.temporary() != nullptr,
                 .has_key = !create.properties.keys.empty(),
                 .clustered = create.properties.cluster_by,
                 .stream = create.source ? &create : nullptr};

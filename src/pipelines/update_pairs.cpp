@@ -30,7 +30,7 @@ class OldRow {
   }
 
   // Whether a condition turns it away, or tests something that its author can only have meant for that.
-  bool is_stopped_by(const auto& condition) const {
+  bool is_stopped_by(const std::unique_ptr<ast::Expression>& condition) const {
     return condition && (mentions(*condition, telling_) || holds(*condition) == false);
   }
 

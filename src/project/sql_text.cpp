@@ -65,8 +65,6 @@ MappedText part_of(const MappedText& text, std::size_t begin, std::size_t end) {
   return part;
 }
 
-bool is_word_part(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
-
 std::string_view word_at(std::string_view text, std::size_t at) {
   text.remove_prefix(std::min(at, text.size()));
   return {text.begin(), std::ranges::find_if_not(text, is_word_part)};

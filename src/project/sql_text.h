@@ -22,7 +22,6 @@ void append_body(MappedText& sql, const MappedText& body, Span origin);
 
 MappedText part_of(const MappedText& text, std::size_t begin, std::size_t end);
 
-bool is_word_part(char c);
 std::string_view word_at(std::string_view text, std::size_t at);
 
 // The first offset from `at` that is neither space nor a comment.

@@ -9,9 +9,7 @@ void write_finding(JsonWriter& json, const Finding& finding) {
   json.begin_object(one_line).field("rule", finding.rule).field("severity", to_string(finding.severity));
   json.field("confidence", to_string(finding.confidence)).field("message", finding.message);
   write_place(json.field("help", finding.help).field_unless_empty("object", finding.object), finding.span);
-  json.key("affected").begin_array();
-  for (const std::string& name : finding.affected) json.value(name);
-  write_labels(json.end().key("trail"), finding.trail);
+  write_labels(json.field("affected", finding.affected).key("trail"), finding.trail);
   write_labels(json.key("also"), finding.also);
   json.end();
 }

@@ -96,6 +96,12 @@ JsonWriter& JsonWriter::value(std::string_view text) {
 
 JsonWriter& JsonWriter::value(double number) { return std::isfinite(number) ? raw(number_text(number)) : null(); }
 
+JsonWriter& JsonWriter::value(std::span<const std::string> texts, Layout layout) {
+  begin_array(layout);
+  for (const std::string& text : texts) value(text);
+  return end();
+}
+
 JsonWriter& JsonWriter::value(const cost::Range& range) {
   return begin_object(Layout::one_line)
       .field("low", range.low)

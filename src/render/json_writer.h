@@ -3,6 +3,7 @@
 #include <concepts>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,6 +38,7 @@ class JsonWriter {
   JsonWriter& value(std::string_view text);
   JsonWriter& value(double number);  // to ten significant digits, or as a whole number if it is larger
   JsonWriter& value(const cost::Range& range);
+  JsonWriter& value(std::span<const std::string> texts, Layout layout = Layout::one_line);
   JsonWriter& value(std::same_as<bool> auto flag) { return raw(flag ? "true" : "false"); }
 
   template <std::integral Number>

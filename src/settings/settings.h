@@ -33,6 +33,9 @@ struct Account {
   std::optional<std::string> cloud;    // "aws", "azure" or "gcp"
   std::optional<double> credit_price;
   std::optional<double> storage_price;  // for a TB-month
+
+  // Standard Edition keeps at most a day of history, whatever the SQL asks for.
+  int retention_days(int asked) const { return edition == "standard" && asked > 1 ? 1 : asked; }
 };
 
 struct Model {

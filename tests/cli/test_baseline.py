@@ -54,7 +54,7 @@ def test_it_may_be_saved_by_any_editor(adopted, encoding):
         ("[]", "no `version`"),
         ('{"version": 2}', "version 2"),
         ('{"version": 1, "findings": [{}]}', "finding 1"),
-        pytest.param("[" * 10_000, "too deeply", id="deep"),
+        pytest.param("[" * 10_000, "limit of 500 levels", id="deep"),
     ],
 )
 def test_a_bad_file(workspace, text, said):

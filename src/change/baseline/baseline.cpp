@@ -7,6 +7,7 @@
 #include "base/encoding.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/limits.h"
 #include "base/text.h"
 
 namespace dtplan::change {
@@ -16,7 +17,6 @@ namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
 constexpr int format_version = 1;
-constexpr int deepest_nesting = 8;
 
 fs::path folder_of(const fs::path& file) { return fs::absolute(file).lexically_normal().parent_path(); }
 
@@ -49,7 +49,9 @@ Imprint entry_of(const Json& entry) {
 Json parse(const std::string& text, const fs::path& file) {
   try {
     return Json::parse(text, [&](int depth, Json::parse_event_t, Json&) {
-      if (depth > deepest_nesting) throw Error(fmt("{} is not a baseline: it nests too deeply", file.string()));
+      if (depth > limits::nesting)
+        throw Error(
+            fmt("{} is not a baseline: it nests deeper than the limit of {} levels", file.string(), limits::nesting));
       return true;
     });
   } catch (const Json::parse_error& error) {
@@ -95,8 +97,9 @@ std::vector<Imprint> read_baseline(const fs::path& file) {
   if (!fs::exists(file, ignored))
     throw Error(fmt("there is no baseline {}; --write-baseline makes one", file.string()));
   const Json document = parse(decode_text(read_file(file)), file);
-  if (!document.is_object() || !document.contains("version"))
-    throw Error(fmt("{} is not a baseline: it has no `version`; --write-baseline makes one", file.string()));
+  if (!document.is_object() || !document.contains("version") || !document["version"].is_number())
+    throw Error(
+        fmt("{} is not a baseline: it has no `version` that is a number; --write-baseline makes one", file.string()));
   if (document["version"] != format_version) {
     throw Error(
         fmt("{} is a baseline of version {}, and this dtplan reads version {}; upgrade dtplan, or write it again",

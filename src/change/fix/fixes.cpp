@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "change/fix/access.h"
 #include "change/fix/migration.h"
@@ -240,8 +241,8 @@ class Fixer {
 std::vector<Fix> find_fixes(const analysis::Request& request, const analysis::Analysis& analysis,
                             const FixOptions& options) {
   std::vector<Fix> fixes;
-  // On a thread whose stack is deep enough for any tree.
-  parallel_for(1, 1, [&](std::size_t) { fixes = Fixer(request, analysis, options).run(); });
+  const Activity activity("looking for fixes");
+  with_deep_stack([&] { fixes = Fixer(request, analysis, options).run(); });
   return fixes;
 }
 

@@ -3,17 +3,20 @@
 #include <functional>
 #include <vector>
 
-#include "sql/ast/query.h"
+#include "sql/ast/walk.h"
 
 namespace dtplan::change {
 
 // Outermost first, and into subqueries. `visit` returns whether to go inside the expression.
 using Visitor = std::function<bool(const ast::Expression&)>;
 
-void walk(const ast::Expression& node, const Visitor& visit);
-void walk(const ast::JoinTree& node, const Visitor& visit);
-void walk(const ast::Select& node, const Visitor& visit);
-void walk(const ast::Query& node, const Visitor& visit);
+// The columns of USING are shown as expressions too.
+ast::Walk walk_with(const Visitor& visit);
+
+template <typename Node>
+void walk(const Node& node, const Visitor& visit) {
+  walk_with(visit).over(node);
+}
 
 template <typename Node>
 bool holds(const Node& node, const std::function<bool(const ast::Expression&)>& wanted) {

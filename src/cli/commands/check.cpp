@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdio>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -17,7 +16,7 @@ void tell(const std::string& text, const Invocation& invocation) {
   if (invocation.format == "text" && !invocation.has("--diff")) {
     print(text);
   } else {
-    std::fputs(text.c_str(), stderr);
+    print_error(text);
   }
 }
 

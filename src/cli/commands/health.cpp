@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <cstdio>
 #include <thread>
 
 #include "account/health/resume.h"
@@ -120,7 +119,6 @@ class Sentinel {
     } else {
       print(render::health_page(report, render::markup_for(invocation_.format), invocation_.style));
     }
-    std::fflush(stdout);
   }
 
   void write_manifest(const Report& report) const {

@@ -154,7 +154,7 @@ class LatestRow {
         if (item.alias && item.value.as<ast::Call>() == &rank) alias = item.alias->name;
       }
     }
-    const auto tests_it = [&](const auto& filter) {
+    const auto tests_it = [&](const std::unique_ptr<ast::Expression>& filter) {
       const auto* equal = filter ? filter->as(Operation::equal) : nullptr;
       const auto* one = equal ? equal->operands[1].as<ast::Literal>() : nullptr;
       const auto* column = equal ? equal->operands[0].as<ast::Column>() : nullptr;

@@ -18,7 +18,7 @@ using namespace sqlmesh;
 
 constexpr std::array<std::string_view, 3> settings_names = {"config.yaml", "config.yml", "config.py"};
 
-std::string unquoted(std::string_view text) {
+std::string string_value(std::string_view text) {
   const bool quoted = text.size() > 1 && text.front() == '\'' && text.back() == '\'';
   return std::string(quoted ? text.substr(1, text.size() - 2) : text);
 }
@@ -69,7 +69,7 @@ class ModelReader {
   std::string_view value(const std::string& key) const { return header_.contains(key) ? value(header_.at(key)) : ""; }
 
   std::string expanded(const Property& property) {
-    return unquoted(with_variables(part_of(source_, property.value, property.end)).text());
+    return string_value(with_variables(part_of(source_, property.value, property.end)).text());
   }
 
   void append_name(Span start) {
@@ -88,7 +88,7 @@ class ModelReader {
          {"target_lag", "warehouse", "refresh_mode", "initialize", "data_retention_time_in_days"}) {
       const Node& inherited = defaults_["physical_properties"][key];
       const auto found = own.find(key);
-      std::string text = found != own.end() ? expanded(found->second) : unquoted(inherited.text);
+      std::string text = found != own.end() ? expanded(found->second) : string_value(inherited.text);
       // Without one, SQLMesh uses the session's warehouse.
       if (text.empty() && key == "warehouse")
         text = project_.variables.text("warehouse").value_or(opaque_placeholder("warehouse"));
@@ -137,7 +137,7 @@ class ModelReader {
       if (text.substr(end).starts_with('(') && lower(name) == "var") {
         const std::size_t first = find_outside(text, end + 1, ",)");
         const std::size_t last = find_outside(text, end + 1, ")");
-        name = unquoted(trim(text.substr(end + 1, first - end - 1)));
+        name = string_value(trim(text.substr(end + 1, first - end - 1)));
         if (first < last) fallback = trim(text.substr(first + 1, last - first - 1));
         end = std::min(text.size(), last + 1);
       } else if (text.substr(end).starts_with('(') && !script_.unrendered) {

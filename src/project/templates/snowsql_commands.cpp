@@ -17,11 +17,9 @@ constexpr std::string_view commands =
     "source spool system variables vars ";
 constexpr std::size_t include_limit = 10'000;  // in one script, however often each file recurs
 
-std::string_view unquoted(std::string_view text) {
+std::string_view argument_in(std::string_view text) {
   text = trim(text);
-  if (text.ends_with(';') && text.size() > 1) text = trim(text.substr(0, text.size() - 1));
-  const bool quoted = text.size() > 1 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'');
-  return quoted ? text.substr(1, text.size() - 2) : text;
+  return unquoted(text.ends_with(';') && text.size() > 1 ? text.substr(0, text.size() - 1) : text);
 }
 
 }  // namespace
@@ -48,10 +46,11 @@ bool PlaceholderScanner::read_command() {
   const std::string command = lower(word_at(text_, at_ + 1));
   if (!commands.contains(" " + command + " ") || (in_statement_ && !at_line_start())) return false;
   const std::size_t start = at_ + 1 + command.size();
-  const std::string argument = with_variables(unquoted(text_.substr(start, line_end() - start)));
+  const std::string argument = with_variables(argument_in(text_.substr(start, line_end() - start)));
   const std::size_t equals = argument.find('=');
   const std::string name = lower(trim(std::string_view(argument).substr(0, equals)));
-  const std::string value(equals == std::string::npos ? "" : unquoted(std::string_view(argument).substr(equals + 1)));
+  const std::string value(equals == std::string::npos ? ""
+                                                      : argument_in(std::string_view(argument).substr(equals + 1)));
   if (command == "source" || command == "load") {
     include(argument);
   } else if (command == "define" && !suggests_secret(name)) {

@@ -8,10 +8,7 @@ namespace dtplan::refresh {
 namespace {
 
 void check_head(const ast::Create& create, Report& report) {
-  for (const char* word : {"TEMPORARY", "TEMP", "VOLATILE"}) {
-    if (const auto* modifier = create.modifier(word))
-      report.forbidden(modifier->span, "a dynamic table cannot be temporary");
-  }
+  if (const auto* word = create.temporary()) report.forbidden(word->span, "a dynamic table cannot be temporary");
   if (create.if_not_exists && (create.or_replace || create.or_alter)) {
     report.forbidden(create.if_not_exists,
                      fmt("IF NOT EXISTS cannot go with {}", create.or_alter ? "CREATE OR ALTER" : "OR REPLACE"));

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "render/graph/graph_view.h"
-#include "render/json.h"
+#include "render/json_parts.h"
 #include "render/json_writer.h"
 #include "render/plan/table_view.h"
 
@@ -121,7 +121,8 @@ std::string graph_json(const GraphView& graph) {
       json.field("boundary", edge.boundary).end();
     }
   }
-  return json.end().key("coverage").raw(to_json(graph.analysis.coverage).dump()).end().finish();
+  write_coverage(json.end().key("coverage"), graph.analysis.coverage);
+  return json.end().finish();
 }
 
 }  // namespace dtplan::render

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "cost/assumptions.h"
 #include "render/findings_text.h"
-#include "render/json.h"
+#include "render/json_parts.h"
 #include "render/pipelines/pipelines.h"
 #include "render/plan/table_view.h"
 
@@ -69,12 +69,6 @@ void add_joint_saving(Page& page, const Analysis& analysis, const Advice& advice
   }
 }
 
-void write_strings(JsonWriter& json, std::span<const std::string> strings) {
-  json.begin_array();
-  for (const std::string& text : strings) json.value(text);
-  json.end();
-}
-
 void write_changes(JsonWriter& json, const Analysis& analysis, std::span<const Change> changes) {
   json.begin_array();
   for (const Change& change : changes) {
@@ -82,8 +76,8 @@ void write_changes(JsonWriter& json, const Analysis& analysis, std::span<const C
     json.field("storage_bytes_saved", change.storage_bytes);
     json.field("dollars_saved_per_month", dollars(analysis, change.credits, change.storage_bytes));
     json.field("basis", to_string(change.basis)).field("catch", change.caveat);
-    write_strings(json.key("sql"), change.statements);
-    write_strings(json.key("set"), change.assignments);
+    json.key("sql").value(change.statements, JsonWriter::Layout::indented);
+    json.key("set").value(change.assignments, JsonWriter::Layout::indented);
     json.end();
   }
   json.end();
@@ -133,13 +127,14 @@ std::string advice_json(const Analysis& analysis, const Advice& advice) {
   json.begin_object().field("schema_version", schema_version);
   write_advice(json, analysis, advice);
   write_conversions(json, analysis);
-  write_strings(json.key("script"), advice.script);
+  json.key("script").value(advice.script, JsonWriter::Layout::indented);
   json.key("remeasure").begin_array();
   for (const auto& [table, seconds] : advice.remeasurements) {
     json.begin_object(JsonWriter::Layout::one_line).field("name", analysis.pipeline.tables[table].name.text());
     json.field("refresh_seconds", seconds).end();
   }
-  return json.end().key("coverage").raw(to_json(analysis.coverage).dump()).end().finish();
+  write_coverage(json.end().key("coverage"), analysis.coverage);
+  return json.end().finish();
 }
 
 std::string advice_script(const Advice& advice) {

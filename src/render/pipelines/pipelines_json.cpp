@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "render/json.h"
+#include "render/json_parts.h"
 #include "render/pipelines/pipelines.h"
 #include "render/pipelines/views.h"
 
@@ -11,12 +11,6 @@ namespace {
 using analysis::Analysis;
 using pipelines::Object;
 constexpr auto one_line = JsonWriter::Layout::one_line;
-
-void write_list(JsonWriter& json, std::string_view key, std::span<const std::string> texts) {
-  json.key(key).begin_array(one_line);
-  for (const std::string& text : texts) json.value(text);
-  json.end();
-}
 
 void write_identity(JsonWriter& json, const Analysis& analysis, const Object& object) {
   const Span span = object.defined ? object.span : Span{};
@@ -30,7 +24,7 @@ void write_stream(JsonWriter& json, const Analysis& analysis, const Object& stre
   write_identity(json, analysis, stream);
   json.field("state", stream.gone ? "dropped" : "active").field("mode", pipelines::mode_of(stream));
   json.field_unless_empty("source", view.source ? view.source->name.text() : "");
-  write_list(json, "consumers", names_of(view.consumers));
+  json.field("consumers", names_of(view.consumers));
   json.field("stale_after_seconds", view.stale_after_seconds()).field("longest_gap_seconds", view.longest_gap_seconds);
 }
 
@@ -41,14 +35,14 @@ void write_task(JsonWriter& json, const TaskView& view) {
   json.field("state", view.state())
       .field("schedule", view.schedule())
       .field("triggered", view.task.trigger_seconds.has_value());
-  write_list(json, "after", task.finalizes ? std::vector<std::string>() : names_of({std::from_range, task.parents}));
+  json.field("after", task.finalizes ? std::vector<std::string>() : names_of({std::from_range, task.parents}));
   json.field_unless_empty("finalizes", task.finalizes ? task.finalizes->object->name.text() : "");
   json.field_unless_empty("root", task.root ? task.root->name.text() : "");
-  write_list(json, "when_streams", names_of(view.gates()));
-  write_list(json, "reads", names_of(touched.reads));
-  write_list(json, "consumes", names_of(touched.consumes));
-  write_list(json, "writes", names_of(touched.writes));
-  write_list(json, "calls", names_of(touched.calls));
+  json.field("when_streams", names_of(view.gates()));
+  json.field("reads", names_of(touched.reads));
+  json.field("consumes", names_of(touched.consumes));
+  json.field("writes", names_of(touched.writes));
+  json.field("calls", names_of(touched.calls));
   json.field("opaque", view.run.is_opaque())
       .field("warehouse", view.warehouse())
       .field("serverless", !view.task.warehouse);
@@ -65,7 +59,7 @@ void write_stored(JsonWriter& json, const StoredView& view) {
       .field("fail_safe_days", view.stored.fail_safe_days);
   const auto clone_of = view.stored.clone_of;
   json.field_unless_empty("clone_of", clone_of ? view.analysis.pipeline.sources[*clone_of].name.text() : "");
-  write_list(json, "written_by", names_of(view.writers));
+  json.field("written_by", names_of(view.writers));
   json.field("loads_every_seconds",
              view.known.loads_every_seconds == schedule::never ? std::nullopt : view.known.loads_every_seconds);
   const cost::Storage storage{std::round(view.storage.active), std::round(view.storage.time_travel),
@@ -89,7 +83,7 @@ void write_offer(JsonWriter& json, const analysis::Offer& offer) {
       .field_unless_empty("why_not_incremental", offer.why_not_incremental);
   json.field("task_credits_per_month", offer.task_credits)
       .field("dynamic_table_credits_per_month", offer.table_credits);
-  write_list(json, "differences", conversion.differences);
+  json.field("differences", conversion.differences);
   json.end();
 }
 
@@ -140,7 +134,8 @@ std::string subject_json(const Analysis& analysis, const Object& subject) {
   } else {
     write_identity(json.field("kind", "table"), analysis, subject);
   }
-  return json.key("coverage").raw(to_json(analysis.coverage).dump()).end().finish();
+  write_coverage(json.key("coverage"), analysis.coverage);
+  return json.end().finish();
 }
 
 }  // namespace dtplan::render

@@ -89,9 +89,7 @@ std::string_view StoredView::type() const {
                                                       : "permanent";
 }
 
-int StoredView::retention_days() const {
-  return analysis.settings.account.edition == "standard" ? std::min(stored.retention_days, 1) : stored.retention_days;
-}
+int StoredView::retention_days() const { return analysis.settings.account.retention_days(stored.retention_days); }
 
 double StoredView::dollars() const {
   return storage.total() / cost::terabyte * analysis.evaluation.inputs.storage_price();

@@ -102,9 +102,7 @@ void write_warehouse(JsonWriter& json, const Analysis& analysis, std::size_t ind
 
 void write_comparison(JsonWriter& json, const Analysis& after, const analysis::Comparison& comparison) {
   const cost::Totals& before = comparison.before.evaluation.plan.totals;
-  json.begin_object().key("set").begin_array(one_line);
-  for (const std::string& assignment : comparison.assignments) json.value(assignment);
-  json.end().field("credits_per_month_before", before.credits);
+  json.begin_object().field("set", comparison.assignments).field("credits_per_month_before", before.credits);
   json.field("credits_per_month_delta", difference(after.evaluation.plan.totals.credits, before.credits));
   json.field("storage_bytes_delta", difference(after.evaluation.plan.totals.storage_bytes, before.storage_bytes));
   json.key("changes").begin_array();

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "render/graph/graph_view.h"
-#include "render/json.h"
+#include "render/json_parts.h"
 #include "render/optimize/advice.h"
 #include "render/pipelines/pipelines.h"
 #include "render/plan/plan.h"
@@ -116,7 +116,8 @@ std::string report_data(const Report& report) {
   write_advice(json.key("advice").begin_object(), analysis, report.advice);
   write_growth(json.end().key("growth"), analysis, report.growth);
   write_assumptions(json.key("assumptions"), analysis.evaluation.plan.assumptions);
-  return json.key("coverage").raw(to_json(analysis.coverage).dump()).end().finish();
+  write_coverage(json.key("coverage"), analysis.coverage);
+  return json.end().finish();
 }
 
 }  // namespace dtplan::render

@@ -25,7 +25,7 @@ struct MergeClause {
 
   Action action = Action::update;
   Span keyword;
-  std::optional<Expression> condition;
+  std::unique_ptr<Expression> condition;
   std::vector<Assignment> assignments;
   bool by_name = false;
 };
@@ -42,9 +42,9 @@ struct Dml {
   bool multi_table = false;  // INSERT ALL or INSERT FIRST
   std::vector<std::string> columns;
   std::unique_ptr<Query> query;
-  JoinTree from;                        // also USING, and the table that COPY unloads
-  std::optional<Expression> condition;  // WHERE, or a MERGE's ON
-  std::vector<Expression> values;       // every other expression
+  JoinTree from;                          // also USING, and the table that COPY unloads
+  std::unique_ptr<Expression> condition;  // WHERE, or a MERGE's ON
+  std::vector<Expression> values;         // every other expression
   std::vector<MergeClause> clauses;
   std::optional<Location> location;
   std::vector<Option> options;

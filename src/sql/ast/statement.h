@@ -109,6 +109,13 @@ struct Create {
     }
     return nullptr;
   }
+
+  const Identifier* temporary() const {
+    for (const char* word : {"TEMPORARY", "TEMP", "VOLATILE"}) {
+      if (const Identifier* found = modifier(word)) return found;
+    }
+    return nullptr;
+  }
 };
 
 struct Alter {

@@ -21,17 +21,18 @@ void Walk::over(const Select& select) {
   for (const SelectItem& item : select.items) over(item.value);
   over(select.from);
   over(select.hierarchy);
-  over_any(select.where);
+  over(select.where);
   if (select.group_by) over(select.group_by->keys);
-  over_any(select.having);
-  over_any(select.qualify);
+  over(select.having);
+  over(select.qualify);
 }
 
 void Walk::over(const JoinTree& tree) {
+  if (on_joins) on_joins(tree);
   for (const Join& join : tree.joins) {
     over(join.table);
-    over_any(join.on);
-    over_any(join.match_condition);
+    over(join.on);
+    over(join.match_condition);
   }
 }
 
@@ -67,6 +68,7 @@ void Walk::over(const Call& call) {
 
 void Walk::over(const Expression& expression) {
   if (on_expression) on_expression(expression);
+  if (enters && !enters(expression)) return;
   std::visit(Overloaded{
                  [&](const Star& star) { over(star.replacements); },
                  [&](const Call& call) { over(call); },
@@ -87,16 +89,20 @@ void Walk::over(const Expression& expression) {
 void Walk::over(const Dml& dml) {
   if (dml.query) over(*dml.query);
   over(dml.from);
-  over_any(dml.condition);
+  over(dml.condition);
   over(dml.values);
   for (const MergeClause& clause : dml.clauses) {
-    over_any(clause.condition);
+    over(clause.condition);
     for (const Assignment& assignment : clause.assignments) over(assignment.value);
   }
 }
 
 void Walk::over(const std::vector<Expression>& expressions) {
   for (const Expression& expression : expressions) over(expression);
+}
+
+void Walk::over(const std::unique_ptr<Expression>& expression) {
+  if (expression) over(*expression);
 }
 
 }  // namespace dtplan::ast

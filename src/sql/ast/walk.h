@@ -13,23 +13,21 @@ class Walk {
   std::function<void(const Query&)> on_query;
   std::function<void(const Select&)> on_select;
   std::function<void(const Expression&)> on_expression;
+  std::function<bool(const Expression&)> enters;  // whether to go inside it; all are entered when this is empty
+  std::function<void(const JoinTree&)> on_joins;
   std::function<void(const TableReference&, const ObjectName&)> on_table;  // not for the name of a CTE
 
   void over(const Query& query);
+  void over(const Select& select);
   void over(const JoinTree& tree);
   void over(const TableReference& table);
   void over(const Expression& expression);
   void over(const Dml& dml);
 
  private:
-  void over(const Select& select);
   void over(const Call& call);
   void over(const std::vector<Expression>& expressions);
-
-  template <typename Holder>
-  void over_any(const Holder& expression) {
-    if (expression) over(*expression);
-  }
+  void over(const std::unique_ptr<Expression>& expression);
 
   std::multiset<std::string_view> ctes_;
 };

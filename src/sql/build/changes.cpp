@@ -31,7 +31,7 @@ ast::MergeClause merge_clause(const Input& input, const Grammar::MergeClauseCont
                           .by_name = node->byName != nullptr};
   if ((action == INSERT) != (node->unmatched != nullptr))
     refuse(node, "expected INSERT after NOT MATCHED, and UPDATE or DELETE after MATCHED");
-  if (node->condition) clause.condition = expression(input, node->condition);
+  if (node->condition) clause.condition = boxed(expression(input, node->condition));
   for (std::size_t i = 0; node->assigned && i < node->assigned->names.size(); ++i) {
     clause.assignments.push_back(
         {column_name(input, node->assigned->names[i]), expression(input, node->assigned->values[i])});
@@ -100,7 +100,7 @@ ast::Dml change(const Input& input, const Grammar::ChangeContext* node) {
   if (node->body) dml.query = query(input, node->body);
   if (node->from) dml.from = join_tree(input, node->from);
   if (node->source) dml.from.joins.push_back({.table = table_reference(input, node->source)});
-  if (node->condition) dml.condition = expression(input, node->condition);
+  if (node->condition) dml.condition = boxed(expression(input, node->condition));
   for (const auto* clause : node->clauses) dml.clauses.push_back(merge_clause(input, clause));
   add_values(input, node, dml);
   add_copy(input, node, dml);
