@@ -13,6 +13,7 @@ DUMPS = {
     "INSERTs of a row": ("INSERT INTO customers (id, name, email, seen_at, spent, note) VALUES ", ROW, "", 1),
     "INSERTs of 1,000 rows": ("INSERT INTO customers VALUES\n", ROW, ",\n", 1000),
     "INSERTs of JSON": ("INSERT INTO events VALUES\n", """({0}, '{{"kind": "click", "id": {0}}}')""", ",\n", 1000),
+    "INSERTs with AT&T": ("INSERT INTO firms VALUES\n", ROW.replace("Customer", "AT&T"), ",\n", 1000),
     "UPDATEs": ("UPDATE customers SET ", "email = 'c{0}@example.com', spent = 12.50 WHERE id = {0}", "", 1),
 }
 

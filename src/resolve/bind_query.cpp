@@ -116,6 +116,7 @@ void Binder::finish(const Bound& result) {
   body_.root = result.step;
   body_.calls.shrink_to_fit();
   body_.steps.shrink_to_fit();
+  body_.reads.shrink_to_fit();
 
   // A column that only `*` passed along counts as used once it is stored.
   for (Column column : result.relation->columns()) {

@@ -167,7 +167,7 @@ bool Splitter::read(Piece& piece, bool with_blocks) {
     }
     if (with_blocks) blocks.pass(token, previous, ahead_, index);
     piece.is_block |= blocks.is_open();
-    if (!piece.flaw) piece.flaw = brackets.pass(token, previous);
+    if (auto flaw = piece.flaw ? std::nullopt : brackets.pass(token, previous)) piece.flaw = std::move(flaw);
     piece.names_source |= (token.kind == FROM || token.kind == USING || token.kind == JOIN) && index > 1 &&
                           ahead_.kind != VALUES && ahead_.kind != LPAREN;
     const bool is_data = first.kind == INSERT || token.end - first.begin > limits::statement_bytes;

@@ -99,8 +99,8 @@ def test_many_renamed_columns_break_their_reader(workspace):
 @pytest.mark.release_only
 def test_a_long_chain_of_gated_tasks(workspace):
     link = task("t{next}", "SELECT 1", "AFTER t{i} WHEN SYSTEM$STREAM_HAS_DATA('s{i}')")
-    workspace.write({"p.sql": task("t0", "SELECT 1") + repeated("CREATE STREAM s{i} ON TABLE w;" + link, WIDE, "")})
-    assert len(findings(workspace, "task-when-stream-not-consumed")) == WIDE
+    workspace.write({"p.sql": task("t0", "SELECT 1") + repeated("CREATE STREAM s{i} ON TABLE w;" + link, MANY, "")})
+    assert len(findings(workspace, "task-when-stream-not-consumed")) == MANY
 
 
 @pytest.mark.release_only

@@ -15,22 +15,36 @@ bool may_start_marker(char c) { return c == '{' || c == '$' || c == '&' || c == 
 
 // A string after one of these words is a name or a setting, so `&x` and `{x}` in it are placeholders.
 bool takes_name_in_quotes(std::string_view word) {
-  return std::ranges::any_of(std::array{"target_lag", "lag", "warehouse", "refresh_mode", "initialize", "schedule",
-                                        "warehouse_size", "identifier"},
-                             [&](const char* option) { return equal_ignoring_case(word, option); });
+  constexpr auto options = std::to_array<std::string_view>(
+      {"target_lag", "lag", "warehouse", "refresh_mode", "initialize", "schedule", "warehouse_size", "identifier"});
+  return std::ranges::any_of(
+      options, [&](auto option) { return option.size() == word.size() && equal_ignoring_case(word, option); });
 }
 
 bool is_jinja_tag(std::string_view inside) {
   return std::string_view(" if for set raw include ").contains(fmt(" {} ", word_at(inside, 0)));
 }
 
+bool occurs_before(std::string_view text, char sign, bool (*is_wanted)(char)) {
+  for (auto at = text.find(sign); at != text.npos && at + 1 < text.size(); at = text.find(sign, at + 1)) {
+    if (is_wanted(text[at + 1])) return true;
+  }
+  return false;
+}
+
+// Most scripts, and most data, need no scanning: JSON's `{"` and SQL's `!=` start nothing.
+bool is_plain(std::string_view text) {
+  return !occurs_before(text, '{',
+                        [](char next) { return next != '"' && next != '\'' && next != '\\' && next != '}'; }) &&
+         !occurs_before(text, '&', [](char next) { return is_word_part(next) || next == '&'; }) &&
+         !occurs_before(text, '!', is_letter) && !text.contains("<%") && !text.contains(";>");
+}
+
 }  // namespace
 
 Substitution substitute(ScriptRenderer& project, const MappedText& source, const std::string& path, Stage stage) {
   Substitution result;
-  const std::string_view text = source.text();
-  const bool plain =
-      !text.contains('{') && !text.contains('&') && !text.contains('!') && !text.contains("<%") && !text.contains(";>");
+  const bool plain = is_plain(source.text());
   SnowSqlSession session{.project = project, .result = result};
   if (!plain) session.open_files.push_back(path);
   result.sql = plain ? source : PlaceholderScanner(session, source, stage).run();
@@ -70,17 +84,20 @@ void PlaceholderScanner::step() {
   }
   // After a colon or within a path, as in file://exports/*.csv, these start no comment.
   const bool in_path = at_ > 0 && (last_word_.starts_with('@') || text_[at_ - 1] == ':') && !is_space(text_[at_ - 1]);
-  if (at("--") || (!in_path && (at("//") || at("/*")))) {
+  if ((c == '-' && at("--")) || (c == '/' && !in_path && (at("//") || at("/*")))) {
     at_ = skip_blanks(text_, at_);
     return;
   }
-  if ((c == '!' && read_command()) || read_delimiter() || (may_start_marker(c) && read_marker(Context::code))) return;
+  const bool may_delimit = c == ';' || c == session_.delimiter.front();
+  if ((c == '!' && read_command()) || (may_delimit && read_delimiter()) ||
+      (may_start_marker(c) && read_marker(Context::code)))
+    return;
   in_statement_ = true;
   if (c == '\'' || c == '"') {
     read_quoted(c);
-  } else if (at("$$")) {
+  } else if (c == '$' && at("$$")) {
     read_body();
-  } else if (c == '@' || at("://")) {
+  } else if (c == '@' || (c == ':' && at("://"))) {
     last_word_ = "@";
     ++at_;
   } else if (is_word_part(c)) {

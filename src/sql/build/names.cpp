@@ -30,6 +30,7 @@ void refuse(const Context* node, std::string message) {
 ast::ObjectName object_name(const Input& input, const Grammar::ObjectNameContext* node) {
   if (node->fromText) return object_name(input, node->fromText);
   ast::ObjectName name{.parts = {input.name(node)}, .span = input.span(node)};
+  name.parts.reserve(node->parts.size() + 1);
   std::size_t previous = node->start->getTokenIndex();
   for (const auto* part : node->parts) {
     const std::size_t dots = part->start->getTokenIndex() - std::exchange(previous, part->start->getTokenIndex()) - 1;

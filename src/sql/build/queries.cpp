@@ -55,6 +55,7 @@ void add_group_item(const Input& input, const Grammar::GroupItemContext* node, a
 ast::GroupBy group_by(const Input& input, const Grammar::GroupByContext* node) {
   ast::GroupBy result{
       .keyword = input.span(node->start, node->by), .span = input.span(node), .all = node->all != nullptr};
+  result.keys.reserve(node->items.size());
   for (const auto* item : node->items) add_group_item(input, item, result);
   return result;
 }

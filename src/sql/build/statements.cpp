@@ -37,6 +37,7 @@ void add_stream_source(const Input& input, const Grammar::CreateContext* node, a
 
 ast::Create create(const Input& input, const Grammar::CreateContext* node, ast::ObjectKind kind) {
   ast::Create result = create_head(input, node->head, kind);
+  result.properties.options.reserve(node->clauses.size());
   for (const auto* clause : node->clauses) {
     add_clause(input, clause, result.properties);
     if (clause->restore) result.restored = input.span(clause);
