@@ -8,10 +8,12 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 option(DTPLAN_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
 option(DTPLAN_PRECOMPILED_HEADERS "Precompile the standard headers" OFF)
+option(DTPLAN_BATCHES "Compile several files as one, which makes a whole build faster and a small edit slower" OFF)
 set(DTPLAN_SANITIZERS "" CACHE STRING "What to give -fsanitize, such as address,undefined")
 
 include(cmake/Dependencies.cmake)
 include(cmake/CompilerCache.cmake)
+include(cmake/Batches.cmake)
 include(cmake/Modules.cmake)
 include(cmake/SelfContained.cmake)
 

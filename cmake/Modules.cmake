@@ -48,6 +48,9 @@ function(dtplan_module name)
   target_include_directories(dtplan_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(dtplan_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_LIBRARIES})
   dtplan_use_standard_headers(dtplan_${name})
+  if(DTPLAN_BATCHES)
+    dtplan_compile_in_batches(dtplan_${name} ${sources})
+  endif()
 endfunction()
 
 # Compiles the text files under FOLDER into `std::span<const EmbeddedFile> dtplan::FUNCTION()`.

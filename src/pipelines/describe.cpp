@@ -10,8 +10,6 @@
 namespace dtplan::pipelines {
 namespace {
 
-using Effect = Act::Effect;
-
 constexpr double default_trigger_seconds = 30;
 
 bool tests_only_streams(const ast::Expression& condition) {

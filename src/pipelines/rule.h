@@ -16,7 +16,6 @@
 namespace dtplan::pipelines {
 
 using enum Confidence;
-using Effect = Act::Effect;
 
 inline constexpr std::size_t most_tasks_in_graph = 1000;
 

@@ -38,6 +38,8 @@ struct Act {
   bool removes() const { return effect >= Effect::replaces; }
 };
 
+using Effect = Act::Effect;
+
 // A stream that is read after an earlier statement has moved its offset.
 struct Reread {
   std::size_t act = 0;

@@ -11,7 +11,6 @@ using model::Mode;
 using model::Obstacle;
 using model::Outcome;
 using model::Reason;
-using model::Table;
 using model::Verdict;
 using Reasons = std::vector<Reason>;
 
@@ -25,10 +24,10 @@ std::optional<Confidence> strongest(const Reasons& reasons, std::initializer_lis
   return best;
 }
 
-bool admits_incremental_readers(const Table& full) { return full.frozen || full.key == model::Key::derived; }
+bool admits_incremental_readers(const model::Table& full) { return full.frozen || full.key == model::Key::derived; }
 
 // What the table at `input` means for a reader that leaves its mode to AUTO, or asks for an incremental one.
-std::optional<Reason> upstream_reason(const Table& upstream, const model::Input& input, bool automatic) {
+std::optional<Reason> upstream_reason(const model::Table& upstream, const model::Input& input, bool automatic) {
   const Outcome& outcome = upstream.outcome;
   const auto reason = [&](const char* rule, Obstacle obstacle, Confidence confidence, std::string_view what) {
     return Reason{.rule = rule,
@@ -57,7 +56,7 @@ std::optional<Reason> upstream_reason(const Table& upstream, const model::Input&
                 automatic ? "which is FULL" : "which is FULL and has no derived key or frozen region");
 }
 
-Reasons upstream_reasons(const model::Pipeline& pipeline, const Table& table, bool automatic,
+Reasons upstream_reasons(const model::Pipeline& pipeline, const model::Table& table, bool automatic,
                          const std::vector<bool>& decided) {
   Reasons reasons;
   for (const model::Input& input : table.inputs) {
@@ -73,7 +72,7 @@ void keep_only(Reasons& reasons, std::initializer_list<Obstacle> kinds) {
   std::erase_if(reasons, [&](const Reason& reason) { return !std::ranges::contains(kinds, reason.obstacle); });
 }
 
-Outcome outcome_of(const Table& table, Reasons reasons) {
+Outcome outcome_of(const model::Table& table, Reasons reasons) {
   using enum Obstacle;
   const auto mode = table.declared_mode;
   const bool automatic = mode == Mode::automatic;
@@ -114,7 +113,7 @@ void decide(model::Pipeline& pipeline, std::span<const std::size_t> order, std::
   using enum Obstacle;
   std::vector<bool> decided(pipeline.tables.size());
   for (const std::size_t index : order) {
-    Table& table = pipeline.tables[index];
+    model::Table& table = pipeline.tables[index];
     const bool automatic = table.declared_mode == Mode::automatic;
 
     Reasons reasons = upstream_reasons(pipeline, table, false, decided);

@@ -35,9 +35,9 @@ class AntlrToken final : public antlr4::Token {
   std::size_t index_;
 };
 
-class Tokens final : public antlr4::TokenStream {
+class AntlrTokens final : public antlr4::TokenStream {
  public:
-  Tokens() { assign({}); }
+  AntlrTokens() { assign({}); }
 
   void assign(std::span<const Token> tokens) {
     if (tokens_.capacity() > most_tokens_kept) tokens_ = std::vector<AntlrToken>();
@@ -176,7 +176,7 @@ Spares& spares() {
 
 struct Parser::State {
   std::string_view text;
-  Tokens tokens;
+  AntlrTokens tokens;
   AmbiguityIsAnError ambiguity_listener;
   std::unique_ptr<antlr4::atn::ATN> own_atn;
   std::vector<antlr4::dfa::DFA> predictions;

@@ -11,7 +11,6 @@
 namespace dtplan::pipelines {
 namespace {
 
-using Effect = Act::Effect;
 using Verb = ast::Dml::Verb;
 
 constexpr double shortest_lag = 60;

@@ -4,7 +4,6 @@
 namespace dtplan::pipelines {
 namespace {
 
-using Effect = Act::Effect;
 using Verb = ast::Dml::Verb;
 
 bool is_always_true(const ast::Expression& condition) {
