@@ -34,7 +34,7 @@ Value loop_state(const std::shared_ptr<const Values>& all, std::size_t index) {
 }  // namespace
 
 Renderer::~Renderer() {
-  for (const auto& scope : closed_over_) scope->names.clear();
+  for (const auto& scope : closed_over_) *scope = {};
 }
 
 Value Renderer::guarded(const Template* root, const std::function<Value()>& work) {
