@@ -7,7 +7,7 @@
 namespace dtplan::fuzz {
 namespace {
 
-const std::string root = "/project-in-memory";
+constexpr const char* root = "/project-in-memory";
 
 class MemoryTree final : public project::FileTree {
  public:

@@ -9,7 +9,7 @@
 namespace dtplan::account {
 namespace {
 
-const std::filesystem::path& with_its_folder(const std::filesystem::path& file) {
+std::filesystem::path with_its_folder(const std::filesystem::path& file) {
   std::error_code ignored;  // opening the file reports the cause
   std::filesystem::create_directories(file.parent_path(), ignored);
   return file;
