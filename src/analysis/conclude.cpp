@@ -162,7 +162,7 @@ void settle(const Analysis& analysis, std::vector<Finding>& findings) {
 }
 
 void conclude(Analysis& analysis) {
-  analysis.evaluation = evaluate(analysis.pipeline, analysis.settings);
+  analysis.evaluation = evaluate(analysis.pipeline, analysis.settings, analysis.definitions->jobs);
 
   const std::vector<bool> affected = affected_tables(analysis);
   analysis.listed.clear();

@@ -24,13 +24,26 @@ std::vector<catalog::ParsedScript> parse_scripts(const project::Repository& repo
   return scripts;
 }
 
+Definitions::Replayed replay(std::span<const catalog::ParsedScript> scripts, const settings::Settings& settings,
+                             unsigned jobs) {
+  Definitions::Replayed replayed;
+  parallel_for(2, at_most(jobs, scripts.size()), [&](std::size_t part) {
+    if (part == 1) {
+      replayed.world = std::make_unique<pipelines::World>(scripts);
+    } else {
+      replayed.catalog = std::make_unique<catalog::Catalog>(scripts);
+      replayed.resolved = std::make_unique<resolve::Resolved>(*replayed.catalog, settings, jobs);
+    }
+  });
+  return replayed;
+}
+
 }  // namespace
 
 Definitions::Definitions(const project::Request& request, const settings::Settings& settings)
-    : repository(project::read_repository(request, settings)),
+    : jobs(request.jobs),
+      repository(project::read_repository(request, settings)),
       scripts(parse_scripts(repository, request.jobs)),
-      catalog(scripts),
-      resolved(catalog, settings, request.jobs),
-      world(scripts) {}
+      replayed(replay(scripts, settings, request.jobs)) {}
 
 }  // namespace dtplan::analysis

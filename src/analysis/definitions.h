@@ -9,11 +9,20 @@ namespace dtplan::analysis {
 struct Definitions {
   Definitions(const project::Request& request, const settings::Settings& settings);
 
+  unsigned jobs;  // as requested
   project::Repository repository;
   std::vector<catalog::ParsedScript> scripts;
-  catalog::Catalog catalog;
-  resolve::Resolved resolved;
-  pipelines::World world;
+
+  // These two histories need nothing of each other, so they are replayed at the same time.
+  struct Replayed {
+    std::unique_ptr<catalog::Catalog> catalog;
+    std::unique_ptr<resolve::Resolved> resolved;
+    std::unique_ptr<pipelines::World> world;
+  } replayed;
+
+  const catalog::Catalog& catalog = *replayed.catalog;
+  const resolve::Resolved& resolved = *replayed.resolved;
+  const pipelines::World& world = *replayed.world;
 };
 
 }  // namespace dtplan::analysis

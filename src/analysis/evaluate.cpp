@@ -19,10 +19,10 @@ Evaluation decide_and_propagate(model::Pipeline& pipeline, const settings::Setti
 
 }  // namespace
 
-Evaluation evaluate(model::Pipeline& pipeline, const settings::Settings& settings) {
+Evaluation evaluate(model::Pipeline& pipeline, const settings::Settings& settings, unsigned jobs) {
   Evaluation evaluation = decide_and_propagate(pipeline, settings);
   const cost::Problem problem = evaluation.problem(pipeline);
-  evaluation.plan = cost::make_plan(problem);
+  evaluation.plan = cost::make_plan(problem, jobs);
   evaluation.over_budget = cost::exceeds(evaluation.plan, settings.budget);
   cost::find_schedule_problems(problem, evaluation.plan, evaluation.findings);
   cost::find_waste(problem, evaluation.plan, settings.budget, evaluation.findings);

@@ -22,7 +22,7 @@ struct Evaluation {
 
 // Decides each table's outcome, then schedules and prices the pipeline. May be run again on a changed copy. Throws
 // Error for a setting that matches no object, or several.
-Evaluation evaluate(model::Pipeline& pipeline, const settings::Settings& settings);
+Evaluation evaluate(model::Pipeline& pipeline, const settings::Settings& settings, unsigned jobs = 1);
 
 // The same for a search, several times as fast: of the plan only `expected` is filled in, and there are no findings.
 Evaluation evaluate_expected(model::Pipeline& pipeline, const settings::Settings& settings);

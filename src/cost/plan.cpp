@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/parallel.h"
 #include "cost/assumptions.h"
 #include "cost/prices.h"
 #include "cost/tasks.h"
@@ -11,6 +12,8 @@ namespace {
 
 using model::Table;
 using schedule::Trigger;
+
+constexpr std::size_t tables_worth_a_thread = 50;
 
 // Dearer inputs can come out cheaper, when they make a table skip ticks.
 Range ordered(double low, double expected, double high) {
@@ -215,9 +218,6 @@ void add_totals(const Problem& problem, const Scenarios& scenarios, Plan& plan) 
     if (billed[i] && !problem.inputs.sources[i].rows && !problem.inputs.sources[i].bytes)
       totals.storage_basis = Basis::guesses;
   }
-  if (std::ranges::any_of(plan.expected.timings, &Timing::halved)) {
-    totals.credits_without_halving = run_scenario(problem, {.halving = false}).credits;
-  }
 }
 
 }  // namespace
@@ -231,10 +231,17 @@ std::optional<bool> meets_target(const Problem& problem, const Scenario& scenari
   return unbounded ? std::nullopt : std::optional(true);
 }
 
-Plan make_plan(const Problem& problem) {
+Plan make_plan(const Problem& problem, unsigned jobs) {
   Plan plan{.expected = run_scenario(problem)};
-  const Scenario low = run_scenario(problem, {.end = End::low, .expected = plan.expected.timings});
-  const Scenario high = run_scenario(problem, {.end = End::high, .expected = plan.expected.timings});
+  Scenario low;
+  Scenario high;
+  const bool is_halved = std::ranges::any_of(plan.expected.timings, &Timing::halved);
+  parallel_for(is_halved ? 3 : 2, at_most(jobs, problem.pipeline.tables.size() / tables_worth_a_thread),
+               [&](std::size_t run) {
+                 if (run == 0) low = run_scenario(problem, {.end = End::low, .expected = plan.expected.timings});
+                 if (run == 1) high = run_scenario(problem, {.end = End::high, .expected = plan.expected.timings});
+                 if (run == 2) plan.totals.credits_without_halving = run_scenario(problem, {.halving = false}).credits;
+               });
   const Scenarios scenarios{low, plan.expected, high};
 
   plan.tables.resize(problem.pipeline.tables.size());

@@ -63,7 +63,7 @@ struct Plan {
   std::vector<Assumption> assumptions;  // those that widen the range most come first
 };
 
-Plan make_plan(const Problem& problem);
+Plan make_plan(const Problem& problem, unsigned jobs = 1);
 
 // Null when the table has no target, or its lag cannot be bounded.
 std::optional<bool> meets_target(const Problem& problem, const Scenario& scenario, std::size_t table);

@@ -53,6 +53,8 @@ void Workspace::set_files(std::vector<File> files) {
   });
   files.erase(std::ranges::unique(files, {}, &File::path).begin(), files.end());
   files_ = std::move(files);
+  loaded_.reserve(files_.size());  // growing it would keep every reader waiting
+  scripted_.reserve(files_.size());
 }
 
 std::span<File> Workspace::files_under(const std::string& folder) {
@@ -118,10 +120,16 @@ const SourceFile* Workspace::load_standard_input() {
 }
 
 const SourceFile* Workspace::load_definitions(const std::string& path) {
-  const SourceFile* file = load(path);
-  const std::scoped_lock lock(mutex_);
-  if (!std::exchange(loaded_[path].counted, true)) count_file();
-  return file;
+  std::unique_lock lock(mutex_);
+  auto entry = loaded_.find(path);
+  if (entry == loaded_.end()) {
+    lock.unlock();
+    load(path);
+    lock.lock();
+    entry = loaded_.find(path);
+  }
+  if (!std::exchange(entry->second.counted, true)) count_file();
+  return entry->second.file;
 }
 
 const SourceFile* Workspace::keep(std::string shown_path, std::string text) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
+#include <unordered_map>
 
 #include "base/parallel.h"
 #include "refresh/describe_table.h"
@@ -34,9 +35,15 @@ void keep_one_for_each_rule_and_place(std::vector<model::Reason>& reasons) {
   });
 }
 
+struct NameHash {
+  std::size_t operator()(const Name& name) const {
+    return resolve::mix(resolve::mix(resolve::mix(0, name.database), name.schema), name.object);
+  }
+};
+
 class Assessor {
  public:
-  Assessor(const resolve::Resolved& resolved, std::span<const std::string> project_roots)
+  Assessor(const resolve::Resolved& resolved, std::span<const std::string> project_roots, unsigned jobs)
       : resolved_(resolved), catalog_(resolved.catalog()) {
     for (const Object* object : catalog_.objects()) {
       if (is_worth_judging(*object)) objects_.push_back(object);
@@ -46,12 +53,12 @@ class Assessor {
              std::tie(project_roots[b->session.project], b->name);
     });
     table_indexes_.resize(catalog_.id_limit());
-    pipeline_.tables.reserve(objects_.size());
-    for (const Object* object : objects_) {
-      table_indexes_[object->id] = pipeline_.tables.size();
-      pipeline_.tables.push_back(describe_table(catalog_, *object));
-      pipeline_.tables.back().project = project_roots[object->session.project];
-    }
+    pipeline_.tables.resize(objects_.size());
+    parallel_for(objects_.size(), jobs, [&](std::size_t i) {
+      table_indexes_[objects_[i]->id] = i;
+      pipeline_.tables[i] = describe_table(catalog_, *objects_[i]);
+      pipeline_.tables[i].project = project_roots[objects_[i]->session.project];
+    });
     for (const catalog::Action& action : catalog_.actions()) {
       const auto* write = std::get_if<ast::Write>(&action.statement->node);
       if (write && write->replaces_all_rows && action.target.object)
@@ -209,7 +216,7 @@ class Assessor {
   const catalog::Catalog& catalog_;
   std::vector<const Object*> objects_;      // one for each of the pipeline's tables
   std::vector<std::size_t> table_indexes_;  // by object id
-  std::map<Name, std::size_t> source_indexes_;
+  std::unordered_map<Name, std::size_t, NameHash> source_indexes_;
   std::map<std::size_t, Span> reloads_;
   model::Pipeline pipeline_;
 };
@@ -217,7 +224,7 @@ class Assessor {
 }  // namespace
 
 model::Pipeline assess(const resolve::Resolved& resolved, std::span<const std::string> project_roots, unsigned jobs) {
-  return Assessor(resolved, project_roots).run(jobs);
+  return Assessor(resolved, project_roots, jobs).run(jobs);
 }
 
 }  // namespace dtplan::refresh

@@ -89,12 +89,18 @@ Resolved::Resolved(const catalog::Catalog& catalog, const settings::Settings& se
       overrules_(settings.functions),
       definitions_(catalog.id_limit()),
       levels_(binding_levels(catalog)) {
-  std::vector<const Object*> order = catalog.objects();
-  const auto level = [&](const Object* object) { return levels_[object->id]; };
+  // By level, and within one in the order of their ids.
+  std::vector<std::pair<std::size_t, const Object*>> order;
+  order.reserve(catalog.objects().size());
+  for (const Object* object : catalog.objects()) order.emplace_back(levels_[object->id], object);
+  const auto level = [](const auto& entry) { return entry.first; };
   std::ranges::stable_sort(order, {}, level);
   for (auto first = order.begin(); first != order.end();) {
     const std::span batch(first, std::ranges::upper_bound(first, order.end(), level(*first), {}, level));
-    const auto bind = [&](std::size_t i) { definitions_[batch[i]->id] = bind_definition(*this, *batch[i]); };
+    const auto bind = [&](std::size_t i) {
+      const Object& object = *batch[i].second;
+      definitions_[object.id] = bind_definition(*this, object);
+    };
     if (batch.size() >= fewest_worth_threads) {
       parallel_for(batch.size(), jobs, bind);
     } else {
