@@ -64,13 +64,14 @@ def main() -> int:
     files = [
         file
         for file in sorted(commands)
-        if not file.is_relative_to(build) and any(file.is_relative_to(path) for path in wanted)
+        if (file.parent.name == "Unity" or not file.is_relative_to(build))
+        and any(file.is_relative_to(path) for path in wanted)
     ]
     PASSED.mkdir(exist_ok=True)
     jobs = int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", os.cpu_count() or 1))
     with ThreadPoolExecutor(jobs) as pool:
         passed = list(pool.map(lambda file: tidy(build, file, commands[file]), files))
-    print(f"clang-tidy: {sum(passed)} of {len(files)} files are clean")
+    print(f"clang-tidy: {sum(passed)} of {len(files)} files and batches are clean")
     return 0 if files and all(passed) else 1
 
 
