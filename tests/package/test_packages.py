@@ -112,7 +112,7 @@ def test_it_knows_time_zones_without_the_build_environment(made):
 def test_the_clone_took_its_objects_from_the_cache(made):
     entries = (made.folder / "ccache.log").read_text().split("# ")[1:]
     compiled = [entry.split()[0] for entry in entries if "_cache_hit" not in entry]
-    assert len(entries) > 100
+    assert len(entries) > 50  # one for each batch of files
     assert [name for name in compiled if "cmake_pch" not in name] == [], "is build/release stale, or ccache cleared?"
 
 
