@@ -8,7 +8,8 @@
 namespace dtplan {
 namespace {
 
-bool suggests_secret(std::string_view key) {
+// Fewer words than for a template's variables, since in SQL a column may well be `is_private`.
+bool is_key_of_secret(std::string_view key) {
   const std::string name = upper(key);
   const auto words = {"SECRET",      "PASSWORD", "PASSPHRASE", "TOKEN", "MASTER_KEY",
                       "PRIVATE_KEY", "API_KEY",  "ACCESS_KEY", "KEY_ID"};
@@ -51,7 +52,7 @@ std::string without_secrets(std::string_view line) {
     const std::string_view key = line.substr(start, at - start);
     const bool signs_url = start > 0 && std::string_view("?&-").contains(line[start - 1]) &&
                            (equal_ignoring_case(key, "sig") || equal_ignoring_case(key, "signature"));
-    if (!signs_url && !suggests_secret(key)) continue;
+    if (!signs_url && !is_key_of_secret(key)) continue;
     const auto [begin, end] = value_after(line, at, key);
     for (at = begin; at < end; ++at) shown[at] = line[at] == '\n' || line[at] == '\r' ? line[at] : '*';
   }

@@ -10,6 +10,9 @@ namespace {
 
 using Kind = Statement::Kind;
 
+// The map from the output back to its sources may take this many times the limit on output.
+constexpr std::size_t map_bytes_for_output_byte = 4;
+
 // It does not keep the items, since one of them may come to hold it.
 Value loop_state(const std::shared_ptr<const Values>& all, std::size_t index) {
   return Object{.text = "<loop>",
@@ -92,9 +95,9 @@ Renderer::Flow Renderer::run(const Block& block, const Frame& frame, MappedText&
     visit(frame, statement.extent);
     const std::size_t before = out.text().size();
     const Flow flow = execute(statement, frame, out);
-    spend_steps(1 + (statement.blocks.empty() ? (out.text().size() - before) / 256 : 0));
+    spend_steps(1 + (statement.blocks.empty() ? (out.text().size() - before) / bytes_in_step : 0));
     check_size(out.text().size() - std::min(out.text().size(), frame.source->source.text().size()));
-    check_size((out.bytes() - std::min(out.bytes(), out.text().size())) / 4);
+    check_size((out.bytes() - out.text().size()) / map_bytes_for_output_byte);
     if (flow != Flow::onward) return flow;
   }
   return Flow::onward;

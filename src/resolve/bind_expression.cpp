@@ -16,7 +16,7 @@ bool needs_no_column(const ast::Column& column) {
 }  // namespace
 
 Value Binder::expression(const ast::Expression& node, const Scope& scope, Clause clause) {
-  return std::visit(Overloaded{
+  return node.visit(Overloaded{
                         [&](const ast::Literal& literal) { return Value{.identity = mix(2, literal.value)}; },
                         [&](const ast::Column& name) { return column(name, node.span, scope, clause); },
                         [&](const ast::Variable& variable) {
@@ -37,8 +37,7 @@ Value Binder::expression(const ast::Expression& node, const Scope& scope, Clause
                         [&](const ast::Lambda& lambda) {
                           return expression(*lambda.body, {.outer = &scope, .parameters = lambda.parameters}, clause);
                         },
-                    },
-                    node.node);
+                    });
 }
 
 Column Binder::named_value(const ast::Expression& node, const Scope& scope, Clause clause) {

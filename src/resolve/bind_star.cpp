@@ -35,7 +35,7 @@ bool matches_ilike(std::string_view name, std::string_view pattern) {
 }  // namespace
 
 void Binder::expand_star(const ast::Expression& node, const Scope& scope, Relation& output) {
-  const auto& star = std::get<ast::Star>(node.node);
+  const auto& star = *node.as<ast::Star>();
   body_.expands_star = true;
   std::set<std::string_view> excluded;
   std::map<std::string_view, Value> replaced;

@@ -8,8 +8,6 @@
 namespace dtplan::sql {
 namespace {
 
-constexpr std::size_t most_tokens_kept = 100'000;
-
 // ANTLR's view of one of the scanner's tokens.
 class AntlrToken final : public antlr4::Token {
  public:
@@ -40,7 +38,7 @@ class AntlrTokens final : public antlr4::TokenStream {
   AntlrTokens() { assign({}); }
 
   void assign(std::span<const Token> tokens) {
-    if (tokens_.capacity() > most_tokens_kept) tokens_ = std::vector<AntlrToken>();
+    if (tokens_.capacity() > most_tokens_of_small) tokens_ = std::vector<AntlrToken>();
     tokens_.clear();
     tokens_.reserve(tokens.size() + 1);
     for (const Token& token : tokens) tokens_.emplace_back(token, tokens_.size());

@@ -11,6 +11,9 @@ namespace dtplan::sql {
 
 using Grammar = grammar::SnowflakeParser;
 
+// The memory that a longer statement took is given back at once, not kept for the next.
+inline constexpr std::size_t most_tokens_of_small = 100'000;
+
 // Bytes of the parsed text that were not understood, and why.
 struct SyntaxError {
   std::size_t begin = 0;

@@ -9,8 +9,6 @@ import sys
 import pytest
 from conftest import ROOT, Workspace
 from styles_support import all_output, findings, rendered, scripts, text_at
-
-sys.path.append(str(ROOT / "bench"))
 import real_dbt
 
 PROJECT = {

@@ -15,8 +15,6 @@ from conftest import ROOT, Workspace
 from git_support import commit
 from projects import EXPORTS, SAMPLES, files_in, older, sample
 from stand_in import environment
-
-sys.path.insert(0, str(ROOT / "bench"))
 import workload
 
 

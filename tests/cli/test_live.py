@@ -2,14 +2,16 @@ import base64
 import ipaddress
 import json
 import os
+import signal
 import subprocess
+import time
 from collections import Counter
 from datetime import datetime, timedelta, timezone
 
 import pytest
 import sqlglot
 from account_data import dynamic_table, refresh, run, stream, task
-from conftest import ROOT
+from conftest import BINARY, ROOT
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
@@ -151,6 +153,24 @@ def test_a_silent_server_is_retried_and_an_endless_statement_cancelled(workspace
     done = pull(workspace, "--timeout", 1)
     assert "it timed out; trying again" in done.stderr
     assert (done.returncode, snowflake.requests[-1]["path"].split("/")[-1]) == (2, "cancel")
+
+
+def test_an_interrupt_leaves_the_old_snapshot_and_no_half_written_one(workspace, snowflake):
+    out = workspace.write({"out/snapshot.jsonl": "old"}).folder / "out"
+    snowflake.faults = {"submit": [None, "hang"]}
+    process = subprocess.Popen(
+        [BINARY, "pull", "--connection", "prod", "-o", "out"],
+        cwd=workspace.folder,
+        env=environment(workspace),
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while len(snowflake.requests) < 2:
+        assert process.poll() is None
+        time.sleep(0.01)
+    assert len(list(out.iterdir())) == 2
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == -signal.SIGINT
+    assert {path.name: path.read_text() for path in out.iterdir()} == {"snapshot.jsonl": "old"}
 
 
 def test_a_denied_query_costs_only_what_needs_it(workspace, snowflake):

@@ -7,8 +7,6 @@ import pytest
 from confinement import messages, plan_confined, run_confined, verdicts
 from conftest import ROOT
 from helpers import dynamic, rules
-
-sys.path.insert(0, str(ROOT / "bench"))
 import data_scripts
 import shapes
 

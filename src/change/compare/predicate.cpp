@@ -101,7 +101,7 @@ Trend trend_of(const ast::Expression& before, const ast::Expression& after, bool
     if (extends(before, after, Op::disjunction) || extends(after, before, Op::conjunction)) return down;
   }
   if (before.node.index() != after.node.index()) return unknown;
-  return std::visit(
+  return before.visit(
       Overloaded{
           [&](const ast::Literal& a) { return literal_trend(a, *after.as<ast::Literal>()); },
           [&](const ast::Column& a) { return a.name == after.as<ast::Column>()->name ? same : unknown; },
@@ -126,8 +126,7 @@ Trend trend_of(const ast::Expression& before, const ast::Expression& after, bool
             return is_bound ? together(operands, b.spelling.ends_with('=') ? up : down) : unknown;
           },
           [&](const auto&) { return same_meaning(before.span.text(), after.span.text()) ? same : unknown; },
-      },
-      before.node);
+      });
 }
 
 }  // namespace

@@ -3,9 +3,11 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
+#include "base/overloaded.h"
 #include "base/source.h"
 
 // Names in the tree are folded: upper case unless they were quoted. What is large and often absent is held by a
@@ -134,17 +136,38 @@ struct Lambda {
   std::unique_ptr<Expression> body;
 };
 
+// A node that would double the size of every expression if it were held in place.
+template <typename Node>
+struct Boxed {
+  Boxed(Node given) : held(std::make_unique<Node>(std::move(given))) {}  // NOLINT(*-explicit-*): it stands for a Node
+
+  std::unique_ptr<Node> held;
+};
+
 struct Expression {
   Span span;
-  std::variant<Literal, Column, Variable, Star, Call, Operation, Cast, Subquery, Lambda> node;
+  std::variant<Literal, Column, Variable, Boxed<Star>, Boxed<Call>, Operation, Cast, Subquery, Lambda> node;
 
-  template <typename Node>
-  const Node* as() const {
-    return std::get_if<Node>(&node);
+  template <typename Node, typename Self>
+  auto* as(this Self& self) {
+    if constexpr (std::same_as<Node, Star> || std::same_as<Node, Call>) {
+      const auto* box = std::get_if<Boxed<Node>>(&self.node);
+      return static_cast<std::conditional_t<std::is_const_v<Self>, const Node, Node>*>(box ? box->held.get() : nullptr);
+    } else {
+      return std::get_if<Node>(&self.node);
+    }
+  }
+
+  // Calls `visitor` with the node, out of its box.
+  template <typename Visitor>
+  decltype(auto) visit(const Visitor& visitor) const {
+    return std::visit(Overloaded{[&]<typename Node>(const Boxed<Node>& box) { return visitor(std::as_const(*box.held)); },
+                                 [&](const auto& plain) { return visitor(plain); }},
+                      node);
   }
 
   const Operation* as(Operation::Kind kind) const {
-    const auto* operation = as<Operation>();
+    const auto* operation = std::get_if<Operation>(&node);
     return operation && operation->kind == kind ? operation : nullptr;
   }
 };

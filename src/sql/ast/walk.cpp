@@ -69,7 +69,7 @@ void Walk::over(const Call& call) {
 void Walk::over(const Expression& expression) {
   if (on_expression) on_expression(expression);
   if (enters && !enters(expression)) return;
-  std::visit(Overloaded{
+  expression.visit(Overloaded{
                  [&](const Star& star) { over(star.replacements); },
                  [&](const Call& call) { over(call); },
                  [&](const Operation& operation) { over(operation.operands); },
@@ -82,8 +82,7 @@ void Walk::over(const Expression& expression) {
                  [](const Literal&) {},
                  [](const Column&) {},
                  [](const Variable&) {},
-             },
-             expression.node);
+             });
 }
 
 void Walk::over(const Dml& dml) {

@@ -23,7 +23,7 @@ Expression argument(const Input& input, const Grammar::ArgumentContext* node) {
   if (node->table) return subquery_expression(input, node->table);
   if (!node->given) return {input.span(node), ast::Literal{ast::Literal::Kind::string, std::string(input.text(node))}};
   if (node->inputs.empty()) return expression(input, node->given);
-  ast::Lambda lambda{.body = std::make_unique<Expression>(expression(input, node->given))};
+  ast::Lambda lambda{.body = boxed(expression(input, node->given))};
   for (const auto* parameter : node->inputs) lambda.parameters.push_back(input.name(parameter->name));
   return {input.span(node), std::move(lambda)};
 }
@@ -51,7 +51,7 @@ Expression call_or_cast(const Input& input, ast::ObjectName function, const Gram
   const Grammar::CallContext* arguments = node->arguments;
   if (!is_named(function, {"CAST", "TRY_CAST"})) return {input.span(node), call(input, std::move(function), arguments)};
   if (!arguments->type || arguments->arguments.size() != 1) refuse(arguments, "expected one value, AS and a type");
-  return {input.span(node), ast::Cast{std::make_unique<Expression>(argument(input, arguments->arguments.front())),
+  return {input.span(node), ast::Cast{boxed(argument(input, arguments->arguments.front())),
                                       data_type(input, arguments->type)}};
 }
 

@@ -56,7 +56,7 @@ Expression tested_by_subquery(Expression subject, Expression tested, ast::Subque
   auto& subquery = std::get<ast::Subquery>(tested.node);
   subquery.kind = kind;
   subquery.keyword = keyword;
-  subquery.subject = std::make_unique<Expression>(std::move(subject));
+  subquery.subject = boxed(std::move(subject));
   tested.span = span;
   return tested;
 }
@@ -169,7 +169,7 @@ Expression primary(const Input& input, const Grammar::TermContext* node) {
 
 Expression apply_suffix(const Input& input, Expression subject, const Grammar::SuffixContext* node, Span span) {
   if (node->type)
-    return {span, ast::Cast{std::make_unique<Expression>(std::move(subject)), data_type(input, node->type)}};
+    return {span, ast::Cast{boxed(std::move(subject)), data_type(input, node->type)}};
   if (node->index)
     return operation(Kind::element, span, input.text(node), std::move(subject), expression(input, node->index));
   const TokenKind first = kind_of(node->start);

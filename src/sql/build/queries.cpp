@@ -36,7 +36,7 @@ void add_group_item(const Input& input, const Grammar::GroupItemContext* node, a
 
   std::vector<ast::Expression> keys;
   keys.push_back(expression(input, node->key));
-  if (auto* call = std::get_if<ast::Call>(&keys.front().node); call && call->function.parts.size() == 1) {
+  if (auto* call = keys.front().as<ast::Call>(); call && call->function.parts.size() == 1) {
     const std::string& name = call->function.parts.front();
     if (name == "ROLLUP" || name == "CUBE") {
       group_by.grouping_sets.push_back(call->function.span);

@@ -44,7 +44,7 @@ Source source(const Input& input, const Grammar::TableReferenceContext* node) {
   if (node->semantic) return ast::SpecialSource{Special::semantic_view, input.span(node->semantic)};
   if (node->function) {
     ast::Expression given = term(input, node->function);
-    if (auto* called = std::get_if<ast::Call>(&given.node)) return called_source(std::move(*called), node->function);
+    if (auto* called = given.as<ast::Call>()) return called_source(std::move(*called), node->function);
     return ast::NamedTable{.name = name_from_value(given, node->function)};
   }
   ast::Values values;

@@ -14,7 +14,6 @@ using enum TokenKind;
 using Kind = Classification::Kind;
 
 constexpr std::size_t longest_head = 32;  // tokens
-constexpr std::size_t most_tokens_of_small = 100'000;
 
 std::optional<ast::Create> definition_head(const Reader& reader, const Piece& piece, const Classification& type) {
   auto head = std::span(piece.tokens).first(std::min(piece.tokens.size(), longest_head));
