@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "base/secrets.h"
 #include "base/text.h"
+#include "cost/rounding.h"
 #include "model/tasks.h"
 #include "pipelines/retention.h"
 #include "refresh/assess.h"

@@ -29,6 +29,7 @@ void change_columns(Object& object, const ast::Alter::Change& change) {
 
 void apply_change(Object& object, const ast::Alter& statement, const ast::Alter::Change& change,
                   const Session& session) {
+  object.altered = true;
   change_columns(object, change);
   for (const std::string& key : change.unset) object.options.erase(key);
   for (const ast::Policy& removed : change.removed_policies) {
@@ -111,7 +112,7 @@ void alter(Object& object, const ast::Alter& statement, const Session& session, 
                    if (name.schema.empty()) name.schema = object.name.schema;
                    if (name.database.empty()) name.database = object.name.database;
                    const Match taken = index.find(object.kind, name, session.project);
-                   if (taken.object && taken.object->name == name) {
+                   if (taken.object && taken.object != &object && taken.object->name == name) {
                      taken.object->superseded_by = &object;
                      index.remove(*taken.object);
                    }

@@ -58,6 +58,7 @@ struct Object {
   Span frozen_keyword;
   const ast::Expression* body = nullptr;  // a function's or a policy's
 
+  bool altered = false;  // in its options, columns or policies
   bool suspended = false;
   bool dropped = false;                   // by the loose script that created it
   const Object* superseded_by = nullptr;  // a later definition of its name

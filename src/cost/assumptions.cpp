@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "cost/prices.h"
+#include "cost/rounding.h"
 #include "cost/tasks.h"
 
 namespace dtplan::cost {
@@ -144,6 +145,35 @@ void list_tables(const Problem& problem, const Plan& plan, const Blame& blame, s
   }
 }
 
+void list_tasks(const Problem& problem, const Plan& plan, std::vector<Assumption>& list) {
+  const auto& tasks = model::tasks_of(problem.pipeline).all;
+  std::size_t modelled = 0;
+  std::size_t unpriced = 0;
+  std::size_t resting = 0;
+  double range = 0;
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    const auto& credits = plan.task_credits[i];
+    resting += tasks[i].state == model::State::suspended ? 1 : 0;
+    unpriced += !credits && tasks[i].state != model::State::dropped ? 1 : 0;
+    if (!credits || !plan.expected.tasks[i].spacing || problem.inputs.tasks[i].run_seconds) continue;
+    ++modelled;
+    range += credits->high - credits->low;
+  }
+  if (modelled > 0) {
+    list.push_back({fmt("the run time of {} comes from row counts", counted(modelled, "task")),
+                    "[tasks.NAME] run_seconds", "", range});
+    list.push_back({"a CRON schedule's runs are spread evenly, and all schedules start together"});
+  }
+  if (resting > 0)
+    list.push_back(
+        {fmt("{} that the project leaves suspended will cost nothing", counted(resting, "task")), "", "", 0, true});
+  if (unpriced > 0) {
+    list.push_back(
+        {fmt("the bill leaves out {}: nothing says how often they run, or at what rate", counted(unpriced, "task")), "",
+         "", 0, true});
+  }
+}
+
 void list_general(const Problem& problem, const Plan& plan, const Blame& blame, std::vector<Assumption>& list) {
   const Inputs& inputs = problem.inputs;
   const auto add = [&](bool guessed, std::string text, const char* setting, double credits = 0) {
@@ -200,7 +230,7 @@ std::vector<Assumption> list_assumptions(const Problem& problem, const Scenarios
   std::vector<Assumption> list;
   list_warehouses(problem, plan, blame, list);
   list_tables(problem, plan, blame, list);
-  list_task_assumptions(problem, plan, list);
+  list_tasks(problem, plan, list);
   list_sources(problem, blame, list);
   list_general(problem, plan, blame, list);
   std::ranges::stable_sort(list, std::greater{}, &Assumption::range_credits);

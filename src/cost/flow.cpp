@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "cost/rates.h"
+
 namespace dtplan::cost {
 namespace {
 
@@ -17,8 +19,7 @@ constexpr double distinct_keeps = 0.5;
 constexpr double group_keeps = 0.1;
 constexpr double flatten_yields = 5;
 constexpr double rows_per_key = 100;
-constexpr double update_amplification = 10;  // an update or delete copies the rest of its micro-partition
-constexpr double most_growth = 100;          // of any result over its largest source, since guesses compound
+constexpr double most_growth = 100;  // of any result over its largest source, since guesses compound
 constexpr double constant_rows = 100;
 
 // An operator's result at one refresh.

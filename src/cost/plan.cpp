@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "cost/assumptions.h"
+#include "cost/load_delays.h"
 #include "cost/prices.h"
 #include "cost/tasks.h"
 
@@ -144,7 +145,7 @@ void plan_tasks(const Problem& problem, const Scenarios& scenarios, Plan& plan,
     const model::Task& task = tasks[i];
     if (task.state == model::State::suspended) plan.task_credits[i] = Range{};
     const bool has_rate = !task.warehouse || plan.expected.warehouses[*task.warehouse].rate;
-    if (task.state != model::State::active || !has_rate || !(task.every_seconds || task.trigger_seconds)) continue;
+    if (!task.runs() || !has_rate) continue;
     Range& credits =
         plan.task_credits[i].emplace(range_of(scenarios, [&](const Scenario& end) { return end.tasks[i].credits; }));
     const bool is_measured = problem.inputs.tasks[i].run_seconds &&

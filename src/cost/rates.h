@@ -5,6 +5,9 @@
 
 namespace dtplan::cost {
 
+// An update or a delete copies the rest of its micro-partition.
+inline constexpr double update_amplification = 10;
+
 // How fast a first-generation X-Small works.
 struct Rates {
   Rates(const settings::Model& model, End end)

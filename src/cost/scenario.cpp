@@ -12,8 +12,6 @@ namespace {
 
 using model::Table;
 
-constexpr double fail_safe_days = 7;
-
 struct Workload {
   struct Owner {
     std::size_t table = 0;
@@ -91,7 +89,7 @@ Storage storage_of(const Inputs& inputs, const Table& table, const Timing& timin
   if (timing.rebuilt_by_runs) rewritten_per_day += active * day / *inputs.runs_every;
   const int longest_retention = inputs.account.retention_days(table.transient ? 1 : 90);
   return {active, rewritten_per_day * std::clamp(table.retention_days.value_or(1), 0, longest_retention),
-          table.transient ? 0 : rewritten_per_day * fail_safe_days};
+          table.transient || table.stored_outside ? 0 : rewritten_per_day * model::permanent_fail_safe_days};
 }
 
 // The tables are created one after another, so each warehouse wakes once.
@@ -148,9 +146,7 @@ Scenario run_scenario(const Problem& problem, const TimingOptions& options) {
     const Table& table = problem.pipeline.tables[i];
     TableResult& result = scenario.tables[i];
     if (exists(table)) result.storage = storage_of(inputs, table, scenario.timings[i], result.refreshes);
-    scenario.storage.active += result.storage.active;
-    scenario.storage.time_travel += result.storage.time_travel;
-    scenario.storage.fail_safe += result.storage.fail_safe;
+    scenario.storage += result.storage;
     scenario.cloud_services += result.ticks * per_tick;
   }
   add_first_builds(problem, capacities, scenario);

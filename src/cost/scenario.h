@@ -13,6 +13,9 @@ struct Storage {
   double fail_safe = 0;
 
   double total() const { return active + time_travel + fail_safe; }
+  Storage& operator+=(const Storage& other) {
+    return *this = {active + other.active, time_travel + other.time_travel, fail_safe + other.fail_safe};
+  }
 };
 
 // Credits and counts are for a month, and times in seconds.

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cost/assumptions.h"
 #include "cost/findings.h"
+#include "cost/rounding.h"
 
 namespace dtplan::cost {
 namespace {

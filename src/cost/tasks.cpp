@@ -12,12 +12,6 @@ using model::Task;
 using schedule::never;
 using WriteKind = Task::Write::Kind;
 
-constexpr double update_amplification = 10;  // as for a refresh: an update copies the rest of its micro-partition
-
-bool runs(const Task& task) {
-  return task.state == model::State::active && (task.every_seconds || task.trigger_seconds);
-}
-
 double tick_of(const Task& task) { return task.every_seconds.value_or(task.trigger_seconds.value_or(never)); }
 
 // Snowflake starts a serverless task at MEDIUM, and resizes it later.
@@ -33,7 +27,7 @@ void take_cadences_from_tasks(const model::Pipeline& pipeline, Inputs& inputs) {
   const std::vector<settings::Source> given = tasks.all.empty() ? std::vector<settings::Source>() : inputs.sources;
   for (const std::size_t index : tasks.flow_order) {
     const Task& task = tasks.all[index];
-    if (!runs(task)) continue;
+    if (!task.runs()) continue;
     double data = task.gates.empty() ? 0 : never;
     for (const model::Input& gate : task.gates) {
       const bool is_source = gate.kind == model::Input::Kind::source;
@@ -52,6 +46,36 @@ void take_cadences_from_tasks(const model::Pipeline& pipeline, Inputs& inputs) {
   }
 }
 
+std::vector<bool> billed_sources(const model::Pipeline& pipeline) {
+  const model::Tasks& tasks = model::tasks_of(pipeline);
+  std::vector<bool> billed(pipeline.sources.size());
+  for (const Task& task : tasks.all) {
+    for (const Task::Write& write : task.writes)
+      billed[write.source] = billed[write.source] || task.state != model::State::dropped;
+  }
+  for (std::size_t i = 0; i < tasks.sources.size(); ++i) {
+    const auto& stored = tasks.sources[i];
+    billed[i] = stored && !stored->temporary && (billed[i] || stored->clone_of);
+  }
+  return billed;
+}
+
+std::vector<bool> used_sources(const model::Pipeline& pipeline) {
+  std::vector<bool> used(pipeline.sources.size());
+  const auto add = [&](std::span<const model::Input> inputs) {
+    for (const model::Input& input : inputs) {
+      if (input.kind == model::Input::Kind::source) used[input.index] = true;
+    }
+  };
+  for (const model::Table& table : pipeline.tables) add(table.inputs);
+  for (const Task& task : model::tasks_of(pipeline).all) {
+    if (task.state != model::State::active) continue;
+    for (const auto* inputs : {&task.gates, &task.changes, &task.scans}) add(*inputs);
+    for (const Task::Write& write : task.writes) used[write.source] = true;
+  }
+  return used;
+}
+
 TaskWork::TaskWork(const Problem& problem, End end, Scenario& scenario, std::vector<schedule::Job>& jobs)
     : problem_(problem),
       tasks_(model::tasks_of(problem.pipeline)),
@@ -62,7 +86,7 @@ TaskWork::TaskWork(const Problem& problem, End end, Scenario& scenario, std::vec
   scenario.tasks.resize(tasks_.all.size());
   for (std::size_t i = 0; i < tasks_.all.size(); ++i) {
     const Task& task = tasks_.all[i];
-    if (!runs(task)) continue;
+    if (!task.runs()) continue;
     time(i);
     if (!task.warehouse || !scenario.tasks[i].spacing) continue;
     schedule::Job job{.warehouse = *task.warehouse, .rhythm = rhythms_[i], .execution = scenario.tasks[i].seconds};
@@ -93,14 +117,17 @@ void TaskWork::time(std::size_t index) {
   for (const model::Input& gate : task.gates) rhythm.loads.add(feed_of(gate).loads);
   double wait = 0;
   for (const std::size_t parent : task.parents) {
-    if (!runs(tasks_.all[parent])) continue;
+    if (!tasks_.all[parent].runs()) continue;
     if (rhythms_[parent].spacing() > rhythm.spacing()) rhythm = rhythms_[parent];
     wait = std::max(wait, scenario_.tasks[parent].peak_lag - task.longest_gap_seconds);
   }
   if (rhythm.spacing() == never) return;
   TaskResult& result = scenario_.tasks[index];
   result.seconds = problem_.inputs.tasks[index].run_seconds.value_or(seconds_for(task, rhythm.spacing()));
-  result.spacing = std::max(rhythm.spacing(), std::ceil(result.seconds / rhythm.interval) * rhythm.interval);
+  // Ticks that come during a run are skipped, for the tasks below it too.
+  const double busy = std::ceil(result.seconds / rhythm.interval) * rhythm.interval;
+  result.spacing = std::max(rhythm.spacing(), busy);
+  if (busy > rhythm.spacing()) rhythm.interval = busy;
   result.runs = month / *result.spacing;
   result.peak_lag = task.longest_gap_seconds + wait + result.seconds;
 }
@@ -139,7 +166,7 @@ void TaskWork::bill(const schedule::Simulation& simulation) {
   for (std::size_t i = 0; i < tasks_.all.size(); ++i) {
     const Task& task = tasks_.all[i];
     TaskResult& result = scenario_.tasks[i];
-    if (!runs(task)) continue;
+    if (!task.runs()) continue;
     scenario_.cloud_services += month / tick_of(task) * cloud_credits_per_tick(problem_.inputs.model, end_);
     if (jobs_[i]) {
       const schedule::JobResult& job = simulation.jobs[*jobs_[i]];
@@ -182,10 +209,7 @@ void TaskWork::store() {
     Storage& storage = scenario_.sources[i];
     storage = {stored.clone_of ? std::min(whole, per_day * month / day) : whole, per_day * retention,
                per_day * stored.fail_safe_days};
-    if (!billed[i]) continue;
-    scenario_.storage.active += storage.active;
-    scenario_.storage.time_travel += storage.time_travel;
-    scenario_.storage.fail_safe += storage.fail_safe;
+    if (billed[i]) scenario_.storage += storage;
   }
 }
 

@@ -32,15 +32,10 @@ class TaskWork {
   std::vector<std::optional<std::size_t>> jobs_;
 };
 
-// Sets each table's `end_to_end`.
-void add_load_delays(const Problem& problem, Plan& plan);
-
 // Whether a source's storage is part of the totals: a task writes it, or it is a clone.
 std::vector<bool> billed_sources(const model::Pipeline& pipeline);
 
 // Whether a dynamic table or a running task reads or writes the source.
 std::vector<bool> used_sources(const model::Pipeline& pipeline);
-
-void list_task_assumptions(const Problem& problem, const Plan& plan, std::vector<Assumption>& list);
 
 }  // namespace dtplan::cost

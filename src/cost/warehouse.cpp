@@ -14,7 +14,6 @@ using settings::Size;
 
 constexpr const char* first_generation = "STANDARD_GEN_1";
 constexpr const char* second_generation = "STANDARD_GEN_2";
-constexpr double default_auto_suspend = 600;
 
 std::optional<double> whole_number(std::string_view text, double least, double most) {
   const auto number = settings::parse_number(text);
@@ -116,7 +115,7 @@ std::optional<int> Warehouse::generation() const {
 }
 
 double Warehouse::auto_suspend(End end) const {
-  return known_auto_suspend.value_or(end == End::low ? 60 : default_auto_suspend);
+  return known_auto_suspend.value_or(end == End::low ? 60 : schedule::default_auto_suspend);
 }
 
 std::optional<double> Warehouse::rate(End end, const settings::Account& account) const {

@@ -1,9 +1,13 @@
 #include <algorithm>
 #include <cmath>
+#include <ranges>
+#include <tuple>
 
 #include "base/duration.h"
 #include "base/text.h"
 #include "cost/findings.h"
+#include "cost/rounding.h"
+#include "model/tasks.h"
 
 namespace dtplan::cost {
 namespace {
@@ -99,17 +103,27 @@ void find_eager_table(const Problem& problem, const Plan& plan, std::size_t inde
 void find_exceeded_budget(const Problem& problem, const Plan& plan, const settings::Budget& budget,
                           std::vector<Finding>& findings) {
   if (!exceeds(plan, budget)) return;
-  const auto dearest = std::ranges::max_element(plan.expected.tables, {}, &TableResult::credits);
-  const Table& table = problem.pipeline.tables[static_cast<std::size_t>(dearest - plan.expected.tables.begin())];
+  Finding finding{.rule = "budget-exceeded", .severity = Severity::error, .confidence = Confidence::likely};
+  std::string_view kind;
+  double most = -1;
+  const auto consider = [&](std::string_view its_kind, const auto& object, double credits) {
+    if (credits <= most) return;
+    std::tie(kind, most) = std::pair(its_kind, credits);
+    std::tie(finding.object, finding.span, finding.statement) =
+        std::tuple(object.name.text(), object.span, object.statement);
+  };
+  for (const auto& [table, result] : std::views::zip(problem.pipeline.tables, plan.expected.tables))
+    consider("table", table, result.credits);
+  for (const auto& [task, result] : std::views::zip(model::tasks_of(problem.pipeline).all, plan.expected.tasks))
+    consider("task", task, result.credits);
   const Range& credits = plan.totals.credits;
-  findings.push_back(
-      finding_about(table, "budget-exceeded", Severity::error, {},
-                    fmt("the plan comes to about {} credits a month ({} to {}), {} over the budget of {:.10g} at {}; "
-                        "the dearest table is "
-                        "`{}`, at {}",
-                        rounded(credits.expected), rounded(credits.low), rounded(credits.high),
-                        rounded(credits.expected - budget.credits_per_month->value), budget.credits_per_month->value,
-                        budget.credits_per_month->place, table.name.text(), rounded(dearest->credits))));
+  const auto& allowed = *budget.credits_per_month;
+  finding.message =
+      fmt("the plan comes to about {} credits a month ({} to {}), {} over the budget of {:.10g} at {}; "
+          "the dearest {} is `{}`, at {}",
+          rounded(credits.expected), rounded(credits.low), rounded(credits.high),
+          rounded(credits.expected - allowed.value), allowed.value, allowed.place, kind, finding.object, rounded(most));
+  findings.push_back(std::move(finding));
 }
 
 }  // namespace

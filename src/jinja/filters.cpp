@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "cost/rounding.h"
 #include "jinja/builtins.h"
 #include "jinja/error.h"
 #include "jinja/operators.h"

@@ -14,6 +14,8 @@
 // changed copy.
 namespace dtplan::model {
 
+inline constexpr int permanent_fail_safe_days = 7;
+
 struct Lag {
   enum class Kind { none, downstream, duration, unknown };  // unknown: a placeholder, or not readable
 
@@ -56,8 +58,11 @@ struct Table {
   Lag lag;
   std::optional<std::size_t> warehouse;  // an index of Pipeline::warehouses
   std::optional<std::size_t> initialization_warehouse;
-  bool transient = false;              // itself, or by its schema or database
-  std::optional<int> retention_days;   // its own or inherited
+  bool transient = false;             // itself, or by its schema or database
+  std::optional<int> retention_days;  // its own or inherited
+  bool iceberg = false;
+  bool stored_outside = false;         // on an external volume, which has no fail-safe
+  bool altered = false;                // so `statement` alone does not define it
   bool custom = false;                 // REFRESH USING
   bool frozen = false;                 // has a frozen region
   bool managed_by_dbt = false;         // which refreshes it on each run when it is manual, and knows no ADAPTIVE

@@ -14,6 +14,8 @@ struct Task {
 
   std::string project;
   Name name;
+  Span span;  // of the name
+  Span statement;
   std::size_t object = 0;       // its id in pipelines::World
   State state = State::active;  // suspended too when its root is; manual when only EXECUTE TASK starts its graph
 
@@ -34,6 +36,8 @@ struct Task {
   std::vector<Write> writes;
   std::size_t statements = 0;
   bool opaque = false;
+
+  bool runs() const { return state == State::active && (every_seconds || trigger_seconds); }
 };
 
 // How a table that is not dynamic keeps its history.
@@ -42,7 +46,7 @@ struct Stored {
   bool temporary = false;
   bool transient = false;
   int retention_days = 1;
-  int fail_safe_days = 7;
+  int fail_safe_days = permanent_fail_safe_days;
   std::optional<std::size_t> clone_of;  // an index of Pipeline::sources
   bool piped = false;                   // a pipe loads it
 };

@@ -44,7 +44,7 @@ struct Reason {
   Span span;
   std::vector<Hop> via;
   std::string subject;                  // the function or object that Snowflake's own message names
-  std::optional<std::size_t> upstream;  // for Obstacle::upstream: an index of Pipeline::tables
+  std::optional<std::size_t> upstream;  // the table above that it comes from: an index of Pipeline::tables
 };
 
 struct Outcome {

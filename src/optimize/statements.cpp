@@ -14,9 +14,10 @@ std::string text_between(const Table& table, std::uint32_t begin, std::uint32_t 
   return std::string(Span{table.statement.file, begin, end}.text());
 }
 
-// What stands before the name, such as CREATE OR REPLACE DYNAMIC TABLE. Empty when a tool generates the statement.
+// What stands before the name, such as CREATE OR REPLACE DYNAMIC TABLE. Empty when a tool generates the statement, or
+// when running it again would undo an ALTER.
 std::string header_of(const Table& table) {
-  if (!table.statement || !table.statement.contains(table.span) || table.managed_by_dbt) return {};
+  if (!table.statement || !table.statement.contains(table.span) || table.managed_by_dbt || table.altered) return {};
   const std::string header = upper(text_between(table, table.statement.begin, table.span.begin));
   return header.starts_with("CREATE") && (!table.mode_span || table.statement.contains(table.mode_span)) ? header : "";
 }
@@ -38,12 +39,12 @@ std::string redefinition(const Table& table, std::optional<model::Mode> mode, bo
                           : text_between(table, table.span.end, table.statement.end);
   if (!trim(body).ends_with(';')) body += ';';
   return fmt("CREATE OR REPLACE {}DYNAMIC {}TABLE {}{}", transient || header.contains("TRANSIENT") ? "TRANSIENT " : "",
-             header.contains("ICEBERG") ? "ICEBERG " : "", table.name.text(), body);
+             table.iceberg ? "ICEBERG " : "", table.name.text(), body);
 }
 
 }  // namespace
 
-bool can_be_transient(const Table& table) { return !table.transient && !header_of(table).contains("ICEBERG"); }
+bool can_be_transient(const Table& table) { return !table.transient && !table.iceberg; }
 
 std::string statement_for(const model::Pipeline& pipeline, const Edit& edit) {
   const std::string value = value_text(edit, pipeline);

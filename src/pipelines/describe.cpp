@@ -170,6 +170,8 @@ class Describer {
     model::Task task{
         .project = roots_[object.site.session.project],
         .name = object.name,
+        .span = object.span,
+        .statement = object.site.statement,
         .object = object.id,
         .state = state_of(object),
         .warehouse = warehouse_of(object).transform([&](const std::string& name) { return warehouse_index(name); }),
@@ -210,15 +212,18 @@ class Describer {
   // Depth first, with a list for a stack: chains may be long.
   void order_by_flow() {
     const std::size_t count = tasks_.all.size();
-    std::vector<std::vector<std::size_t>> before(count + pipeline_.sources.size());  // tasks, then sources
+    if (count == 0) return;
+    const std::size_t first_table = count + pipeline_.sources.size();
+    std::vector<std::vector<std::size_t>> before(first_table + pipeline_.tables.size());  // tasks, sources, tables
+    const auto add_reads = [&](std::size_t node, std::span<const model::Input> inputs) {
+      for (const model::Input& input : inputs)
+        before[node].push_back((input.kind == model::Input::Kind::source ? count : first_table) + input.index);
+    };
+    for (std::size_t i = 0; i < pipeline_.tables.size(); ++i) add_reads(first_table + i, pipeline_.tables[i].inputs);
     for (std::size_t i = 0; i < count; ++i) {
       const model::Task& task = tasks_.all[i];
       for (const model::Task::Write& write : task.writes) before[count + write.source].push_back(i);
-      for (const auto* inputs : {&task.gates, &task.changes, &task.scans}) {
-        for (const model::Input& input : *inputs) {
-          if (input.kind == model::Input::Kind::source) before[i].push_back(count + input.index);
-        }
-      }
+      for (const auto* inputs : {&task.gates, &task.changes, &task.scans}) add_reads(i, *inputs);
       before[i].append_range(task.parents);
     }
     std::vector<bool> seen(before.size());

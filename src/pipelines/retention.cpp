@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <ranges>
 
+#include "model/pipeline.h"
+#include "sql/options.h"
+
 namespace dtplan::pipelines {
 namespace {
 
 constexpr int default_extension_days = 14;
-constexpr int permanent_fail_safe_days = 7;
 
 const Object* container(const Object& object, const Object* known, Kind kind, Name name, const World& world) {
   if (known) return known->defined ? known : known->current.object;
@@ -71,8 +73,8 @@ Days retention_of(const Object& object, const World& world) {
 
 int fail_safe_days(const Object& table, const World& world) {
   const bool has_none = table.temporary || table.kind == Kind::hybrid_table || table.kind == Kind::external_table ||
-                        table.modifier("ICEBERG") || is_transient(table, world);
-  return has_none ? 0 : permanent_fail_safe_days;
+                        (table.create && sql::is_stored_outside(*table.create)) || is_transient(table, world);
+  return has_none ? 0 : model::permanent_fail_safe_days;
 }
 
 Window window_of(const Object& stream, const World& world) {

@@ -5,6 +5,7 @@
 #include "base/duration.h"
 #include "base/placeholder.h"
 #include "base/text.h"
+#include "sql/options.h"
 
 namespace dtplan::refresh {
 namespace {
@@ -50,6 +51,9 @@ model::Table describe_table(const catalog::Catalog& catalog, const catalog::Obje
                      .lag = lag_of(object),
                      .transient = catalog.is_transient(object),
                      .retention_days = catalog.retention_days(object),
+                     .iceberg = object.definition->modifier("ICEBERG") != nullptr,
+                     .stored_outside = sql::is_stored_outside(*object.definition),
+                     .altered = object.altered,
                      .custom = object.definition->custom != nullptr,
                      .frozen = object.frozen != nullptr,
                      .managed_by_dbt = deployment == project::Deployment::dbt,

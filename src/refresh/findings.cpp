@@ -18,14 +18,15 @@ bool falls_back_to_full(const model::Table& table) {
   return table.outcome.verdict == Verdict::full && table.declared_mode == model::Mode::automatic;
 }
 
-// Follows FULL down through the AUTO tables that have no blocker of their own. Each table is claimed once.
+// Follows FULL down through the AUTO tables that have no cause of their own. Each table is claimed once.
 class Spread {
  public:
   explicit Spread(const model::Pipeline& pipeline)
       : readers_(pipeline.tables.size()), claimed_(pipeline.tables.size()) {
     for (std::size_t i = 0; i < pipeline.tables.size(); ++i) {
       const model::Table& table = pipeline.tables[i];
-      if (!falls_back_to_full(table) || table.superseded || has_reason(table, Obstacle::blocker)) continue;
+      const bool has_own_cause = has_reason(table, Obstacle::blocker) || has_reason(table, Obstacle::complex);
+      if (!falls_back_to_full(table) || table.superseded || has_own_cause) continue;
       for (const model::Reason& reason : table.outcome.reasons) {
         if (reason.upstream) readers_[*reason.upstream].push_back(i);
       }
@@ -56,8 +57,8 @@ std::optional<Obstacle> root_cause(const model::Pipeline& pipeline, const model:
   const auto has_its_own_finding = [&](const model::Reason& reason) {
     return reason.upstream && falls_back_to_full(pipeline.tables[*reason.upstream]);
   };
-  return std::ranges::any_of(table.outcome.reasons, has_its_own_finding) ? std::nullopt
-                                                                         : std::optional(Obstacle::upstream);
+  if (std::ranges::none_of(table.outcome.reasons, has_its_own_finding)) return Obstacle::upstream;
+  return has_reason(table, Obstacle::complex) ? std::optional(Obstacle::complex) : std::nullopt;
 }
 
 // One finding for each rule among the wanted reasons, at its surest place. The others are marked too.
@@ -155,12 +156,12 @@ std::vector<std::size_t> dragged_into_full(const model::Pipeline& pipeline, std:
 std::vector<Finding> findings(const model::Pipeline& pipeline, const catalog::Catalog& catalog) {
   std::vector<Finding> found;
   Spread spread(pipeline);
-  std::map<std::size_t, const model::Table*> tables;
+  std::vector<const model::Table*> tables(catalog.id_limit());
   for (std::size_t i = 0; i < pipeline.tables.size(); ++i) {
     report_table(pipeline, i, spread, found);
-    tables.emplace(pipeline.tables[i].object, &pipeline.tables[i]);
+    tables[pipeline.tables[i].object] = &pipeline.tables[i];
   }
-  run_usage_rules({.catalog = catalog, .pipeline = pipeline, .findings = found, .tables = tables});
+  run_usage_rules({.catalog = catalog, .findings = found, .tables = tables});
   return found;
 }
 

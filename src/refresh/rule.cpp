@@ -64,8 +64,8 @@ std::vector<model::Hop> Table::trail(const Reached& end) const {
 }
 
 const model::Table* Usage::table(const catalog::Object* object) const {
-  const auto found = object ? tables.find(object->id) : tables.end();
-  return found == tables.end() || found->second->superseded ? nullptr : found->second;
+  const model::Table* found = object ? tables[object->id] : nullptr;
+  return found && !found->superseded ? found : nullptr;
 }
 
 Finding& Usage::report(Severity severity, Confidence confidence, const catalog::Object& about, Span span,

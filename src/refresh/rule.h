@@ -6,7 +6,7 @@
 
 // A rule is the function NAME in GROUP/NAME.cpp. The build finds it, and its id is NAME with dashes.
 //   query/  runs on a dynamic table's query, and on every view and SQL function that it reaches
-//   slow/   likewise, for patterns that are incremental but costly
+//   slow/   likewise but for the functions: patterns that are incremental and costly
 //   table/  runs once on each dynamic table
 //   usage/  runs once on the whole project, after the verdicts
 // A rule only names obstacles. The engine adds the trail and decides what they mean for the declared mode.
@@ -52,7 +52,7 @@ struct Query {
 // "the select list", "GROUP BY"
 std::string_view describe(Clause clause);
 
-// The SELECT's own name for a column, or else its text.
+// The SELECT's own name for a column, or else "an expression".
 std::string describe(const resolve::Column& column);
 
 // A dynamic table, or a view or SQL function that it reaches.
@@ -91,10 +91,9 @@ struct Table {
 // The whole project, as a usage rule sees it.
 struct Usage {
   const catalog::Catalog& catalog;
-  const model::Pipeline& pipeline;
   std::string_view rule;
   std::vector<Finding>& findings;
-  const std::map<std::size_t, const model::Table*>& tables;  // by object id
+  std::span<const model::Table* const> tables;  // by object id
 
   const model::Table* table(const catalog::Object* object) const;
   Finding& report(Severity severity, Confidence confidence, const catalog::Object& about, Span span,

@@ -17,27 +17,26 @@ bool needs_no_column(const ast::Column& column) {
 
 Value Binder::expression(const ast::Expression& node, const Scope& scope, Clause clause) {
   return node.visit(Overloaded{
-                        [&](const ast::Literal& literal) { return Value{.identity = mix(2, literal.value)}; },
-                        [&](const ast::Column& name) { return column(name, node.span, scope, clause); },
-                        [&](const ast::Variable& variable) {
-                          if (variable.of_session) body_.session_variables.push_back(node.span);
-                          return Value{.identity = mix(3, variable.name)};
-                        },
-                        [&](const ast::Star&) { return Value{.reads_column = true}; },
-                        [&](const ast::Call& called) { return call(called, scope, clause); },
-                        [&](const ast::Operation& applied) { return operation(applied, scope, clause); },
-                        [&](const ast::Cast& cast) {
-                          body_.casts.push_back(&cast);
-                          Value value{
-                              .identity = mix(4, cast.type.name), .type = type_of(cast.type), .was_named = true};
-                          value.absorb(expression(*cast.operand, scope, clause));
-                          return value;
-                        },
-                        [&](const ast::Subquery& nested) { return subquery(nested, scope, clause); },
-                        [&](const ast::Lambda& lambda) {
-                          return expression(*lambda.body, {.outer = &scope, .parameters = lambda.parameters}, clause);
-                        },
-                    });
+      [&](const ast::Literal& literal) { return Value{.identity = mix(2, literal.value)}; },
+      [&](const ast::Column& name) { return column(name, node.span, scope, clause); },
+      [&](const ast::Variable& variable) {
+        if (variable.of_session) body_.session_variables.push_back(node.span);
+        return Value{.identity = mix(3, variable.name)};
+      },
+      [&](const ast::Star&) { return Value{.reads_column = true}; },
+      [&](const ast::Call& called) { return call(called, scope, clause); },
+      [&](const ast::Operation& applied) { return operation(applied, scope, clause); },
+      [&](const ast::Cast& cast) {
+        body_.casts.push_back(&cast);
+        Value value{.identity = mix(4, cast.type.name), .type = type_of(cast.type), .was_named = true};
+        value.absorb(expression(*cast.operand, scope, clause));
+        return value;
+      },
+      [&](const ast::Subquery& nested) { return subquery(nested, scope, clause); },
+      [&](const ast::Lambda& lambda) {
+        return expression(*lambda.body, {.outer = &scope, .parameters = lambda.parameters}, clause);
+      },
+  });
 }
 
 Column Binder::named_value(const ast::Expression& node, const Scope& scope, Clause clause) {

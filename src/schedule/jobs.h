@@ -17,6 +17,8 @@ struct Job {
   std::vector<std::size_t> after;  // earlier jobs, whose runs up to the same tick must have ended
 };
 
+inline constexpr double default_auto_suspend = 600;
+
 // How a warehouse admits work and when it stops. Times are in seconds.
 struct Capacity {
   int concurrency = 8;  // on each cluster

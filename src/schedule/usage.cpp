@@ -113,7 +113,6 @@ Usage repeat_on_warehouse(std::span<const Run> samples, std::span<const Rhythm> 
 }  // namespace
 
 double metered_linger(const Capacity& capacity, int cluster) {
-  constexpr double default_auto_suspend = 600;
   if (cluster > 0) return capacity.scale_in;
   if (capacity.always_on) return 0;
   return capacity.linger == never ? default_auto_suspend : capacity.linger;

@@ -1,5 +1,7 @@
 #include "sql/options.h"
 
+#include <algorithm>
+
 #include "base/name.h"
 #include "base/text.h"
 #include "sql/scanner.h"
@@ -43,6 +45,12 @@ ast::Location parse_location(std::string_view text, Span span) {
   if (location.kind == table) name.erase(percent, 1);
   if (location.kind != user) location.name.parts = split_name(name);
   return location;
+}
+
+bool is_stored_outside(const ast::Create& create) {
+  return create.modifier("ICEBERG") && std::ranges::none_of(create.properties.options, [](const ast::Option& option) {
+           return option.key == "EXTERNAL_VOLUME" && equal_ignoring_case(option.value, "SNOWFLAKE_MANAGED");
+         });
 }
 
 bool same_tokens(std::string_view one, std::string_view other) {

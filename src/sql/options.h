@@ -10,6 +10,9 @@ std::vector<ast::Option> nested_options(const ast::Option& option);
 // "@db.raw.inbox/2026/", "@~", "@%orders" or a URL.
 ast::Location parse_location(std::string_view text, Span span);
 
+// Whether it is an Iceberg table that does not ask for Snowflake's own storage, and so has no fail-safe.
+bool is_stored_outside(const ast::Create& create);
+
 // Whether two texts differ only in spacing, comments and the letter case of their words.
 bool same_tokens(std::string_view one, std::string_view other);
 

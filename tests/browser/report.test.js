@@ -107,3 +107,7 @@ scenario("large: the page stays small, and every table can be reached", async (p
 scenario("empty: there is nothing to show", async (page) => {
   assert.equal(await page.locator("#table-count").textContent(), "0 tables");
 });
+
+scenario("unbounded: a target that cannot be judged is not counted as met", async (page) => {
+  assert.match(await page.locator("#figures").textContent(), /Freshness targets met0 of 1.*Not known for 1 table/);
+});

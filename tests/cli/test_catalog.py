@@ -120,3 +120,10 @@ def test_views_that_each_read_the_one_before_twice(workspace):
         {"a.sql": f"CREATE VIEW v0 AS {LIMITED};{views}" + dynamic("d", "SELECT k FROM v60")}
     ).tables()["D"]
     assert [len(reason["via"]) for reason in table["reasons"]] == [61]
+
+
+def test_a_rename_to_the_same_name_changes_nothing(workspace):
+    view = "CREATE VIEW v AS SELECT id FROM t;"
+    renames = "ALTER VIEW v RENAME TO v; ALTER DYNAMIC TABLE d RENAME TO d;"
+    workspace.write({"a.sql": view, "b.sql": view + dynamic("d", "SELECT id FROM v"), "c.sql": renames})
+    assert workspace.tables()["D"]["state"] == "active"

@@ -192,3 +192,11 @@ def test_a_model_that_cannot_be_rendered_is_always_named(workspace, reader, seve
     result = workspace.write({"models/d.sql": f"{config} select k from {reader}"}).json("check")
     (finding,) = [finding for finding in result["findings"] if finding["rule"] == "definition-unknown"]
     assert (finding["file"], finding["severity"], result["coverage"]["failed"]) == ("models/v.sql", severity, failed)
+
+
+def test_a_table_that_would_be_full_anyway_is_not_said_to_be_dragged(workspace):
+    joins = "SELECT a.id FROM a JOIN x ON x.id = a.id JOIN y ON y.id = a.id"
+    root = dynamic("a", "SELECT id FROM t EXCEPT SELECT id FROM u")
+    workspace.write({"p.sql": root + dynamic("b", joins) + dynamic("c", "SELECT id FROM b")})
+    found = [(each["object"], each["rule"], each["affected"]) for each in loud(workspace.json("check"))]
+    assert found == [("A", "set-difference", []), ("B", "complex-query", ["C"])]

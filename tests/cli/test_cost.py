@@ -227,3 +227,9 @@ def test_a_source_that_dbt_replaces_costs_a_rebuild_on_every_run(workspace):
 def test_dbt_refreshes_an_unscheduled_table_on_every_run(workspace):
     table = dbt_project(workspace, "incremental", "scheduler='DISABLE'", '[project]\nruns_every = "6 hours"\n')
     assert (table["state"], table["refreshes_per_month"]) == ("manual", 120)
+
+
+@pytest.mark.parametrize(("volume", "kept"), [("'lake'", False), ("SNOWFLAKE_MANAGED", True)])
+def test_iceberg_has_fail_safe_only_in_snowflakes_storage(workspace, volume, kept):
+    sql = table("a", "1 hour", options=f"EXTERNAL_VOLUME = {volume}").replace("DYNAMIC", "DYNAMIC ICEBERG")
+    assert (Plan(workspace, sql)["A"]["storage_bytes"]["fail_safe"] > 0) == kept

@@ -4,12 +4,11 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 
 import pytest
-from conftest import ROOT, Workspace
-from styles_support import all_output, findings, rendered, scripts, text_at
 import real_dbt
+from conftest import Workspace
+from styles_support import all_output, findings, rendered, scripts, text_at
 
 PROJECT = {
     "dbt_project.yml": """
@@ -244,3 +243,48 @@ def test_broken_yaml_loses_only_itself_and_shows_no_password(workspace):
 def test_a_model_without_its_project(workspace):
     plan = workspace.json("plan", "-", input=DYNAMIC + "select id from {{ ref('orders') }} limit 1")
     assert [row["verdict"] for row in plan["dynamic_tables"]] == ["FULL"]
+
+
+def test_every_snapshot_of_a_file_can_be_read(workspace):
+    block = "{%% snapshot %s %%}{{ config(target_schema='past') }} select 1 as id {%% endsnapshot %%}\n"
+    model = DYNAMIC + "select id from {{ ref('one') }} union all select id from {{ ref('two') }}"
+    workspace.write(
+        {"dbt_project.yml": "name: shop", "snapshots/s.sql": block % "one" + block % "two", "models/m.sql": model}
+    )
+    assert workspace.tables()["M"]["verdict"] == "INCREMENTAL"
+
+
+@pytest.mark.parametrize(("versions", "latest"), [((1.5, 2), 2), ((10, 9), 10), (("b", "ab"), "b")])
+def test_the_highest_version_is_the_latest(workspace, versions, latest):
+    entries = [{"v": version, "defined_in": f"file{i}"} for i, version in enumerate(versions)]
+    workspace.write({f"models/file{i}.sql": DYNAMIC + "select id from t" for i in range(2)})
+    workspace.write(
+        {
+            "dbt_project.yml": "name: shop",
+            "models/p.yml": json.dumps({"models": [{"name": "people", "versions": entries}]}),
+            "models/m.sql": DYNAMIC + "select id from {{ ref('people') }}",
+        }
+    )
+    (upstream,) = workspace.tables()["M"]["upstream"]
+    assert upstream.endswith(f"PEOPLE_V{latest}".upper())
+
+
+@pytest.mark.parametrize(
+    ("config", "replaced"), [("materialized = 'incremental'", False), ('materialized="table"', True), ("", True)]
+)
+def test_a_python_models_own_config_counts(workspace, config, replaced):
+    code = f"def model(dbt, session):\n    dbt.config({config})\n    return session.table('t')\n"
+    model = DYNAMIC + "select id from {{ ref('made') }}"
+    workspace.write({"dbt_project.yml": "name: shop", "models/made.py": code, "models/m.sql": model})
+    assert bool(findings(workspace, "source-replaced-by-dbt")) == replaced
+
+
+@pytest.mark.parametrize(("raw", "compiled"), [("raw_code", "compiled_code"), ("raw_sql", "compiled_sql")])
+def test_a_manifest_fills_the_gaps_of_the_source(workspace, raw, compiled):
+    code = DYNAMIC + "select {{ dbt_utils.star('a') }} from t"
+    node = {"resource_type": "model", "package_name": "shop", "name": "m", "original_file_path": "models/m.sql"}
+    node |= {raw: code, compiled: "select id from t"}
+    manifest = json.dumps({"metadata": {}, "nodes": {"model.shop.m": node}})
+    workspace.write({"dbt_project.yml": "name: shop", "models/m.sql": code, "target/manifest.json": manifest})
+    row = workspace.tables("--var", "unused=1")["M"]
+    assert (row["verdict"], row["confidence"]) == ("INCREMENTAL", "likely")

@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +10,11 @@ from random import Random
 
 import pytest
 import usage
+import workload
 from conftest import ROOT, Workspace
 from git_support import commit
 from projects import EXPORTS, SAMPLES, files_in, older, sample
 from stand_in import environment
-import workload
 
 
 @dataclass

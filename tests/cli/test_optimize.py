@@ -87,3 +87,10 @@ def test_a_needless_full_mode_is_changed(workspace):
         "CREATE OR REPLACE DYNAMIC TABLE A TARGET_LAG = '1 hour' WAREHOUSE = wh REFRESH_MODE = ADAPTIVE "
         "AS SELECT id FROM orders;"
     ]
+
+
+def test_the_advice_undoes_no_alter(workspace):
+    sql = warehouse() + table("a", "1 minute", options="REFRESH_MODE = FULL")
+    sql += "ALTER DYNAMIC TABLE a SET TARGET_LAG = '1 hour';"
+    script = advise(workspace, sql, loads() + "rows = 1e9\nappend_only = true")["script"]
+    assert script == ["-- p.sql:2:23: define A with REFRESH_MODE = ADAPTIVE"]

@@ -113,3 +113,30 @@ def test_a_rare_table_is_not_blamed_for_a_warehouse_that_a_task_keeps_awake(work
     table = "CREATE DYNAMIC TABLE d TARGET_LAG = '1 day' WAREHOUSE = wh AS SELECT id FROM src;\n"
     answer = plan(workspace, BASE + table + task("WAREHOUSE = wh SCHEDULE = '1 MINUTE'"))
     assert (answer["warehouses"][0]["awake_fraction"], answer["warehouses"][0]["kept_awake_by"]) == (1, ["T"])
+
+
+def test_a_budget_names_the_dearest_task(workspace):
+    sql = BASE + task("WAREHOUSE = wh SCHEDULE = '10 MINUTES'")
+    answer = plan(workspace, sql, MEASURED + "[budget]\ncredits_per_month = 1\n")
+    (finding,) = [each for each in answer["findings"] if each["rule"] == "budget-exceeded"]
+    assert (finding["object"], finding["line"]) == ("T", 5)
+    assert "the dearest task is `T`, at 110" in finding["message"]
+
+
+@pytest.mark.parametrize("compute", ["", "WAREHOUSE = wh"])
+def test_a_child_runs_no_more_often_than_its_slow_parent(workspace, compute):
+    sql = BASE + task("SCHEDULE = '1 MINUTE'") + task(f"{compute} AFTER t", "DELETE FROM dst", "child")
+    child, root = sorted(plan(workspace, sql, "[tasks.t]\nrun_seconds = 600\n")["tasks"], key=lambda each: each["name"])
+    assert child["runs_per_month"] == root["runs_per_month"] == pytest.approx(4320)
+
+
+def test_delays_add_up_through_any_number_of_tasks_and_tables(workspace):
+    sql, settings = WAREHOUSE, ""
+    # The names run against the flow.
+    for reader, own in pairwise([9, 8, 7, 6, 5]):
+        sql += f"CREATE TABLE raw{own} (id INT);\n"
+        sql += task("SCHEDULE = '1 HOUR'", f"INSERT INTO raw{own} SELECT id FROM d{reader}", f"t{own}")
+        sql += f"CREATE DYNAMIC TABLE d{own} TARGET_LAG = '2 minutes' WAREHOUSE = wh AS SELECT id FROM raw{own};\n"
+        settings += f"[tasks.t{own}]\nrun_seconds = 30\n"
+    tables = plan(workspace, sql, settings)["dynamic_tables"]
+    assert tables[0]["end_to_end_seconds"] == pytest.approx(sum(3630 + t["peak_staleness_seconds"] for t in tables))

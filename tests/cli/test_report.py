@@ -33,8 +33,9 @@ def test_the_shop(repository, tmp_path):
             "".join(table(f"t{i}", "1 hour", f"t{i // 3}" if i else "orders", f"wh{i % 2}") for i in range(5000)),
         ),
         ("empty", "SELECT 1;"),
+        ("unbounded", table("a", None) + table("b", "5 minutes", "a")),
     ],
-    ids=["names", "large", "empty"],
+    ids=["names", "large", "empty", "unbounded"],
 )
 def test_other_projects(workspace, repository, scenario, sql):
     assert workspace.write({"p.sql": sql}).run("report", "-o", "report.html").returncode == 0

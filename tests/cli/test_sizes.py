@@ -1,14 +1,12 @@
 """Large input, in 2 GB of address space."""
 
 import os
-import sys
 
-import pytest
-from confinement import messages, plan_confined, run_confined, verdicts
-from conftest import ROOT
-from helpers import dynamic, rules
 import data_scripts
+import pytest
 import shapes
+from confinement import messages, plan_confined, run_confined, verdicts
+from helpers import dynamic, rules
 
 MEGABYTE = 1 << 20
 NEIGHBOUR = dynamic("neighbour", "SELECT id FROM raw")

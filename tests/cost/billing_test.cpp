@@ -3,6 +3,7 @@
 
 #include "cost/flow.h"
 #include "cost/prices.h"
+#include "cost/rounding.h"
 #include "schedule/meter.h"
 #include "schedule/simulate.h"
 

@@ -5,6 +5,7 @@
 #include "base/duration.h"
 #include "base/text.h"
 #include "cost/range.h"
+#include "cost/rounding.h"
 
 namespace dtplan::account {
 namespace {

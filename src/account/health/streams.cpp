@@ -4,6 +4,7 @@
 #include "account/sql_text.h"
 #include "base/text.h"
 #include "cost/range.h"
+#include "cost/rounding.h"
 
 namespace dtplan::account {
 namespace {

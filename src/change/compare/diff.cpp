@@ -8,6 +8,7 @@
 #include "change/baseline/fingerprint.h"
 #include "change/compare/hazards.h"
 #include "change/compare/rebuilds.h"
+#include "cost/rounding.h"
 #include "pipelines/compare.h"
 
 namespace dtplan::change {

@@ -101,32 +101,31 @@ Trend trend_of(const ast::Expression& before, const ast::Expression& after, bool
     if (extends(before, after, Op::disjunction) || extends(after, before, Op::conjunction)) return down;
   }
   if (before.node.index() != after.node.index()) return unknown;
-  return before.visit(
-      Overloaded{
-          [&](const ast::Literal& a) { return literal_trend(a, *after.as<ast::Literal>()); },
-          [&](const ast::Column& a) { return a.name == after.as<ast::Column>()->name ? same : unknown; },
-          [&](const ast::Cast& a) {
-            const ast::Cast& b = *after.as<ast::Cast>();
-            return a.type.name == b.type.name ? trend_of(*a.operand, *b.operand, may_extend) : unknown;
-          },
-          [&](const ast::Call& a) {
-            const ast::Call& b = *after.as<ast::Call>();
-            if (a.function.parts != b.function.parts) return unknown;
-            const bool rises =
-                a.function.parts.size() == 1 && std::ranges::contains(rising_functions, a.function.parts.front());
-            return each_trend(a.arguments, b.arguments, may_extend, [&](std::size_t) { return rises ? 1 : 0; });
-          },
-          [&](const ast::Operation& a) {
-            const ast::Operation& b = *after.as<ast::Operation>();
-            if (a.kind != b.kind) return unknown;
-            const Trend operands =
-                each_trend(a.operands, b.operands, may_extend, [&](std::size_t i) { return sign_of(a, i); });
-            if (a.spelling == b.spelling || a.kind == Op::not_equal) return operands;
-            const bool is_bound = a.kind == Op::less || a.kind == Op::greater;
-            return is_bound ? together(operands, b.spelling.ends_with('=') ? up : down) : unknown;
-          },
-          [&](const auto&) { return same_meaning(before.span.text(), after.span.text()) ? same : unknown; },
-      });
+  return before.visit(Overloaded{
+      [&](const ast::Literal& a) { return literal_trend(a, *after.as<ast::Literal>()); },
+      [&](const ast::Column& a) { return a.name == after.as<ast::Column>()->name ? same : unknown; },
+      [&](const ast::Cast& a) {
+        const ast::Cast& b = *after.as<ast::Cast>();
+        return a.type.name == b.type.name ? trend_of(*a.operand, *b.operand, may_extend) : unknown;
+      },
+      [&](const ast::Call& a) {
+        const ast::Call& b = *after.as<ast::Call>();
+        if (a.function.parts != b.function.parts) return unknown;
+        const bool rises =
+            a.function.parts.size() == 1 && std::ranges::contains(rising_functions, a.function.parts.front());
+        return each_trend(a.arguments, b.arguments, may_extend, [&](std::size_t) { return rises ? 1 : 0; });
+      },
+      [&](const ast::Operation& a) {
+        const ast::Operation& b = *after.as<ast::Operation>();
+        if (a.kind != b.kind) return unknown;
+        const Trend operands =
+            each_trend(a.operands, b.operands, may_extend, [&](std::size_t i) { return sign_of(a, i); });
+        if (a.spelling == b.spelling || a.kind == Op::not_equal) return operands;
+        const bool is_bound = a.kind == Op::less || a.kind == Op::greater;
+        return is_bound ? together(operands, b.spelling.ends_with('=') ? up : down) : unknown;
+      },
+      [&](const auto&) { return same_meaning(before.span.text(), after.span.text()) ? same : unknown; },
+  });
 }
 
 }  // namespace

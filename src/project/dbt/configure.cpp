@@ -7,6 +7,7 @@
 #include "project/dbt/stages.h"
 #include "project/sql_text.h"
 #include "project/templates/script_renderer.h"
+#include "settings/units.h"
 
 namespace dtplan::project::dbt {
 namespace {
@@ -23,22 +24,37 @@ bool is_used(std::string_view key) {
   return !key.ends_with("hook") && key != "sql_header" && key != "docs" && key != "grants" && key != "description";
 }
 
-void apply(Context& context, Model& model, const Node& settings, bool has_folders) {
-  for (const Node& entry : settings.children) {
-    const bool marked = entry.key.starts_with('+');
-    const std::string key(trim(std::string_view(entry.key).substr(marked ? 1 : 0)));
-    const bool is_folder = has_folders && !marked && entry.kind == Node::Kind::map && key != "quoting" && key != "meta";
-    if (!is_folder && is_used(key)) model.config[key] = {context.rendered(entry.value(), entry.span), entry.entry()};
+// One level of settings. In dbt_project.yml it has a level below it for each package, folder or model that it names.
+class Level {
+ public:
+  Level(const Node& node, bool has_folders) {
+    for (const Node& entry : node.children) {
+      const bool marked = entry.key.starts_with('+');
+      const std::string_view key = trim(std::string_view(entry.key).substr(marked ? 1 : 0));
+      const bool may_be_folder = has_folders && !marked && entry.kind == Node::Kind::map;
+      if (may_be_folder) below_.try_emplace(entry.key, std::make_unique<Level>(entry, true));
+      if ((!may_be_folder || key == "quoting" || key == "meta") && is_used(key)) settings_.emplace_back(key, &entry);
+    }
   }
-}
 
-void apply_folders(Context& context, Model& model, const Package& package) {
-  const Node* level = &package.settings[model.resource_type + "s"];
-  apply(context, model, *level, true);
-  for (const std::string& part : model.fqn) {
-    level = &(*level)[part];
-    apply(context, model, *level, true);
+  // Its own settings, then those of each level on the way.
+  void apply(Context& context, Model& model, std::span<const std::string> way = {}) const {
+    for (const auto& [key, entry] : settings_)
+      model.config[std::string(key)] = {context.rendered(entry->value(), entry->span), entry->entry()};
+    const auto next = way.empty() ? below_.end() : below_.find(way.front());
+    if (next != below_.end()) next->second->apply(context, model, way.subspan(1));
   }
+
+ private:
+  std::vector<std::pair<std::string_view, const Node*>> settings_;
+  std::unordered_map<std::string_view, std::unique_ptr<Level>> below_;
+};
+
+using Folders = std::map<std::pair<std::string, std::string>, Level>;  // by package and type of resource
+
+void apply_folders(Context& context, Model& model, const Folders& folders, const std::string& package) {
+  const auto found = folders.find({package, model.resource_type});
+  if (found != folders.end()) found->second.apply(context, model, model.fqn);
 }
 
 // The config of a model with broken Jinja, so that a dynamic table is still listed.
@@ -102,18 +118,18 @@ void set_quoting(Relation& relation, const jinja::Value& policy) {
   }
 }
 
-void configure_model(const Project& project, Model& model, const Properties& properties) {
+void configure_model(const Project& project, Model& model, const Folders& folders, const Properties& properties) {
   Context context(project, model, Context::Phase::configure);
   model.relation = {project.target_value("database"), project.target_value("schema"), model.name};
   if (model.path.ends_with(".py")) model.config["materialized"] = {"table"};
-  const auto package = std::ranges::find(project.packages, model.package, &Package::name);
-  if (package != project.packages.end()) apply_folders(context, model, *package);
+  apply_folders(context, model, folders, model.package);
   for (const Node* entry : {properties.model, properties.version}) {
-    if (entry) apply(context, model, (*entry)["config"], false);
+    if (entry) Level((*entry)["config"], false).apply(context, model);
   }
   apply_own(context, model);
+  if (!model.python_materialization.empty()) model.config["materialized"] = {model.python_materialization};
   // The project has the last word on the models of its packages.
-  if (model.package != project.name) apply_folders(context, model, project.packages.front());
+  if (model.package != project.name) apply_folders(context, model, folders, project.name);
   if (model.path.ends_with(".py") && model.materialized() != "incremental") model.config["materialized"] = {"table"};
   if (model.materialized() == "dynamic_table" && !model.guess)
     model.guess = report_guesses(project.workspace, context.renderer().guesses());
@@ -142,10 +158,13 @@ void add_properties(PropertiesByFile& all, const Package& package, const Node& e
 
 std::string latest_version(const Node& entry) {
   if (entry["latest_version"]) return entry["latest_version"].text;
+  // As in dbt, two versions compare as numbers if both are, and else as text.
   std::string latest;
   for (const Node& version : entry["versions"].children) {
     const std::string& text = version["v"].text;
-    if (std::pair(latest.size(), latest) < std::pair(text.size(), text)) latest = text;
+    const auto number = settings::parse_number(text);
+    const auto highest = settings::parse_number(latest);
+    if (number && highest ? *number > *highest : text > latest) latest = text;
   }
   return latest;
 }
@@ -195,7 +214,10 @@ void add_snapshot(Project& project, const Package& package, const Node& entry) {
 
 void configure(Project& project) {
   PropertiesByFile all;
+  Folders folders;
   for (const Package& package : project.packages) {
+    for (const std::string type : {"model", "seed", "snapshot"})
+      folders.try_emplace({package.name, type}, package.settings[type + 's'], true);
     for (const Node& file : package.properties) {
       for (const Node& source : file["sources"].children) add_source(project, source);
       for (const std::string_view section : {"models", "seeds", "snapshots"}) {
@@ -211,7 +233,7 @@ void configure(Project& project) {
     const auto found = all.find(fmt("{}.{}", model.package, model.name));
     Properties properties = found == all.end() ? Properties() : found->second;
     set_version(model, properties);
-    configure_model(project, model, properties);
+    configure_model(project, model, folders, properties);
   });
   project.index_models();
 }

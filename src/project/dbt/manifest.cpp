@@ -27,6 +27,8 @@ const Node& either(const Node& node, std::string_view key, std::string_view olde
   return node[key] ? node[key] : node[older_key];
 }
 
+const Node& compiled_of(const Node& node) { return either(node, "compiled_code", "compiled_sql"); }
+
 std::string path_of(const Node& node) {
   std::string path = node["original_file_path"].text;
   std::ranges::replace(path, '\\', '/');
@@ -80,7 +82,7 @@ Model model_of(const Project& project, const Node& node, Model* known) {
     if (entry && entry.kind != Node::Kind::map)
       model.config[entry.key] = {entry.value(), written ? written->span : Span()};
   }
-  if (const Node& compiled = either(node, "compiled_code", "compiled_sql")) model.compiled = compiled.text;
+  if (const Node& compiled = compiled_of(node)) model.compiled = compiled.text;
   if (known && (model.resource_type != "model" || same_code(*known, node))) {
     model.file = known->file;
   } else {
@@ -213,8 +215,8 @@ void Manifest::replace_models(Project& project) const {
 void Manifest::fill_gaps(Project& project) const {
   for (Model& model : project.models) {
     const Node* node = model.unrendered ? node_of(model) : nullptr;
-    if (!node || !(*node)["compiled_code"] || !same_code(model, *node)) continue;
-    model.body = place_compiled((*node)["compiled_code"].text, *model.file);
+    if (!node || !compiled_of(*node) || !same_code(model, *node)) continue;
+    model.body = place_compiled(compiled_of(*node).text, *model.file);
     model.ephemerals.clear();
     model.guess = Label{model.unrendered->span, "its SQL was taken from a manifest that may not fit any more"};
     model.unrendered.reset();

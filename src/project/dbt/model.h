@@ -46,6 +46,7 @@ struct Model {
   std::vector<std::string> fqn;  // the package, the folders, the name
   const SourceFile* file = nullptr;
   std::optional<jinja::Template> code;  // null for a seed, a Python model or broken Jinja
+  std::string python_materialization;   // what a Python model's own code asks for, if anything
   Config config;
   Relation relation;
   std::optional<std::string> compiled;  // dbt's own rendering of the same text

@@ -1,11 +1,14 @@
 #include <algorithm>
+#include <utility>
 
+#include "base/encoding.h"
+#include "base/limits.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "project/dbt/context.h"
 #include "project/dbt/stages.h"
 #include "project/files/paths.h"
 #include "project/files/walk.h"
+#include "project/sql_text.h"
 #include "project/templates/script_renderer.h"
 
 namespace dtplan::project::dbt {
@@ -119,14 +122,33 @@ void load_installed_packages(Project& project) {
   }
 }
 
-// A snapshot's file wraps its config and query in a block that bears its name.
-void unwrap_snapshot(Model& model) {
-  const auto block = std::ranges::find(model.code->body, jinja::Statement::Kind::macro, &jinja::Statement::kind);
-  if (block == model.code->body.end()) return;
-  model.name = block->name;
-  model.fqn.push_back(model.name);
-  jinja::Block body = std::move(block->blocks.front());
-  model.code->body = std::move(body);
+// A snapshot's config and query stand in a block that bears its name, and a file may hold several.
+void unwrap_snapshots(std::vector<Model>& models) {
+  std::vector<Model> unwrapped;
+  unwrapped.reserve(models.size());
+  for (Model& model : models) {
+    const auto is_block = [](const jinja::Statement& statement) {
+      return statement.kind == jinja::Statement::Kind::macro;
+    };
+    if (model.resource_type != "snapshot" || !model.code || std::ranges::none_of(model.code->body, is_block)) {
+      unwrapped.push_back(std::move(model));
+      continue;
+    }
+    for (jinja::Statement& block : std::exchange(model.code->body, {})) {
+      if (!is_block(block)) continue;
+      Model& snapshot = unwrapped.emplace_back(model);
+      snapshot.fqn.push_back(snapshot.name = block.name);
+      snapshot.code->body = std::move(block.blocks.front());
+    }
+  }
+  models = std::move(unwrapped);
+}
+
+// dbt takes only literals in `dbt.config(...)`, so the value can be read without running the model.
+std::string materialization_in_python(std::string_view code) {
+  const std::size_t key = code.find("materialized", code.find("dbt.config("));
+  const std::size_t quote = code.find_first_of("'\"", code.find_first_of("=:", key));
+  return quote == code.npos ? "" : std::string(word_at(code, quote + 1));
 }
 
 void load_code(Project& project, Model& model) {
@@ -139,36 +161,12 @@ void load_code(Project& project, Model& model) {
     model.file = workspace.keep(workspace.shown(model.path), "");
     if (is_sql) model.unrendered = Label{{model.file}, "its file is too large"};
   }
-  if (model.code && model.resource_type == "snapshot") unwrap_snapshot(model);
+  if (extension_of(model.path) == "py") {
+    model.python_materialization =
+        materialization_in_python(decode_text(workspace.tree().read(model.path, limits::file_bytes).value_or("")));
+  }
   const auto package = std::ranges::find(project.packages, model.package, &Package::name);
   if (is_within(model.path, package->root)) model.path = std::string(below(model.path, package->root));
-}
-
-const Node& chosen_output(Project& project, Context& context, const Node& profile) {
-  Workspace& workspace = project.workspace;
-  std::vector<std::string> names;
-  for (const Node& output : profile["outputs"].children) names.push_back(output.key);
-  std::string name = workspace.target();
-  if (!workspace.offers_target(names) && !names.empty()) {
-    name = profile["target"] ? context.rendered(profile["target"].value(), {}).text() : "default";
-  }
-  const auto found = std::ranges::find_if(names, [&](const auto& known) { return equal_ignoring_case(known, name); });
-  if (found != names.end()) name = *found;
-  if (!name.empty()) project.target.set("name", name);
-  return profile["outputs"][name];
-}
-
-Node load_profiles(Project& project) {
-  Workspace& workspace = project.workspace;
-  for (const std::string_view name :
-       {"profiles.yml", "profiles/profiles.yml", ".dbt/profiles.yml", "../profiles.yml"}) {
-    const std::string path = resolve(project.root, name);
-    if (is_within(path, project.root) ? workspace.is_file(path) : workspace.find(path) != nullptr) {
-      if (File* file = workspace.find(path)) file->claimed = true;
-      return load_yaml(workspace, path, Secrets::possible).value_or(Node());
-    }
-  }
-  return {};
 }
 
 }  // namespace
@@ -178,24 +176,7 @@ void load_source_tree(Project& project) {
   load_installed_packages(project);
   parallel_for(project.models.size(), project.workspace.request.jobs,
                [&](std::size_t i) { load_code(project, project.models[i]); });
-}
-
-void load_target(Project& project) {
-  const auto& settings = project.workspace.settings.project;
-  if (!settings.database.empty()) project.target.set("database", settings.database);
-  if (!settings.schema.empty()) project.target.set("schema", settings.schema);
-  project.target.set("type", "snowflake");
-
-  Model nobody{.package = project.name};
-  Context context(project, nobody, Context::Phase::configure);
-  const Node profiles = project.packages.empty() ? Node() : load_profiles(project);
-  const std::string profile = project.packages.empty() ? "" : project.packages.front().settings["profile"].text;
-  const Node& output = chosen_output(project, context, profiles[profile]);
-  // Nothing else of a profile is looked at, least of all its credentials.
-  for (const std::string key : {"name", "database", "schema", "warehouse", "role"}) {
-    if (output[key] && key != "name") project.target.set(key, context.rendered(output[key].value(), {}));
-    if (const auto given = project.variables.given("target." + key)) project.target.set(key, *given);
-  }
+  unwrap_snapshots(project.models);
 }
 
 }  // namespace dtplan::project::dbt

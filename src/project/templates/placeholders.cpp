@@ -17,8 +17,7 @@ bool may_start_marker(char c) { return c == '{' || c == '$' || c == '&' || c == 
 bool takes_name_in_quotes(std::string_view word) {
   constexpr auto options = std::to_array<std::string_view>(
       {"target_lag", "lag", "warehouse", "refresh_mode", "initialize", "schedule", "warehouse_size", "identifier"});
-  return std::ranges::any_of(
-      options, [&](auto option) { return equal_ignoring_case(word, option); });
+  return std::ranges::any_of(options, [&](auto option) { return equal_ignoring_case(word, option); });
 }
 
 bool is_jinja_tag(std::string_view inside) {

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "base/duration.h"
 #include "base/placeholder.h"
 #include "refresh/rule.h"
 
@@ -22,7 +21,8 @@ void check_head(const ast::Create& create, Report& report) {
     report.forbidden(create.properties.backfill, "a dynamic Iceberg table cannot be backfilled");
 }
 
-void check_option_values(const catalog::Object& object, Report& report) {
+void check_option_values(const Table& table, Report& report) {
+  const catalog::Object& object = table.object;
   const auto must_be = [&](const std::string& key, std::initializer_list<std::string> accepted) {
     const ast::Option* option = object.option(key);
     if (!option || has_placeholder(option->value) || std::ranges::contains(accepted, upper(trim(option->value))))
@@ -35,8 +35,7 @@ void check_option_values(const catalog::Object& object, Report& report) {
   must_be("CATALOG", {"SNOWFLAKE"});
 
   const ast::Option* lag = object.option("TARGET_LAG");
-  if (lag && !has_placeholder(lag->value) && !equal_ignoring_case(trim(lag->value), "DOWNSTREAM") &&
-      !parse_duration(lag->value)) {
+  if (lag && table.model.lag.kind == model::Lag::Kind::unknown && !has_placeholder(lag->value)) {
     report.forbidden(lag->span, "TARGET_LAG must be DOWNSTREAM or a number of seconds, minutes, hours or days");
   }
 }
@@ -74,7 +73,7 @@ void invalid_definition(const Table& table, Report report) {
         replayed ? likely : certain);
   }
   check_head(*object.written, report);
-  check_option_values(object, report);
+  check_option_values(table, report);
   const bool options_hidden = std::ranges::any_of(
       object.written->properties.flags, [](const ast::Identifier& flag) { return has_placeholder(flag.name); });
   if (!object.unreadable && !options_hidden) check_required_options(table, report);

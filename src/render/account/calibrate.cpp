@@ -1,5 +1,6 @@
 #include "render/account/calibrate.h"
 
+#include "cost/rounding.h"
 #include "render/account/lists.h"
 #include "render/json.h"
 

@@ -1,5 +1,6 @@
 #include "render/account/verify.h"
 
+#include "cost/rounding.h"
 #include "render/account/lists.h"
 #include "render/findings_text.h"
 #include "render/json.h"

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "cost/rounding.h"
 #include "render/graph/graph_view.h"
 #include "render/json_parts.h"
 #include "render/json_writer.h"

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cost/assumptions.h"
+#include "cost/rounding.h"
 #include "render/findings_text.h"
 #include "render/json_parts.h"
 #include "render/pipelines/pipelines.h"

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "cost/rounding.h"
 #include "render/pipelines/pipelines.h"
 #include "render/pipelines/views.h"
 #include "render/plan/table_view.h"

@@ -2,6 +2,7 @@
 
 #include "base/duration.h"
 #include "base/text.h"
+#include "cost/rounding.h"
 #include "render/findings_text.h"
 #include "render/pipelines/pipelines.h"
 #include "render/pipelines/views.h"

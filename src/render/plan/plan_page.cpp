@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "cost/rounding.h"
 #include "render/findings_text.h"
 #include "render/pipelines/pipelines.h"
 #include "render/plan/plan.h"

@@ -5,6 +5,7 @@
 #include "base/duration.h"
 #include "base/text.h"
 #include "cost/findings.h"
+#include "cost/rounding.h"
 #include "render/plan/table_view.h"
 
 namespace dtplan::render {

@@ -4,6 +4,7 @@
 
 #include "base/duration.h"
 #include "base/text.h"
+#include "cost/rounding.h"
 
 namespace dtplan::render {
 

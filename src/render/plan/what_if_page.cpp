@@ -1,5 +1,6 @@
 #include "base/duration.h"
 #include "base/text.h"
+#include "cost/rounding.h"
 #include "render/plan/plan.h"
 #include "render/plan/table_view.h"
 

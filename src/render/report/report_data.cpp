@@ -27,6 +27,7 @@ void write_table(JsonWriter& json, const TableView& view) {
       .field("place", place_text(table.span));
   json.field("lag", view.lag()).field("target", view.demand.lag).field("own_lag", view.demand.lag_driver == view.index);
   json.field("peak", view.if_it_runs(view.result.peak_lag)).field("late", view.plan.meets_target == false);
+  json.field("met", view.plan.meets_target == true);
   json.field("warehouse", view.warehouse())
       .field("credits", view.plan.credits)
       .field("basis", to_string(view.plan.basis));

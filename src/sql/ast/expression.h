@@ -161,9 +161,10 @@ struct Expression {
   // Calls `visitor` with the node, out of its box.
   template <typename Visitor>
   decltype(auto) visit(const Visitor& visitor) const {
-    return std::visit(Overloaded{[&]<typename Node>(const Boxed<Node>& box) { return visitor(std::as_const(*box.held)); },
-                                 [&](const auto& plain) { return visitor(plain); }},
-                      node);
+    return std::visit(
+        Overloaded{[&]<typename Node>(const Boxed<Node>& box) { return visitor(std::as_const(*box.held)); },
+                   [&](const auto& plain) { return visitor(plain); }},
+        node);
   }
 
   const Operation* as(Operation::Kind kind) const {

@@ -70,19 +70,19 @@ void Walk::over(const Expression& expression) {
   if (on_expression) on_expression(expression);
   if (enters && !enters(expression)) return;
   expression.visit(Overloaded{
-                 [&](const Star& star) { over(star.replacements); },
-                 [&](const Call& call) { over(call); },
-                 [&](const Operation& operation) { over(operation.operands); },
-                 [&](const Cast& cast) { over(*cast.operand); },
-                 [&](const Lambda& lambda) { over(*lambda.body); },
-                 [&](const Subquery& subquery) {
-                   if (subquery.subject) over(*subquery.subject);
-                   over(*subquery.query);
-                 },
-                 [](const Literal&) {},
-                 [](const Column&) {},
-                 [](const Variable&) {},
-             });
+      [&](const Star& star) { over(star.replacements); },
+      [&](const Call& call) { over(call); },
+      [&](const Operation& operation) { over(operation.operands); },
+      [&](const Cast& cast) { over(*cast.operand); },
+      [&](const Lambda& lambda) { over(*lambda.body); },
+      [&](const Subquery& subquery) {
+        if (subquery.subject) over(*subquery.subject);
+        over(*subquery.query);
+      },
+      [](const Literal&) {},
+      [](const Column&) {},
+      [](const Variable&) {},
+  });
 }
 
 void Walk::over(const Dml& dml) {

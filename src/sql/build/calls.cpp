@@ -51,8 +51,8 @@ Expression call_or_cast(const Input& input, ast::ObjectName function, const Gram
   const Grammar::CallContext* arguments = node->arguments;
   if (!is_named(function, {"CAST", "TRY_CAST"})) return {input.span(node), call(input, std::move(function), arguments)};
   if (!arguments->type || arguments->arguments.size() != 1) refuse(arguments, "expected one value, AS and a type");
-  return {input.span(node), ast::Cast{boxed(argument(input, arguments->arguments.front())),
-                                      data_type(input, arguments->type)}};
+  return {input.span(node),
+          ast::Cast{boxed(argument(input, arguments->arguments.front())), data_type(input, arguments->type)}};
 }
 
 }  // namespace

@@ -168,8 +168,7 @@ Expression primary(const Input& input, const Grammar::TermContext* node) {
 }
 
 Expression apply_suffix(const Input& input, Expression subject, const Grammar::SuffixContext* node, Span span) {
-  if (node->type)
-    return {span, ast::Cast{boxed(std::move(subject)), data_type(input, node->type)}};
+  if (node->type) return {span, ast::Cast{boxed(std::move(subject)), data_type(input, node->type)}};
   if (node->index)
     return operation(Kind::element, span, input.text(node), std::move(subject), expression(input, node->index));
   const TokenKind first = kind_of(node->start);

@@ -14,6 +14,7 @@
  * @property {boolean} own_lag
  * @property {number | null} peak
  * @property {boolean} late
+ * @property {boolean} met With neither, it is not known.
  * @property {string | null} warehouse
  * @property {Estimate | null} credits
  * @property {string} basis

@@ -101,7 +101,7 @@ function estimateText(estimate, unit) {
 /** @param {number} seconds */
 function timeText(seconds) {
   if (seconds < 99.5) return `${rounded(seconds)} s`;
-  if (seconds < 99.5 * 60) return `${rounded(seconds / 60)} min`;
+  if (seconds < 99.5 * 60 && seconds !== 3600) return `${rounded(seconds / 60)} min`;
   return seconds < 2 * 86400 ? `${rounded(seconds / 3600)} h` : `${rounded(seconds / 86400)} days`;
 }
 

@@ -31,7 +31,8 @@ const tablesWithTargets = () => tables.filter((table) => table.own_lag && table.
 
 function targetsFigure() {
   const targets = tablesWithTargets();
-  const met = targets.filter((table) => !table.late).length;
+  const met = targets.filter((table) => table.met).length;
+  const late = targets.filter((table) => table.late).length;
   const modes = ["INCREMENTAL", "FULL", "REJECTED", "UNKNOWN"].flatMap((verdict) => {
     const count = tables.filter((table) => table.verdict === verdict).length;
     return count > 0 ? [`${whole(count)} ${verdict.toLowerCase()}`] : [];
@@ -40,12 +41,13 @@ function targetsFigure() {
     `${counted(tables.length, "table")} on ${counted(report.warehouses.length, "warehouse")}`,
     modes.join(", "),
   ];
+  if (met + late < targets.length) notes.push(`Not known for ${counted(targets.length - met - late, "table")}`);
   return figure(
     "Freshness targets met",
     whole(met),
     `of ${whole(targets.length)}`,
     notes,
-    met < targets.length ? "bad" : "",
+    late > 0 ? "bad" : "",
   );
 }
 
