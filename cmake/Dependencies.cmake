@@ -17,7 +17,6 @@ function(dtplan_import target header)
 endfunction()
 
 dtplan_import(antlr antlr4-runtime.h LIBRARY antlr4-runtime SUBFOLDER antlr4-runtime)
-dtplan_import(boost_graph boost/graph/adjacency_list.hpp)
-dtplan_import(boost_hash2 boost/hash2/sha1.hpp)
+dtplan_import(boost boost/hash2/sha1.hpp)
 dtplan_import(toml toml++/toml.h)
 dtplan_import(yaml yaml-cpp/yaml.h LIBRARY yaml-cpp DEFINES YAML_CPP_STATIC_DEFINE)

@@ -24,7 +24,9 @@ function(dtplan_precompile target)
   target_precompile_headers(${target} PRIVATE
     <algorithm> <array> <chrono> <cmath> <deque> <expected> <filesystem> <format> <fstream> <functional> <map>
     <memory> <numeric> <optional> <random> <ranges> <set> <span> <sstream> <string> <string_view> <unordered_map>
-    <unordered_set> <variant> <vector> ${ARGN})
+    <unordered_set> <variant> <vector> <boost/container/small_vector.hpp> <boost/unordered/unordered_flat_map.hpp>
+    <boost/unordered/unordered_flat_set.hpp> ${ARGN})
+  target_link_libraries(${target} PRIVATE external::boost)
   add_dependencies(lint_inputs ${target})
 endfunction()
 

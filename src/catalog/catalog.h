@@ -63,7 +63,7 @@ class Catalog {
   std::vector<const Object*> kept_;
   std::vector<Action> actions_;
   Index index_;
-  std::unordered_map<std::string, std::vector<const Object*>> queries_by_bare_name_;
+  ListsByName<const Object*> queries_by_bare_name_;
 };
 
 }  // namespace dtplan::catalog

@@ -30,11 +30,11 @@ std::array<std::span<Object* const>, 2> within(std::span<Object* const> namesake
 }  // namespace
 
 void Index::add(Object& object) {
-  std::vector<Object*>& namesakes = by_name_[key(object.kind, object.name)];
+  auto& namesakes = by_name_[key(object.kind, object.name)];
   namesakes.insert(std::ranges::upper_bound(namesakes, group(&object), {}, group), &object);
 }
 
-void Index::remove(const Object& object) { std::erase(by_name_[key(object.kind, object.name)], &object); }
+void Index::remove(const Object& object) { erase(by_name_[key(object.kind, object.name)], &object); }
 
 std::span<Object* const> Index::candidates(Kind kind, const Name& name) const {
   const auto found = by_name_.find(key(kind, name));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-#include <unordered_map>
 
+#include "base/flat_tables.h"
 #include "catalog/object.h"
 
 namespace dtplan::catalog {
@@ -31,7 +31,7 @@ class Index {
   std::vector<Object*> objects() const;  // in the order of their creation
 
  private:
-  std::unordered_map<std::string, std::vector<Object*>> by_name_;
+  ListsByName<Object*> by_name_;
 };
 
 }  // namespace dtplan::catalog

@@ -233,16 +233,17 @@ std::optional<bool> meets_target(const Problem& problem, const Scenario& scenari
 }
 
 Plan make_plan(const Problem& problem, unsigned jobs) {
-  Plan plan{.expected = run_scenario(problem)};
+  Plan plan;
   Scenario low;
   Scenario high;
-  const bool is_halved = std::ranges::any_of(plan.expected.timings, &Timing::halved);
-  parallel_for(is_halved ? 3 : 2, at_most(jobs, problem.pipeline.tables.size() / tables_worth_a_thread),
-               [&](std::size_t run) {
-                 if (run == 0) low = run_scenario(problem, {.end = End::low, .expected = plan.expected.timings});
-                 if (run == 1) high = run_scenario(problem, {.end = End::high, .expected = plan.expected.timings});
-                 if (run == 2) plan.totals.credits_without_halving = run_scenario(problem, {.halving = false}).credits;
-               });
+  const std::vector<Timing> expected = time_tables(problem, {});
+  const bool is_halved = std::ranges::any_of(expected, &Timing::halved);
+  parallel_for(4, at_most(jobs, problem.pipeline.tables.size() / tables_worth_a_thread), [&](std::size_t run) {
+    if (run == 0) low = run_scenario(problem, {.end = End::low, .expected = expected});
+    if (run == 1) high = run_scenario(problem, {.end = End::high, .expected = expected});
+    if (run == 2 && is_halved) plan.totals.credits_without_halving = run_scenario(problem, {.halving = false}).credits;
+    if (run == 3) plan.expected = run_scenario(problem, End::expected, expected);
+  });
   const Scenarios scenarios{low, plan.expected, high};
 
   plan.tables.resize(problem.pipeline.tables.size());

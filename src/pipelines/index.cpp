@@ -1,8 +1,8 @@
 #include "pipelines/index.h"
 
 #include <algorithm>
-
 #include <ranges>
+
 #include "base/placeholder.h"
 
 namespace dtplan::pipelines {
@@ -20,7 +20,7 @@ std::string key_in(const std::string& key, const std::string& database) {
   return key + '\0' + (is_vague(database) ? "" : database);
 }
 
-std::span<Object* const> listed_under(const std::unordered_map<std::string, std::vector<Object*>>& lists,
+std::span<Object* const> listed_under(const ListsByName<Object*>& lists,
                                       const std::string& key) {
   const auto found = lists.find(key);
   return found == lists.end() ? std::span<Object* const>() : found->second;
@@ -55,9 +55,9 @@ void Index::add(Object& object) {
 
 void Index::remove(const Object& object) {
   const std::string key = key_of(object.kind, object.name.schema, object.name.object);
-  std::erase(by_name_[key], &object);
-  std::erase(by_database_[key_in(key, object.name.database)], &object);
-  std::erase(by_bare_name_[key_of(object.kind, "", object.name.object)], &object);
+  erase(by_name_[key], &object);
+  erase(by_database_[key_in(key, object.name.database)], &object);
+  erase(by_bare_name_[key_of(object.kind, "", object.name.object)], &object);
 }
 
 std::array<std::span<Object* const>, 2> Index::namesakes(const std::string& key, const std::string& database) const {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <unordered_map>
-
 #include <array>
 #include <span>
+
+#include "base/flat_tables.h"
 #include "pipelines/object.h"
 
 namespace dtplan::pipelines {
@@ -41,9 +41,9 @@ class Index {
   Link choose(const Lookup& wanted, const std::string& key, bool same_schema) const;
 
   bool temporary_first_;
-  std::unordered_map<std::string, std::vector<Object*>> by_name_;
-  std::unordered_map<std::string, std::vector<Object*>> by_database_;   // a database for each customer makes many
-  std::unordered_map<std::string, std::vector<Object*>> by_bare_name_;  // only the first few: more would be a tie
+  ListsByName<Object*> by_name_;
+  ListsByName<Object*> by_database_;   // a database for each customer makes many
+  ListsByName<Object*> by_bare_name_;  // only the first few: more would be a tie
 };
 
 }  // namespace dtplan::pipelines

@@ -7,10 +7,9 @@
 #include <set>
 #include <span>
 #include <string>
-#include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
+#include "base/flat_tables.h"
 #include "project/project.h"
 
 namespace dtplan::project {
@@ -95,9 +94,9 @@ class Workspace {
   std::set<std::string> targets_;
   bool target_found_ = false;
   std::map<std::string, Part> parts_;
-  std::unordered_set<std::string_view> scripted_;
+  FlatSet<std::string_view> scripted_;
   std::mutex mutex_;
-  std::unordered_map<std::string, Loaded> loaded_;
+  FlatMap<std::string, Loaded> loaded_;
   Repository result_;
   std::atomic<std::size_t> file_count_ = 0;
   std::atomic<std::size_t> failure_count_ = 0;

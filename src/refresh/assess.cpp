@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
-#include <unordered_map>
 
+#include "base/flat_tables.h"
 #include "base/parallel.h"
 #include "refresh/describe_table.h"
 #include "refresh/reach.h"
@@ -216,7 +216,7 @@ class Assessor {
   const catalog::Catalog& catalog_;
   std::vector<const Object*> objects_;      // one for each of the pipeline's tables
   std::vector<std::size_t> table_indexes_;  // by object id
-  std::unordered_map<Name, std::size_t, NameHash> source_indexes_;
+  FlatMap<Name, std::size_t, NameHash> source_indexes_;
   std::map<std::size_t, Span> reloads_;
   model::Pipeline pipeline_;
 };

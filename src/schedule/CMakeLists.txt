@@ -1,1 +1,1 @@
-dtplan_module(schedule USES model LIBRARIES external::boost_graph)
+dtplan_module(schedule USES model)
