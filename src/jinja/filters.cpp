@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "cost/rounding.h"
 #include "jinja/builtins.h"
 #include "jinja/error.h"
 #include "jinja/operators.h"
