@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "base/flat_tables.h"
+#include "base/flat_containers.h"
 #include "catalog/object.h"
 
 namespace dtplan::catalog {

@@ -1,7 +1,6 @@
 #include "cost/flow.h"
 
 #include <algorithm>
-#include <vector>
 
 #include "cost/rates.h"
 
@@ -36,6 +35,8 @@ struct Relation {
   Relation reduced_to(double kept) const { return {kept, std::min(kept, changed), chance, changed == 0}; }
 };
 
+using Relations = ShortList<Relation, 16>;
+
 class Estimator {
  public:
   Estimator(std::span<const Feed> inputs, double spacing) : inputs_(inputs), spacing_(spacing) {
@@ -44,7 +45,7 @@ class Estimator {
   }
 
   Relation run(const model::Operators& operators) {
-    std::vector<Relation> results;
+    Relations results;
     results.reserve(operators.size());
     for (const model::Operator& step : operators) {
       results.push_back(bounded(apply(step, results, &step == &operators.back())));
@@ -89,7 +90,7 @@ class Estimator {
             std::max(left.chance, right.chance), left.append_only && right.append_only && kind != Kind::outer_join};
   }
 
-  Relation apply(const model::Operator& step, const std::vector<Relation>& results, bool is_root) {
+  Relation apply(const model::Operator& step, const Relations& results, bool is_root) {
     Relation in;
     for (const std::uint32_t child : step.children) in = appended(in, results[child]);
     switch (step.kind) {

@@ -236,13 +236,17 @@ Plan make_plan(const Problem& problem, unsigned jobs) {
   Plan plan;
   Scenario low;
   Scenario high;
-  const std::vector<Timing> expected = time_tables(problem, {});
-  const bool is_halved = std::ranges::any_of(expected, &Timing::halved);
-  parallel_for(4, at_most(jobs, problem.pipeline.tables.size() / tables_worth_a_thread), [&](std::size_t run) {
-    if (run == 0) low = run_scenario(problem, {.end = End::low, .expected = expected});
-    if (run == 1) high = run_scenario(problem, {.end = End::high, .expected = expected});
-    if (run == 2 && is_halved) plan.totals.credits_without_halving = run_scenario(problem, {.halving = false}).credits;
-    if (run == 3) plan.expected = run_scenario(problem, End::expected, expected);
+  const auto is_measured = [](const settings::Table& table) { return table.refresh_seconds.has_value(); };
+  std::vector<Timing> measured;
+  if (std::ranges::any_of(problem.inputs.tables, is_measured)) measured = time_tables(problem, {});
+  parallel_for(3, at_most(jobs, problem.pipeline.tables.size() / tables_worth_a_thread), [&](std::size_t run) {
+    if (run == 0) {
+      plan.expected = run_scenario(problem);
+      if (std::ranges::any_of(plan.expected.timings, &Timing::halved))
+        plan.totals.credits_without_halving = run_scenario(problem, {.halving = false}).credits;
+    }
+    if (run == 1) high = run_scenario(problem, {.end = End::high, .expected = measured});
+    if (run == 2) low = run_scenario(problem, {.end = End::low, .expected = measured});
   });
   const Scenarios scenarios{low, plan.expected, high};
 

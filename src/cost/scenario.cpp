@@ -37,6 +37,7 @@ schedule::Job rebuild_job(const Problem& problem, const Table& table, const Timi
 Workload workload_of(const Problem& problem, std::span<const Timing> timings) {
   Workload workload;
   workload.jobs.reserve(timings.size());
+  workload.owners.reserve(timings.size());
   std::vector<std::optional<std::size_t>> refresh_of(timings.size());
   std::vector<std::optional<std::size_t>> rebuild_of(timings.size());
   for (const std::size_t index : problem.graph.order) {
@@ -121,23 +122,19 @@ bool exists(const Table& table) {
 }
 
 Scenario run_scenario(const Problem& problem, const TimingOptions& options) {
-  return run_scenario(problem, options.end, time_tables(problem, options));
-}
-
-Scenario run_scenario(const Problem& problem, End end, std::vector<Timing> timings) {
   const Inputs& inputs = problem.inputs;
-  Scenario scenario{.timings = std::move(timings)};
+  Scenario scenario{.timings = time_tables(problem, options)};
   scenario.tables.resize(scenario.timings.size());
   std::vector<schedule::Capacity> capacities;
   capacities.reserve(inputs.warehouses.size());
   for (const Warehouse& warehouse : inputs.warehouses)
-    capacities.push_back(warehouse.capacity(end, inputs.model));
+    capacities.push_back(warehouse.capacity(options.end, inputs.model));
 
   Workload workload = workload_of(problem, scenario.timings);
-  TaskWork tasks(problem, end, scenario, workload.jobs);
+  TaskWork tasks(problem, options.end, scenario, workload.jobs);
   schedule::Simulation simulation = schedule::simulate(workload.jobs, capacities);
   for (std::size_t i = 0; i < capacities.size(); ++i) {
-    const auto rate = inputs.warehouses[i].rate(end, inputs.account);
+    const auto rate = inputs.warehouses[i].rate(options.end, inputs.account);
     const double credits = simulation.warehouses[i].billed * rate.value_or(0) * hours_per_month;
     scenario.warehouses.push_back({std::move(simulation.warehouses[i]), rate, credits});
     scenario.credits += credits;
@@ -146,7 +143,7 @@ Scenario run_scenario(const Problem& problem, End end, std::vector<Timing> timin
     add_job(problem, workload, job, simulation.jobs[job], scenario);
   tasks.bill(simulation);
 
-  const double per_tick = cloud_credits_per_tick(inputs.model, end);
+  const double per_tick = cloud_credits_per_tick(inputs.model, options.end);
   for (std::size_t i = 0; i < scenario.tables.size(); ++i) {
     const Table& table = problem.pipeline.tables[i];
     TableResult& result = scenario.tables[i];

@@ -61,7 +61,6 @@ struct Scenario {
 };
 
 Scenario run_scenario(const Problem& problem, const TimingOptions& options = {});
-Scenario run_scenario(const Problem& problem, End end, std::vector<Timing> timings);
 
 // Whether a table takes up storage: it is neither dropped nor rejected.
 bool exists(const model::Table& table);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "base/prefetch.h"
 #include "cost/rates.h"
 
 namespace dtplan::cost {
@@ -111,8 +112,21 @@ class Timer {
     return any;
   }
 
+  // Each table takes less time to work out than to fetch from memory. What one points to is fetched after it.
+  void expect(std::size_t sooner, std::size_t later) const {
+    prefetch(tables_[later]);
+    prefetch(inputs_.tables[later]);
+    prefetch(timings_[later]);
+    prefetch_items(tables_[sooner].inputs);
+    prefetch_items(tables_[sooner].operators);
+    prefetch_items(problem_.graph.upstream[sooner]);
+  }
+
   void time_all() {
-    for (const std::size_t index : problem_.graph.order) {
+    const std::span order = problem_.graph.order;
+    for (std::size_t turn = 0; turn < order.size(); ++turn) {
+      if (turn + 4 < order.size()) expect(order[turn + 2], order[turn + 4]);
+      const std::size_t index = order[turn];
       gather_feeds(index);
       choose_interval(index);
       Timing& timing = timings_[index];

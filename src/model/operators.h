@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/flat_containers.h"
+
 namespace dtplan::model {
 
 // One step of a query, for estimating its work. Projections are free and left out.
@@ -26,8 +28,10 @@ struct Operator {
     limit,
   };
 
+  using Children = ShortList<std::uint32_t, 2>;
+
   Kind kind = Kind::constants;
-  std::vector<std::uint32_t> children;  // earlier operators; one may serve several, as a CTE does
+  Children children;  // earlier operators; one may serve several, as a CTE does
   std::uint32_t input = 0;
   double rows = -1;  // for limit: how many it keeps; negative when not known
 };

@@ -20,8 +20,7 @@ std::string key_in(const std::string& key, const std::string& database) {
   return key + '\0' + (is_vague(database) ? "" : database);
 }
 
-std::span<Object* const> listed_under(const ListsByName<Object*>& lists,
-                                      const std::string& key) {
+std::span<Object* const> listed_under(const ListsByName<Object*>& lists, const std::string& key) {
   const auto found = lists.find(key);
   return found == lists.end() ? std::span<Object* const>() : found->second;
 }

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "base/flat_tables.h"
+#include "base/flat_containers.h"
 #include "pipelines/object.h"
 
 namespace dtplan::pipelines {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "base/flat_tables.h"
+#include "base/flat_containers.h"
 #include "project/project.h"
 
 namespace dtplan::project {

@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-#include "base/flat_tables.h"
+#include "base/flat_containers.h"
 #include "base/parallel.h"
 #include "refresh/describe_table.h"
 #include "refresh/reach.h"
@@ -161,6 +161,7 @@ class Assessor {
     for (std::uint32_t i = 0; i < table.inputs.size(); ++i)
       inputs.emplace(InputKey{table.inputs[i].kind, table.inputs[i].index}, i);
     model::Operators result;
+    result.reserve(steps.size());
     for (const PlacedStep& placed : steps) {
       model::Operator& added = result.emplace_back(placed.step->kind, placed.children, 0, placed.step->rows);
       if (added.kind != model::Operator::Kind::scan) continue;

@@ -56,7 +56,7 @@ class Expansion {
 
   std::uint32_t finish(Place place) {
     const resolve::Step& step = step_at(place);
-    std::vector<std::uint32_t> children;
+    model::Operator::Children children;
     for (std::size_t i = 0; const auto child = child_of(place, i); ++i) {
       if (const auto index = placed_[*child]) children.push_back(*index);  // it has none in a cycle of views
     }

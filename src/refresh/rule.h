@@ -72,7 +72,7 @@ struct Reached {
 struct PlacedStep {
   const resolve::Step* step = nullptr;
   std::size_t reached = 0;
-  std::vector<std::uint32_t> children;
+  model::Operator::Children children;
 };
 
 // One dynamic table, as a table rule sees it.

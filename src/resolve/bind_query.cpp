@@ -65,7 +65,7 @@ Binder::Bound Binder::set_operation(const ast::Query& node, const Scope* outer) 
   using Operator = ast::Branch::Operator;
   std::vector<Column> columns;
   auto output = std::make_shared<Relation>();
-  std::vector<std::uint32_t> united;
+  model::Operator::Children united;
   const auto unite = [&](Span span) {
     return united.size() == 1 ? united.front() : add_step({Kind::union_all, united, span});
   };

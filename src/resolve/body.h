@@ -100,7 +100,7 @@ struct ColumnUse {
 
 struct Step {
   model::Operator::Kind kind = model::Operator::Kind::constants;
-  std::vector<std::uint32_t> children;
+  model::Operator::Children children;
   Span span;
   std::uint32_t read = 0;      // for a scan
   bool is_boundary = false;    // a filter that stands for a refresh boundary

@@ -4,13 +4,15 @@
 #include <functional>
 #include <queue>
 
+#include "base/prefetch.h"
+
 namespace dtplan::schedule {
 namespace {
 
 constexpr double same_moment = 1e-4;
 
-template <typename T>
-using MinQueue = std::priority_queue<T, std::vector<T>, std::greater<>>;
+template <typename T, typename Items = std::vector<T>>
+using MinQueue = std::priority_queue<T, Items, std::greater<>>;
 
 class Cluster {
  public:
@@ -79,22 +81,21 @@ class Engine {
         warehouses_(warehouses.begin(), warehouses.end()),
         states_(jobs.size()) {}
 
-  std::vector<Run> run() {
+  void run(const std::function<void(const Run&)>& take) {
     for (std::size_t job = 0; job < jobs_.size(); ++job) {
       if (rhythms_[job].loads.cadences().empty()) continue;
       states_[job].tick = 0;
       states_[job].previous_timestamp = -rhythms_[job].interval;
       ask_when_ready(job);
     }
-    std::vector<Run> runs;
     while (!arrivals_.empty()) {
       const Arrival arrival = arrivals_.top();
       arrivals_.pop();
-      runs.push_back(admit(arrival));
+      if (!arrivals_.empty()) expect(arrivals_.top().job);
+      take(admit(arrival));
       release_waiting(arrival.job);
       if (states_[arrival.job].tick != never) ask_when_ready(arrival.job);
     }
-    return runs;
   }
 
  private:
@@ -111,8 +112,15 @@ class Engine {
     std::size_t cleared = 0;  // how many of `after` no longer hold that run back
     double last_tick = -never;
     double last_end = 0;
-    MinQueue<Arrival> waiting;  // the jobs that it holds back, by their ticks
+    MinQueue<Arrival, ShortList<Arrival, 3>> waiting;  // the jobs that it holds back, by their ticks
   };
+
+  // Jobs arrive in no order that the processor could foresee.
+  void expect(std::size_t job) const {
+    prefetch(jobs_[job]);
+    prefetch(rhythms_[job]);
+    prefetch(states_[job]);
+  }
 
   void ask_when_ready(std::size_t index) {
     const Job& job = jobs_[index];
@@ -165,9 +173,9 @@ class Engine {
 
 }  // namespace
 
-std::vector<Run> run_jobs(std::span<const Job> jobs, std::span<const Rhythm> rhythms,
-                          std::span<const Capacity> warehouses, double horizon) {
-  return Engine(jobs, rhythms, warehouses, horizon).run();
+void run_jobs(std::span<const Job> jobs, std::span<const Rhythm> rhythms, std::span<const Capacity> warehouses,
+              double horizon, const std::function<void(const Run&)>& take) {
+  Engine(jobs, rhythms, warehouses, horizon).run(take);
 }
 
 }  // namespace dtplan::schedule

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <functional>
 #include <span>
-#include <vector>
 
 #include "schedule/jobs.h"
 
@@ -17,9 +17,9 @@ struct Run {
   double end = 0;
 };
 
-// Every run whose tick is 0 or before `horizon`, in the order of asking for a warehouse. `rhythms` stands in for the
-// jobs' own, and a job whose rhythm has no loads does not run.
-std::vector<Run> run_jobs(std::span<const Job> jobs, std::span<const Rhythm> rhythms,
-                          std::span<const Capacity> warehouses, double horizon);
+// Gives `take` every run whose tick is 0 or before `horizon`, in the order of asking for a warehouse. `rhythms` stands
+// in for the jobs' own, and a job whose rhythm has no loads does not run.
+void run_jobs(std::span<const Job> jobs, std::span<const Rhythm> rhythms, std::span<const Capacity> warehouses,
+              double horizon, const std::function<void(const Run&)>& take);
 
 }  // namespace dtplan::schedule

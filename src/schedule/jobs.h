@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "base/flat_containers.h"
 #include "schedule/rhythm.h"
 
 namespace dtplan::schedule {
@@ -11,10 +12,10 @@ namespace dtplan::schedule {
 struct Job {
   std::size_t warehouse = 0;
   Rhythm rhythm;
-  double dispatch = 0;             // from being ready to starting
-  double compile = 0;              // from starting to asking for the warehouse
-  double execution = 0;            // on the warehouse
-  std::vector<std::size_t> after;  // earlier jobs, whose runs up to the same tick must have ended
+  double dispatch = 0;              // from being ready to starting
+  double compile = 0;               // from starting to asking for the warehouse
+  double execution = 0;             // on the warehouse
+  ShortList<std::size_t, 3> after;  // earlier jobs, whose runs up to the same tick must have ended
 };
 
 inline constexpr double default_auto_suspend = 600;

@@ -31,23 +31,24 @@ void sample_peaks(std::span<const Job> jobs, std::span<const Rhythm> rhythms, st
   double rate = 0;
   for (const Rhythm& rhythm : rhythms) rate += 1 / rhythm.spacing();
   const double horizon = std::clamp(static_cast<double>(jobs.size()) / rate, 1.0, longest_spacing);
-  for (const Run& run : run_jobs(jobs, rhythms, warehouses, horizon)) note_waits(run, 1, results[run.job]);
+  run_jobs(jobs, rhythms, warehouses, horizon, [&](const Run& run) { note_waits(run, 1, results[run.job]); });
 }
 
-// Each job's run in a tick that it shares only with jobs at least as frequent, which is its usual company.
-std::vector<Run> sample_runs(std::span<const Job> jobs, std::span<const Rhythm> rhythms,
-                             std::span<const Capacity> warehouses) {
+// Each job's run in a tick that it shares only with jobs at least as frequent, which is its usual company. By
+// warehouse.
+std::vector<std::vector<Run>> sample_runs(std::span<const Job> jobs, std::span<const Rhythm> rhythms,
+                                          std::span<const Capacity> warehouses) {
   std::map<double, std::vector<std::size_t>> by_speed;
   for (std::size_t job = 0; job < jobs.size(); ++job) {
     if (has_data(rhythms[job])) by_speed[period_at_least(rhythms[job].spacing())].push_back(job);
   }
-  std::vector<Run> samples;
+  std::vector<std::vector<Run>> samples(warehouses.size());
   std::vector<Rhythm> playing(jobs.size());
   for (const auto& [speed, members] : by_speed) {
     for (const std::size_t job : members) playing[job] = rhythms[job];
-    for (const Run& run : run_jobs(jobs, playing, warehouses, 0)) {
-      if (period_at_least(rhythms[run.job].spacing()) == speed) samples.push_back(run);
-    }
+    run_jobs(jobs, playing, warehouses, 0, [&](const Run& run) {
+      if (period_at_least(playing[run.job].spacing()) == speed) samples[jobs[run.job].warehouse].push_back(run);
+    });
   }
   return samples;
 }
@@ -127,14 +128,14 @@ std::vector<Usage> play_cycle(std::span<const Job> jobs, std::span<const Rhythm>
   std::vector<Usage> usages(warehouses.size(), {.cycle = cycle.seconds});
   std::vector<double> counts(jobs.size());
   std::vector<std::map<int, std::size_t>> user_on_cluster(jobs.size());
-  for (const Run& run : run_jobs(jobs, fitted, warehouses, cycle.seconds)) {
+  run_jobs(jobs, fitted, warehouses, cycle.seconds, [&](const Run& run) {
     ClusterUsage& cluster = cluster_of(usages[jobs[run.job].warehouse], run.cluster);
     const auto [user, is_new] = user_on_cluster[run.job].try_emplace(run.cluster, cluster.users.size());
     if (is_new) cluster.users.push_back({{.job = run.job}});
     cluster.uses.push_back({.start = run.start, .end = run.end, .busy = run.end - run.start, .user = user->second});
     note_waits(run, rhythms[run.job].interval / fitted[run.job].interval, results[run.job]);
     ++counts[run.job];
-  }
+  });
   for (std::size_t job = 0; job < jobs.size(); ++job) {
     if (counts[job] > 0) results[job].runs_per_second = runs_per_second(counts[job], cycle, rhythms[job]);
   }
@@ -144,8 +145,7 @@ std::vector<Usage> play_cycle(std::span<const Job> jobs, std::span<const Rhythm>
 std::vector<Usage> repeat_samples(std::span<const Job> jobs, std::span<const Rhythm> rhythms,
                                   std::span<const Capacity> warehouses, std::span<JobResult> results) {
   sample_peaks(jobs, rhythms, warehouses, results);
-  std::vector<std::vector<Run>> samples(warehouses.size());
-  for (const Run& run : sample_runs(jobs, rhythms, warehouses)) samples[jobs[run.job].warehouse].push_back(run);
+  const std::vector<std::vector<Run>> samples = sample_runs(jobs, rhythms, warehouses);
   std::vector<Usage> usages(warehouses.size());
   for (std::size_t i = 0; i < warehouses.size(); ++i) {
     if (!samples[i].empty()) usages[i] = repeat_on_warehouse(samples[i], rhythms, warehouses[i], results);

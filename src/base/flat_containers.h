@@ -5,7 +5,7 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <string>
 
-// For tables with an entry for each file or object. They outgrow the processor's cache, where each pointer that the
+// For what there is one of for each file or table. That outgrows the processor's cache, and then each pointer that the
 // standard containers follow is a wait. Adding an entry moves the others.
 namespace dtplan {
 
@@ -15,8 +15,12 @@ using FlatMap = boost::unordered_flat_map<Key, Value, Hash>;
 template <typename Key>
 using FlatSet = boost::unordered_flat_set<Key>;
 
+// Holds its first few items in itself.
+template <typename Item, std::size_t Few>
+using ShortList = boost::container::small_vector<Item, Few>;
+
 // Most names have one bearer.
 template <typename Value>
-using ListsByName = FlatMap<std::string, boost::container::small_vector<Value, 1>>;
+using ListsByName = FlatMap<std::string, ShortList<Value, 1>>;
 
 }  // namespace dtplan
