@@ -9,6 +9,7 @@
 #include "analysis/unrendered.h"
 #include "analysis/waivers.h"
 #include "base/error.h"
+#include "base/sorting.h"
 #include "base/text.h"
 #include "knowledge/rule_pages.h"
 #include "pipelines/check.h"
@@ -139,7 +140,7 @@ void sort_by_place(std::vector<Finding>& findings) {
   std::vector<Finding*> order;
   order.reserve(findings.size());
   for (Finding& finding : findings) order.push_back(&finding);
-  std::ranges::stable_sort(order, comes_before, &Finding::span);
+  sort_by_key(order, [](const Finding& finding) { return place_key(finding.span); });
   std::vector<Finding> sorted;
   sorted.reserve(findings.size());
   for (Finding* finding : order) {

@@ -60,12 +60,8 @@ Span cover(Span first, Span last) {
   return first;
 }
 
-bool comes_before(const Span& a, const Span& b) {
-  if (a.file != b.file) {
-    if (!a.file || !b.file) return !a.file;
-    if (a.file->path() != b.file->path()) return a.file->path() < b.file->path();
-  }
-  return std::tie(a.begin, a.end) < std::tie(b.begin, b.end);
+std::tuple<std::string_view, std::uint32_t, std::uint32_t> place_key(const Span& span) {
+  return {span ? std::string_view(span.file->path()) : std::string_view(), span.begin, span.end};
 }
 
 std::string describe(const Span& span) {

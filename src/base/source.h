@@ -5,6 +5,7 @@
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace dtplan {
@@ -56,7 +57,8 @@ struct Span {
 Span cover(Span first, Span last);
 
 // By path, then by offset.
-bool comes_before(const Span& a, const Span& b);
+std::tuple<std::string_view, std::uint32_t, std::uint32_t> place_key(const Span& span);
+inline bool comes_before(const Span& a, const Span& b) { return place_key(a) < place_key(b); }
 
 // "path:line:column"
 std::string describe(const Span& span);

@@ -14,8 +14,10 @@ namespace {
 
 // A PATH with only macros or settings defines nothing, but may change anything in its project.
 std::vector<std::string> focus_of(Workspace& workspace, const std::vector<std::string>& paths) {
+  if (paths.empty()) return {};
   std::vector<std::string> focus;
-  const auto defines = [&](const File& file) { return workspace.has_script_for(file.path); };
+  const auto scripted = workspace.scripted_paths();
+  const auto defines = [&](const File& file) { return scripted.contains(workspace.shown(file.path)); };
   for (const std::string& path : paths) {
     const File* named = workspace.find(path);
     const auto files = named ? std::span<const File>(named, 1) : workspace.files_under(path);

@@ -54,7 +54,6 @@ void Workspace::set_files(std::vector<File> files) {
   files.erase(std::ranges::unique(files, {}, &File::path).begin(), files.end());
   files_ = std::move(files);
   loaded_.reserve(files_.size());  // growing it would keep every reader waiting
-  scripted_.reserve(files_.size());
 }
 
 std::span<File> Workspace::files_under(const std::string& folder) {
@@ -178,6 +177,12 @@ void Workspace::add(const std::string& root, const std::string& style, Script sc
   part.scripts.push_back(std::move(script));
 }
 
+FlatSet<std::string_view> Workspace::scripted_paths() const {
+  FlatSet<std::string_view> paths;
+  for (const SourceFile* file : scripted_) paths.insert(file->path());
+  return paths;
+}
+
 Repository Workspace::finish() && {
   if (!target().empty() && !targets_.empty() && !target_found_) {
     const std::vector<std::string> known(targets_.begin(), targets_.end());
@@ -186,7 +191,6 @@ Repository Workspace::finish() && {
   for (auto& [root, part] : parts_) {
     result_.projects.push_back({.root = root, .style = join(part.styles, " and "), .scripts = std::move(part.scripts)});
   }
-  std::ranges::stable_sort(result_.sources, {}, &SourceFile::path);
   put_in_order(result_.findings);
   result_.files = file_count_;
   result_.failed = failure_count_;

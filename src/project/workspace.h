@@ -67,8 +67,8 @@ class Workspace {
   void count_failure() { ++failure_count_; }
 
   void add(const std::string& root, const std::string& style, Script script);
-  void note_scripted(const SourceFile& file) { scripted_.insert(file.path()); }  // its statements are in a script
-  bool has_script_for(std::string_view path) const { return scripted_.contains(shown(path)); }
+  void note_scripted(const SourceFile& file) { scripted_.push_back(&file); }  // its statements are in a script
+  FlatSet<std::string_view> scripted_paths() const;                           // as shown
   Repository finish() &&;
 
  private:
@@ -94,7 +94,7 @@ class Workspace {
   std::set<std::string> targets_;
   bool target_found_ = false;
   std::map<std::string, Part> parts_;
-  FlatSet<std::string_view> scripted_;
+  std::vector<const SourceFile*> scripted_;
   std::mutex mutex_;
   FlatMap<std::string, Loaded> loaded_;
   Repository result_;

@@ -6,6 +6,7 @@
 
 #include "base/flat_containers.h"
 #include "base/parallel.h"
+#include "base/sorting.h"
 #include "refresh/describe_table.h"
 #include "refresh/reach.h"
 #include "refresh/registry.h"
@@ -48,9 +49,9 @@ class Assessor {
     for (const Object* object : catalog_.objects()) {
       if (is_worth_judging(*object)) objects_.push_back(object);
     }
-    std::ranges::stable_sort(objects_, [&](const Object* a, const Object* b) {
-      return std::tie(project_roots[a->session.project], a->name) <
-             std::tie(project_roots[b->session.project], b->name);
+    sort_by_key(objects_, [&](const Object& object) {
+      const Name& name = object.name;
+      return project_roots[object.session.project] + '\0' + name.database + '\0' + name.schema + '\0' + name.object;
     });
     table_indexes_.resize(catalog_.id_limit());
     pipeline_.tables.resize(objects_.size());
