@@ -4,6 +4,9 @@ set_source_files_properties(arguments.cpp gate.cpp man_page.cpp
   PROPERTIES COMPILE_DEFINITIONS DTPLAN_VERSION="${PROJECT_VERSION}")
 
 add_executable(dtplan main.cpp)
+if(NOT DTPLAN_SANITIZERS)  # which have a heap of their own, and check the sizes that this one trusts
+  target_sources(dtplan PRIVATE main_heap.cpp)
+endif()
 target_link_libraries(dtplan PRIVATE dtplan_cli)
 set_target_properties(dtplan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 dtplan_link_self_contained(dtplan)
