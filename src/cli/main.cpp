@@ -23,8 +23,8 @@ int give_up(std::string_view message) {
 
 int main(int argc, char** argv) {
   using namespace dtplan;
-  // A thread's heap otherwise grows a page at a time, with a system call for each.
-  mallopt(M_TOP_PAD, 16 << 20);
+  // All of a thread's heap. With less, the rest is added a page at a time, with a system call for each.
+  mallopt(M_TOP_PAD, 64 << 20);
   try {
     const std::vector<cli::Command> commands = cli::all_commands();
     const auto [command, invocation] = cli::parse_arguments(commands, {argv + 1, argv + argc});
