@@ -43,6 +43,7 @@ def best_seconds(
 
 def best_in_turns(commands: Sequence[Command], runs: int, cwd: Path | None = None) -> list[Run]:
     """The best run of each. They take turns, so that a busy moment of the machine does not favour one."""
+    os.sync()  # or the kernel takes a core meanwhile, to write out the input that was just made
     rounds = [[run_once(command, cwd) for command in commands] for _ in range(runs)]
     return [min(column) for column in zip(*rounds, strict=True)]
 
