@@ -99,8 +99,9 @@ Analysis analyze(const Request& request) {
   const Activity activity("analysing");
   with_deep_stack([&] {
     load_settings(request, analysis);
-    analysis.definitions = std::make_shared<const Definitions>(request.input, analysis.settings);
-    const Definitions& definitions = *analysis.definitions;
+    const auto shared = std::make_shared<Definitions>(request.input, analysis.settings);
+    analysis.definitions = shared;
+    Definitions& definitions = *shared;
     refuse_too_many_tables(definitions.catalog);
 
     std::vector<std::string> roots;
@@ -108,7 +109,8 @@ Analysis analyze(const Request& request) {
       analysis.projects.push_back({project.root, project.style, project.scripts.size()});
       roots.push_back(project.root);
     }
-    analysis.pipeline = refresh::assess(definitions.resolved, roots, request.input.jobs);
+    analysis.pipeline = refresh::assess(*definitions.replayed.resolved, roots, request.input.jobs);
+    definitions.replayed.resolved.reset();  // a fifth of the memory, which the later stages can use instead
     pipelines::add_tasks(definitions.world, roots, analysis.pipeline);
     analysis.coverage = coverage_of(definitions, analysis.pipeline);
     analysis.unbound = unbound_placeholders(analysis.pipeline);

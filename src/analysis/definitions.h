@@ -16,12 +16,11 @@ struct Definitions {
   // These two histories need nothing of each other, so they are replayed at the same time.
   struct Replayed {
     std::unique_ptr<catalog::Catalog> catalog;
-    std::unique_ptr<resolve::Resolved> resolved;
+    std::unique_ptr<resolve::Resolved> resolved;  // only until the tables have been judged
     std::unique_ptr<pipelines::World> world;
   } replayed;
 
   const catalog::Catalog& catalog = *replayed.catalog;
-  const resolve::Resolved& resolved = *replayed.resolved;
   const pipelines::World& world = *replayed.world;
 };
 

@@ -44,10 +44,10 @@ enum class Key { none, derived, possible };
 struct Table {
   std::string project;
   Name name;
-  Span span;               // of the name
-  Span statement;          // the whole definition
-  std::size_t object = 0;  // its id in the catalog
-  std::string query_text;  // the rendered SQL after AS
+  Span span;                    // of the name
+  Span statement;               // the whole definition
+  std::size_t object = 0;       // its id in the catalog
+  std::string_view query_text;  // the rendered SQL after AS, in the parsed script
 
   State state = State::active;  // its own; suspension also spreads downstream
   bool superseded = false;      // another definition of the name counts: checked, but not listed (state is dropped)

@@ -18,7 +18,7 @@ Name first_name_of(const Object& object) { return object.session.qualified(objec
 Side::Side(const analysis::Analysis& given)
     : analysis(given),
       catalog(given.definitions->catalog),
-      resolved(given.definitions->resolved),
+      resolved(catalog, given.settings, given.definitions->jobs),
       objects_(catalog.id_limit()),
       tables_(catalog.id_limit()),
       actions_(catalog.id_limit()) {

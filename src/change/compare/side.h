@@ -17,7 +17,7 @@ class Side {
 
   const analysis::Analysis& analysis;
   const catalog::Catalog& catalog;
-  const resolve::Resolved& resolved;
+  const resolve::Resolved resolved;
 
   const std::vector<const Object*>& live() const { return live_; }  // neither dropped nor superseded
   const Object& object(std::size_t id) const { return *objects_[id]; }
