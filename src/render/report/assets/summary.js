@@ -42,13 +42,7 @@ function targetsFigure() {
     modes.join(", "),
   ];
   if (met + late < targets.length) notes.push(`Not known for ${counted(targets.length - met - late, "table")}`);
-  return figure(
-    "Freshness targets met",
-    whole(met),
-    `of ${whole(targets.length)}`,
-    notes,
-    late > 0 ? "bad" : "",
-  );
+  return figure("Freshness targets met", whole(met), `of ${whole(targets.length)}`, notes, late > 0 ? "bad" : "");
 }
 
 function savingsFigure() {
