@@ -35,6 +35,12 @@ def cte_chain(count: int) -> str:
     return table("t", f"WITH {ctes} SELECT id FROM c{count}")
 
 
+def parents_one_by_one(count: int) -> str:
+    task = "CREATE TASK {} WAREHOUSE = wh AS SELECT 1;\n"
+    links = items(task.format("p{0}") + "ALTER TASK last ADD AFTER p{0};\n", count, "")
+    return table("t", "SELECT id FROM raw") + task.format("last") + links
+
+
 # Name: (how many, the script for so many).
 SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
     "chain of tables": (10_000, chain),
@@ -50,6 +56,7 @@ SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
     "windows": (50_000, lambda n: table("t", f"SELECT {items('SUM(x) OVER (PARTITION BY c{0}) AS a{0}', n)} FROM r")),
     "blockers": (50_000, lambda n: table("t", f"SELECT {items('RANDOM() AS a{}', n)} FROM raw")),
     "chain of CTEs": (50_000, cte_chain),
+    "parents of one task": (20_000, parents_one_by_one),
 }
 
 

@@ -95,6 +95,9 @@ struct Cadence {
   double mean_gap_seconds() const { return schedule.cron ? seconds_per_day / runs_per_day : schedule.interval_seconds; }
 };
 
+inline constexpr std::size_t most_tasks_in_graph = 1000;
+inline constexpr std::size_t most_neighbours = 100;  // parents of one task, or children
+
 struct Task {
   std::vector<Link> after;
   std::optional<Link> finalizes;

@@ -17,8 +17,6 @@ namespace dtplan::pipelines {
 
 using enum Confidence;
 
-inline constexpr std::size_t most_tasks_in_graph = 1000;
-
 // By where each is named, and then by its bare name, since a template's loop names several in one place.
 using TablesByPlace = std::map<std::tuple<const SourceFile*, std::uint32_t, std::string_view>, const model::Table*>;
 

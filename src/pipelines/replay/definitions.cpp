@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 
 #include "pipelines/replay/history.h"
@@ -8,10 +9,16 @@ namespace {
 
 using Verb = ast::Define::Verb;
 
+bool follows(const Task& task, const Object& parent) {
+  return std::ranges::contains(task.after, &parent, &Link::object) ||
+         (task.finalizes && task.finalizes->object == &parent);
+}
+
+// Every change keeps a copy, so this stops at Snowflake's limit. A task with more is reported as such.
 std::vector<Object*> parents_of(const Object& object) {
   std::vector<Object*> parents;
   if (!object.task) return parents;
-  for (const Link& link : object.task->after) parents.push_back(link.object);
+  for (const Link& link : object.task->after | std::views::take(most_neighbours)) parents.push_back(link.object);
   if (object.task->finalizes) parents.push_back(object.task->finalizes->object);
   return parents;
 }
@@ -120,7 +127,7 @@ void History::enable(Object& object) {
     pending.pop_back();
     start(*next.task, true, {});
     for (Object* child : dependents_[&next]) {
-      if (seen.contains(child) || !std::ranges::contains(parents_of(*child), &next)) continue;
+      if (seen.contains(child) || !follows(*child->task, next)) continue;
       seen.insert(child);
       pending.push_back(child);
     }

@@ -5,8 +5,6 @@
 namespace dtplan::pipelines {
 namespace {
 
-constexpr std::size_t most_neighbours = 100;
-
 Span link_to(const Object& task, const Object& parent) {
   for (const Link& link : task.task->after) {
     if (link.object->current.object == &parent) return link.span;
