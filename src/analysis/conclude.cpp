@@ -9,6 +9,7 @@
 #include "analysis/unrendered.h"
 #include "analysis/waivers.h"
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/sorting.h"
 #include "base/text.h"
 #include "knowledge/rule_pages.h"
@@ -95,7 +96,7 @@ void report_unrendered(const Analysis& analysis, std::vector<Finding>& findings)
   }
 }
 
-std::vector<Finding> gather_findings(const Analysis& analysis) {
+std::vector<Finding> findings_before_costs(const Analysis& analysis) {
   const Definitions& definitions = *analysis.definitions;
   std::vector<Finding> findings = definitions.repository.findings;
   for (const catalog::ParsedScript& script : definitions.scripts) findings.append_range(script.parsed.findings);
@@ -110,8 +111,6 @@ std::vector<Finding> gather_findings(const Analysis& analysis) {
   }
   report_unrendered(analysis, findings);
   findings.append_range(pipelines::check(definitions.world, definitions.catalog, analysis.pipeline, analysis.settings));
-  findings.append_range(conversion_findings(analysis));
-  findings.append_range(analysis.evaluation.findings);
   return findings;
 }
 
@@ -163,7 +162,12 @@ void settle(const Analysis& analysis, std::vector<Finding>& findings) {
 }
 
 void conclude(Analysis& analysis) {
-  analysis.evaluation = evaluate(analysis.pipeline, analysis.settings, analysis.definitions->jobs);
+  const unsigned jobs = analysis.definitions->jobs;
+  analysis.evaluation = decide_and_propagate(analysis.pipeline, analysis.settings);
+  parallel_for(2, at_most(jobs, analysis.pipeline.tables.size()), [&](std::size_t part) {
+    if (part == 0) price(analysis.pipeline, analysis.settings, jobs, analysis.evaluation);
+    if (part == 1) analysis.findings = findings_before_costs(analysis);
+  });
 
   const std::vector<bool> affected = affected_tables(analysis);
   analysis.listed.clear();
@@ -171,7 +175,8 @@ void conclude(Analysis& analysis) {
     if (affected[i] && !analysis.pipeline.tables[i].superseded) analysis.listed.push_back(i);
   }
 
-  analysis.findings = gather_findings(analysis);
+  analysis.findings.append_range(conversion_findings(analysis));
+  analysis.findings.append_range(analysis.evaluation.findings);
   apply_waivers(analysis.definitions->scripts, analysis.findings);
   apply_rule_settings(analysis.settings, analysis.findings);
   keep_those_in_focus(analysis, analysis.findings);

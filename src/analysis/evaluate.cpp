@@ -4,7 +4,6 @@
 #include "refresh/decide.h"
 
 namespace dtplan::analysis {
-namespace {
 
 Evaluation decide_and_propagate(model::Pipeline& pipeline, const settings::Settings& settings) {
   schedule::ReasonsByTable reasons(pipeline.tables.size());
@@ -17,15 +16,17 @@ Evaluation decide_and_propagate(model::Pipeline& pipeline, const settings::Setti
   return evaluation;
 }
 
-}  // namespace
-
-Evaluation evaluate(model::Pipeline& pipeline, const settings::Settings& settings, unsigned jobs) {
-  Evaluation evaluation = decide_and_propagate(pipeline, settings);
+void price(const model::Pipeline& pipeline, const settings::Settings& settings, unsigned jobs, Evaluation& evaluation) {
   const cost::Problem problem = evaluation.problem(pipeline);
   evaluation.plan = cost::make_plan(problem, jobs);
   evaluation.over_budget = cost::exceeds(evaluation.plan, settings.budget);
   cost::find_schedule_problems(problem, evaluation.plan, evaluation.findings);
   cost::find_waste(problem, evaluation.plan, settings.budget, evaluation.findings);
+}
+
+Evaluation evaluate(model::Pipeline& pipeline, const settings::Settings& settings) {
+  Evaluation evaluation = decide_and_propagate(pipeline, settings);
+  price(pipeline, settings, 1, evaluation);
   return evaluation;
 }
 

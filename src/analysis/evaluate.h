@@ -22,7 +22,11 @@ struct Evaluation {
 
 // Decides each table's outcome, then schedules and prices the pipeline. May be run again on a changed copy. Throws
 // Error for a setting that matches no object, or several.
-Evaluation evaluate(model::Pipeline& pipeline, const settings::Settings& settings, unsigned jobs = 1);
+Evaluation evaluate(model::Pipeline& pipeline, const settings::Settings& settings);
+
+// Its two halves. The second leaves the pipeline as it is, so other threads may read that meanwhile.
+Evaluation decide_and_propagate(model::Pipeline& pipeline, const settings::Settings& settings);
+void price(const model::Pipeline& pipeline, const settings::Settings& settings, unsigned jobs, Evaluation& evaluation);
 
 // The same for a search, several times as fast: of the plan only `expected` is filled in, and there are no findings.
 Evaluation evaluate_expected(model::Pipeline& pipeline, const settings::Settings& settings);

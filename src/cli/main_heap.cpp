@@ -1,7 +1,11 @@
 // The program's `new` and `delete`; the library leaves its host's alone. glibc keeps seven freed blocks of each size
 // for a thread and queues the rest, oldest first. Parsing a statement frees more than that, so in a large project it
 // would be handed memory that has left the processor's cache. No setting that a program can make raises the seven.
+#include <sys/mman.h>
+
 #include <array>
+#include <atomic>
+#include <cstdint>
 #include <cstdlib>
 #include <new>
 
@@ -38,10 +42,26 @@ struct OpenShelves {
   }
 };
 
+// glibc's heaps for threads have this size and alignment.
+constexpr std::uintptr_t heap_bytes = std::uintptr_t{64} << 20U;
+
+// Most systems give huge pages only on request. They halve the kernel's time in a large project. It is a mere hint.
+void ask_for_huge_pages(void* block) {
+  constinit static std::array<std::atomic<std::uintptr_t>, 256> asked{};
+  const auto address = reinterpret_cast<std::uintptr_t>(block);
+  const std::uintptr_t heap = address / heap_bytes;
+  std::atomic<std::uintptr_t>& known = asked[heap % asked.size()];
+  if (known.load(std::memory_order_relaxed) == heap) return;
+  known.store(heap, std::memory_order_relaxed);
+  madvise(static_cast<char*>(block) - address % heap_bytes, heap_bytes, MADV_HUGEPAGE);
+}
+
 void* allocate(std::size_t bytes) {
   thread_local const OpenShelves opened;
-  if (void* block = std::malloc(bytes)) return block;
-  throw std::bad_alloc();
+  void* block = std::malloc(bytes);
+  if (!block) throw std::bad_alloc();
+  ask_for_huge_pages(block);
+  return block;
 }
 
 }  // namespace

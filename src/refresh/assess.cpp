@@ -55,10 +55,13 @@ class Assessor {
     });
     table_indexes_.resize(catalog_.id_limit());
     pipeline_.tables.resize(objects_.size());
+    warehouse_names_.resize(objects_.size());
     parallel_for(objects_.size(), jobs, [&](std::size_t i) {
       table_indexes_[objects_[i]->id] = i;
       pipeline_.tables[i] = describe_table(catalog_, *objects_[i]);
       pipeline_.tables[i].project = project_roots[objects_[i]->session.project];
+      warehouse_names_[i] = {warehouse_name(*objects_[i], "WAREHOUSE"),
+                             warehouse_name(*objects_[i], "INITIALIZATION_WAREHOUSE")};
     });
     for (const catalog::Action& action : catalog_.actions()) {
       const auto* write = std::get_if<ast::Write>(&action.statement->node);
@@ -78,6 +81,11 @@ class Assessor {
  private:
   using InputKey = std::pair<model::Input::Kind, std::size_t>;
 
+  struct WarehouseNames {
+    std::optional<std::string> refresh;
+    std::optional<std::string> initialization;
+  };
+
   void list_warehouses() {
     std::map<std::string, model::Warehouse> warehouses;
     for (const Object* object : catalog_.objects()) {
@@ -96,10 +104,9 @@ class Assessor {
         warehouses[action.session.written(alter->name).object].options[option.key] = {option.value, option.span};
       }
     }
-    for (const Object* object : objects_) {
-      for (const char* option : {"WAREHOUSE", "INITIALIZATION_WAREHOUSE"}) {
-        if (const auto name = warehouse_name(*object, option)) warehouses[*name];
-      }
+    for (const auto& [refresh, initialization] : warehouse_names_) {
+      if (refresh) warehouses[*refresh];
+      if (initialization) warehouses[*initialization];
     }
     for (auto& [name, warehouse] : warehouses) {
       warehouse.name = name;
@@ -111,9 +118,8 @@ class Assessor {
           pipeline_.warehouses.begin());
     };
     for (std::size_t i = 0; i < objects_.size(); ++i) {
-      pipeline_.tables[i].warehouse = warehouse_name(*objects_[i], "WAREHOUSE").transform(index_of);
-      pipeline_.tables[i].initialization_warehouse =
-          warehouse_name(*objects_[i], "INITIALIZATION_WAREHOUSE").transform(index_of);
+      pipeline_.tables[i].warehouse = warehouse_names_[i].refresh.transform(index_of);
+      pipeline_.tables[i].initialization_warehouse = warehouse_names_[i].initialization.transform(index_of);
     }
   }
 
@@ -216,8 +222,9 @@ class Assessor {
 
   const resolve::Resolved& resolved_;
   const catalog::Catalog& catalog_;
-  std::vector<const Object*> objects_;      // one for each of the pipeline's tables
-  std::vector<std::size_t> table_indexes_;  // by object id
+  std::vector<const Object*> objects_;           // one for each of the pipeline's tables
+  std::vector<WarehouseNames> warehouse_names_;  // likewise
+  std::vector<std::size_t> table_indexes_;       // by object id
   FlatMap<Name, std::size_t, NameHash> source_indexes_;
   std::map<std::size_t, Span> reloads_;
   model::Pipeline pipeline_;
