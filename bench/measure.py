@@ -41,11 +41,15 @@ def best_seconds(
     return min(run_once(command, cwd, env) for _ in range(runs)).seconds
 
 
-def best_in_turns(commands: Sequence[Command], runs: int, cwd: Path | None = None) -> list[Run]:
-    """The best run of each. They take turns, so that a busy moment of the machine does not favour one."""
+def in_turns(commands: Sequence[Command], runs: int, cwd: Path | None = None) -> list[tuple[Run, ...]]:
+    """The runs of each. They take turns, so that a busy moment of the machine does not favour one."""
     os.sync()  # or the kernel takes a core meanwhile, to write out the input that was just made
     rounds = [[run_once(command, cwd) for command in commands] for _ in range(runs)]
-    return [min(column) for column in zip(*rounds, strict=True)]
+    return list(zip(*rounds, strict=True))
+
+
+def best_in_turns(commands: Sequence[Command], runs: int, cwd: Path | None = None) -> list[Run]:
+    return [min(each) for each in in_turns(commands, runs, cwd)]
 
 
 def judge(result: str, target: str, met: bool) -> None:
