@@ -78,18 +78,24 @@ use_tools_environment() {
   use_environment tests/environment.yml
 }
 
-# Runs npm for the report's linter and browser driver.
+# The report's linter and browser driver come from npm.
+use_web_tools() {
+  local folder=tests/browser said
+  [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] && return
+  echo "dev: installing the packages of $folder/package.json, once" >&2
+  # At lower levels npm may not say why a download failed.
+  said=$(npm --prefix "$folder" ci --loglevel http --no-audit --no-fund 2>&1) ||
+    fail "could not install them:"$'\n'"$(tail -n 20 <<<"$said")"
+}
+
 web_tools() {
-  local folder=tests/browser
-  if [[ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]]; then
-    npm --prefix "$folder" ci --silent --no-audit --no-fund
-  fi
-  npm --prefix "$folder" --silent "$@"
+  use_web_tools
+  npm --prefix tests/browser --silent "$@"
 }
 
 # conda-forge has no Chromium, so it comes from the system.
 use_browser() {
-  web_tools ls >/dev/null
+  use_web_tools
   local name
   for name in "${CHROMIUM:-chromium}" chromium-browser google-chrome; do
     if CHROMIUM=$(command -v "$name"); then

@@ -134,6 +134,16 @@ def test_a_failed_install_shows_why_and_is_tried_again(machine):
     assert machine.dev().stdout == "hello\n"
 
 
+def test_a_failed_npm_install_shows_why(machine):
+    npm = machine.home / "bin/npm"
+    npm.write_text('#!/bin/sh\necho "self-signed certificate" >&2\nexit 1\n')
+    npm.chmod(0o755)
+    script = "set -e; cd checkout; source scripts/environment.sh; use_browser"
+    env = {"HOME": str(machine.home), "PATH": str(machine.home / "bin")}
+    done = run(machine.home / "bin/bash", "-c", script, cwd=machine.home, env=env, expect=2)
+    assert "could not install them:\nself-signed certificate" in done.stderr
+
+
 @pytest.mark.parametrize("command", ["micromamba create", "mamba env create", "conda env create"])
 def test_a_tool_on_the_path_saves_the_download(machine, command):
     tool = machine.home / "bin" / command.split()[0]
