@@ -4,8 +4,8 @@ if(NOT CCACHE)
   return()
 endif()
 
-# Without `sloppiness`, ccache gives up on every file that uses a precompiled header.
-set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE} sloppiness=pch_defines,time_macros depend_mode=true)
+# Without `sloppiness`, ccache gives up on every file that uses a precompiled header, and keeps each locale apart.
+set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE} sloppiness=pch_defines,time_macros,locale depend_mode=true)
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   return()
 endif()

@@ -46,6 +46,7 @@ def install_and_package_from_a_clone(made):
     run("git", "clone", origin.as_uri(), made.clone)
     env = {name: value for name, value in os.environ.items() if name not in ("SOURCE_DATE_EPOCH", "DESTDIR")}
     env["CCACHE_STATSLOG"] = str(made.folder / "ccache.log")
+    env["LC_MESSAGES"] = "POSIX"  # another locale shares the objects too; Python itself sets one where none is set
     run(made.clone / "dev", "install", made.prefix.name, cwd=made.folder, env=env, timeout=3600)
     run(made.clone / "dev", "package", cwd=made.folder, env=env, umask=0o077)
     assert run("git", "status", "--porcelain", cwd=made.clone).stdout == ""
