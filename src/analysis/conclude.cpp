@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <boost/algorithm/apply_permutation.hpp>
+#include <numeric>
 #include <set>
 #include <unordered_set>
 
@@ -98,17 +100,17 @@ void report_unrendered(const Analysis& analysis, std::vector<Finding>& findings)
 
 std::vector<Finding> findings_before_costs(const Analysis& analysis) {
   const Definitions& definitions = *analysis.definitions;
-  std::vector<Finding> findings = definitions.repository.findings;
-  for (const catalog::ParsedScript& script : definitions.scripts) findings.append_range(script.parsed.findings);
+  std::vector<Finding> of_reading = definitions.repository.findings;
+  for (const catalog::ParsedScript& script : definitions.scripts) of_reading.append_range(script.parsed.findings);
 
   // A table with no verdict needs no second finding at the place where reading it failed.
   std::set<std::pair<const SourceFile*, std::uint32_t>> failures;
-  for (const Finding& finding : findings) failures.emplace(finding.span.file, finding.span.begin);
-  for (Finding& finding : refresh::findings(analysis.pipeline, definitions.catalog)) {
-    const bool repeats =
-        finding.rule == "definition-unknown" && failures.contains({finding.span.file, finding.span.begin});
-    if (!repeats) findings.push_back(std::move(finding));
-  }
+  for (const Finding& finding : of_reading) failures.emplace(finding.span.file, finding.span.begin);
+  std::vector<Finding> findings = refresh::findings(analysis.pipeline, definitions.catalog);
+  std::erase_if(findings, [&](const Finding& finding) {
+    return finding.rule == "definition-unknown" && failures.contains({finding.span.file, finding.span.begin});
+  });
+  findings.insert_range(findings.begin(), of_reading);
   report_unrendered(analysis, findings);
   findings.append_range(pipelines::check(definitions.world, definitions.catalog, analysis.pipeline, analysis.settings));
   return findings;
@@ -136,19 +138,13 @@ void add_help(std::vector<Finding>& findings) {
 }
 
 void sort_by_place(std::vector<Finding>& findings) {
-  std::vector<Finding*> order;
-  order.reserve(findings.size());
-  for (Finding& finding : findings) order.push_back(&finding);
-  sort_by_key(order, [](const Finding& finding) { return place_key(finding.span); });
-  std::vector<Finding> sorted;
-  sorted.reserve(findings.size());
-  for (Finding* finding : order) {
-    // A loop in a template repeats its findings.
-    const bool repeats =
-        !sorted.empty() && sorted.back().span == finding->span && sorted.back().message == finding->message;
-    if (!repeats) sorted.push_back(std::move(*finding));
-  }
-  findings = std::move(sorted);
+  std::vector<std::size_t> order(findings.size());
+  std::ranges::iota(order, std::size_t{0});
+  sort_by_key(order, [&](std::size_t index) { return place_key(findings[index].span); });
+  boost::algorithm::apply_permutation(findings, order);
+  // A loop in a template repeats its findings.
+  const auto repeats = [](const Finding& a, const Finding& b) { return a.span == b.span && a.message == b.message; };
+  findings.erase(std::ranges::unique(findings, repeats).begin(), findings.end());
 }
 
 }  // namespace

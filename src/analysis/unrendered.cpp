@@ -5,6 +5,12 @@
 namespace dtplan::analysis {
 
 std::vector<Unrendered> unrendered_scripts(const Definitions& definitions, const model::Pipeline& pipeline) {
+  std::vector<Unrendered> found;
+  for (const catalog::ParsedScript& script : definitions.scripts) {
+    if (script.source->unrendered) found.push_back({&script});
+  }
+  if (found.empty()) return found;
+
   std::vector<bool> needed(definitions.catalog.id_limit());
   for (const model::Table& table : pipeline.tables) {
     for (const std::size_t id : table.dependencies) needed[id] = true;
@@ -13,10 +19,7 @@ std::vector<Unrendered> unrendered_scripts(const Definitions& definitions, const
   for (const catalog::Object* object : definitions.catalog.objects()) {
     if (needed[object->id] && object->session.script->unrendered) mattering.insert(object->session.script);
   }
-  std::vector<Unrendered> found;
-  for (const catalog::ParsedScript& script : definitions.scripts) {
-    if (script.source->unrendered) found.push_back({&script, mattering.contains(script.source)});
-  }
+  for (Unrendered& each : found) each.matters = mattering.contains(each.script->source);
   return found;
 }
 

@@ -7,15 +7,16 @@
 
 namespace dtplan {
 
-// A stable sort that works each key out once, so that comparing does not go back to items spread over memory.
-template <typename Item, typename KeyOf>
-void sort_by_key(std::vector<Item*>& items, KeyOf key_of) {
-  using Keyed = std::pair<std::invoke_result_t<KeyOf, Item&>, Item*>;
+// A stable sort of pointers or indices. It works each key out once, so that comparing does not go back to items that
+// are spread over memory.
+template <typename Handle, typename KeyOf>
+void sort_by_key(std::vector<Handle>& handles, KeyOf key_of) {
+  using Keyed = std::pair<std::invoke_result_t<KeyOf, Handle>, Handle>;
   std::vector<Keyed> keyed;
-  keyed.reserve(items.size());
-  for (Item* item : items) keyed.emplace_back(std::invoke(key_of, *item), item);
+  keyed.reserve(handles.size());
+  for (const Handle handle : handles) keyed.emplace_back(std::invoke(key_of, handle), handle);
   std::ranges::stable_sort(keyed, {}, &Keyed::first);
-  std::ranges::transform(keyed, items.begin(), &Keyed::second);
+  std::ranges::transform(keyed, handles.begin(), &Keyed::second);
 }
 
 }  // namespace dtplan

@@ -49,9 +49,9 @@ class Assessor {
     for (const Object* object : catalog_.objects()) {
       if (is_worth_judging(*object)) objects_.push_back(object);
     }
-    sort_by_key(objects_, [&](const Object& object) {
-      const Name& name = object.name;
-      return project_roots[object.session.project] + '\0' + name.database + '\0' + name.schema + '\0' + name.object;
+    sort_by_key(objects_, [&](const Object* object) {
+      const Name& name = object->name;
+      return project_roots[object->session.project] + '\0' + name.database + '\0' + name.schema + '\0' + name.object;
     });
     table_indexes_.resize(catalog_.id_limit());
     pipeline_.tables.resize(objects_.size());
