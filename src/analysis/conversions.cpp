@@ -105,7 +105,7 @@ class Alone {
     for (model::Input& input : table.inputs) input = adopt(input, owner);
     table.warehouse = 0;
     pipeline_.tables.push_back(std::move(table));
-    inputs_.tables.resize(1);
+    inputs_.tables = cost::TableSettings(1);
     return plan().tables.front().credits;
   }
 

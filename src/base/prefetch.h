@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -23,6 +24,19 @@ void prefetch(const Item& item) {
 template <typename Item>
 void prefetch_items(const std::vector<Item>& items) {
   prefetch_bytes(std::as_bytes(std::span(items)));
+}
+
+// The indices of `order`. Reading one asks for the lists' items at an index that comes a few turns later.
+template <typename Order, typename... Lists>
+auto prefetching(Order&& order, const Lists&... lists) {
+  constexpr std::size_t lead = 8;
+  const auto indices = std::views::all(std::forward<Order>(order));
+  return std::views::iota(std::size_t{0}, indices.size()) |
+         std::views::transform([indices, &lists...](std::size_t turn) {
+           const auto at = indices.begin() + static_cast<std::ptrdiff_t>(turn);
+           if (turn + lead < indices.size()) (prefetch(lists[at[lead]]), ...);
+           return *at;
+         });
 }
 
 }  // namespace dtplan

@@ -32,6 +32,7 @@ bool takes_the_name(const Object& later, const Object& earlier) {
 Catalog::Catalog(std::span<const ParsedScript> scripts, std::span<const ParsedScript> more) {
   std::map<std::size_t, History> migrations;
   std::set<const project::Script*> teardowns;
+  index_.reserve(scripts.size());  // most define something
   for (const ParsedScript& script : std::array{scripts, more} | std::views::join) {
     if (project::is_migration(script.source->deployment)) {
       migrations.try_emplace(script.project, storage_, actions_).first->second.replay(script);

@@ -15,6 +15,7 @@ struct Match {
 // Objects by name. Tables, views and streams share their names; each other kind has its own.
 class Index {
  public:
+  void reserve(std::size_t objects) { by_name_.reserve(objects); }
   void add(Object& object);
   void remove(const Object& object);
 

@@ -1,5 +1,7 @@
 #include "cost/inputs.h"
 
+#include <algorithm>
+
 #include "cost/names.h"
 #include "cost/prices.h"
 #include "cost/tasks.h"
@@ -41,21 +43,34 @@ std::string_view project_of(const auto& /*section*/) { return {}; }
 bool is_calibrated(const settings::Task& /*task*/) { return false; }
 bool is_calibrated(const auto& section) { return section.calibrated; }
 
-template <typename Section>
-std::vector<Section> matched(const std::vector<Section>& sections, std::size_t objects, const model::Pipeline& pipeline,
-                             NameIndex (*make_index)(const model::Pipeline&), bool allow_unmatched) {
-  std::vector<Section> known(objects);
+settings::Table& edit(TableSettings& known, std::size_t table) { return known.edit(table); }
+auto& edit(auto& known, std::size_t object) { return known[object]; }
+
+template <typename Section, typename Known = std::vector<Section>>
+Known matched(const std::vector<Section>& sections, std::size_t objects, const model::Pipeline& pipeline,
+              NameIndex (*make_index)(const model::Pipeline&), bool allow_unmatched) {
+  Known known(objects);
   if (sections.empty()) return known;
   const NameIndex index = make_index(pipeline);
   for (const Section& section : sections) {
     const auto found = is_calibrated(section) ? index.find_deployed(section.name.value, project_of(section))
                                               : index.find(section.name, project_of(section), allow_unmatched);
-    for (const std::size_t object : found) overlay(known[object], section);
+    for (const std::size_t object : found) overlay(edit(known, object), section);
   }
   return known;
 }
 
 }  // namespace
+
+settings::Table& TableSettings::edit(std::size_t table) {
+  if (places_[table] > 0) return sections_[places_[table]];
+  places_[table] = static_cast<std::uint32_t>(sections_.size());
+  return sections_.emplace_back();
+}
+
+bool TableSettings::has_measured_refresh() const {
+  return std::ranges::any_of(sections_, [](const settings::Table& known) { return known.refresh_seconds.has_value(); });
+}
 
 std::size_t Inputs::build_warehouse_of(const model::Table& table) const {
   const bool applies = table.initialization_warehouse && table.outcome.verdict != model::Verdict::full;
@@ -72,7 +87,8 @@ Inputs match_settings(const model::Pipeline& pipeline, const settings::Settings&
                       std::vector<Finding>& findings) {
   const bool lenient = settings.allow_unmatched;
   Inputs inputs{.sources = matched(settings.sources, pipeline.sources.size(), pipeline, NameIndex::of_sources, lenient),
-                .tables = matched(settings.tables, pipeline.tables.size(), pipeline, NameIndex::of_tables, lenient),
+                .tables = matched<settings::Table, TableSettings>(settings.tables, pipeline.tables.size(), pipeline,
+                                                                  NameIndex::of_tables, lenient),
                 .account = settings.account,
                 .model = settings.model,
                 .runs_every = settings.project.runs_every_seconds,

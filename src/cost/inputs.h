@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -7,10 +8,25 @@
 
 namespace dtplan::cost {
 
+// What the settings say of each table. They say nothing of most, and those share one empty section.
+class TableSettings {
+ public:
+  TableSettings() = default;
+  explicit TableSettings(std::size_t tables) : places_(tables) {}
+
+  const settings::Table& operator[](std::size_t table) const { return sections_[places_[table]]; }
+  settings::Table& edit(std::size_t table);
+  bool has_measured_refresh() const;
+
+ private:
+  std::vector<std::uint32_t> places_;
+  std::vector<settings::Table> sections_ = std::vector<settings::Table>(1);
+};
+
 // The settings, matched to a pipeline's objects and indexed like them.
 struct Inputs {
   std::vector<settings::Source> sources;
-  std::vector<settings::Table> tables;
+  TableSettings tables;
   std::vector<settings::Task> tasks;
   std::vector<Warehouse> warehouses;  // with a stand-in at the end, for tables that name none
   settings::Account account;

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/parallel.h"
+#include "base/prefetch.h"
+#include "base/sorting.h"
 #include "cost/assumptions.h"
 #include "cost/load_delays.h"
 #include "cost/prices.h"
@@ -122,7 +124,7 @@ std::vector<std::size_t> keepers(const Scenario& scenario, std::size_t warehouse
                                  double of_tasks) {
   const WarehouseResult& result = scenario.warehouses[warehouse];
   std::erase_if(tables, [&](std::size_t table) { return scenario.tables[table].covered == 0; });
-  std::ranges::stable_sort(tables, std::greater{}, [&](std::size_t table) { return scenario.tables[table].credits; });
+  sort_by_key(tables, [&](std::size_t table) { return -scenario.tables[table].credits; });
   const auto too_rare = [&](std::size_t table) { return scenario.tables[table].covered < 0.9 * result.uptime.awake; };
   if (!std::ranges::all_of(tables, too_rare)) {
     std::erase_if(tables, too_rare);
@@ -236,9 +238,8 @@ Plan make_plan(const Problem& problem, unsigned jobs) {
   Plan plan;
   Scenario low;
   Scenario high;
-  const auto is_measured = [](const settings::Table& table) { return table.refresh_seconds.has_value(); };
   std::vector<Timing> measured;
-  if (std::ranges::any_of(problem.inputs.tables, is_measured)) measured = time_tables(problem, {});
+  if (problem.inputs.tables.has_measured_refresh()) measured = time_tables(problem, {});
   parallel_for(3, at_most(jobs, problem.pipeline.tables.size() / tables_worth_a_thread), [&](std::size_t run) {
     if (run == 0) {
       plan.expected = run_scenario(problem);
@@ -252,7 +253,9 @@ Plan make_plan(const Problem& problem, unsigned jobs) {
 
   plan.tables.resize(problem.pipeline.tables.size());
   plan.warehouses.resize(problem.inputs.warehouses.size());
-  for (const std::size_t index : problem.graph.order) plan_table(problem, scenarios, index, plan);
+  for (const std::size_t index : prefetching(problem.graph.order, problem.pipeline.tables, plan.tables,
+                                             plan.expected.timings, plan.expected.tables, low.tables, high.tables))
+    plan_table(problem, scenarios, index, plan);
   plan_warehouses(problem, scenarios, plan);
   add_load_delays(problem, plan);
   add_totals(problem, scenarios, plan);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/prefetch.h"
 #include "cost/rates.h"
 #include "cost/tasks.h"
 #include "schedule/meter.h"
@@ -40,7 +41,8 @@ Workload workload_of(const Problem& problem, std::span<const Timing> timings) {
   workload.owners.reserve(timings.size());
   std::vector<std::optional<std::size_t>> refresh_of(timings.size());
   std::vector<std::optional<std::size_t>> rebuild_of(timings.size());
-  for (const std::size_t index : problem.graph.order) {
+  for (const std::size_t index :
+       prefetching(problem.graph.order, problem.pipeline.tables, timings, problem.graph.upstream)) {
     const Table& table = problem.pipeline.tables[index];
     const Timing& timing = timings[index];
     const auto add = [&](schedule::Job job, bool is_rebuild) {
@@ -71,7 +73,7 @@ void add_job(const Problem& problem, const Workload& workload, std::size_t job, 
   TableResult& result = scenario.tables[index];
   const std::size_t warehouse = workload.jobs[job].warehouse;
   const double all_the_time = scenario.warehouses[warehouse].rate.value_or(0) * hours_per_month;
-  const bool at_home = warehouse == problem.inputs.warehouse_of(problem.pipeline.tables[index]);
+  const bool at_home = !is_rebuild || warehouse == problem.inputs.warehouse_of(problem.pipeline.tables[index]);
   (at_home ? result.credits : result.credits_elsewhere) += simulated.billed * all_the_time;
   result.removal_saving += simulated.alone * all_the_time;
   if (is_rebuild) return;

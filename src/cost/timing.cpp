@@ -65,11 +65,12 @@ class Timer {
   bool halve_periods() {
     std::vector<double> slowest(tables_.size(), schedule::shortest_period);  // the longest refresh that it waits for
     bool any = false;
-    for (const std::size_t index : problem_.graph.order) {
+    const schedule::Graph& graph = problem_.graph;
+    for (const std::size_t index : prefetching(graph.order, timings_, graph.consumers, problem_.demands)) {
       Timing& timing = timings_[index];
       if (!timing.period) continue;
       slowest[index] = std::max(slowest[index], timing.duration());
-      for (const std::size_t consumer : problem_.graph.consumers[index]) {
+      for (const std::size_t consumer : graph.consumers[index]) {
         slowest[consumer] = std::max(slowest[consumer], slowest[index]);
       }
       const double period = schedule::period_below(*problem_.demands[index].lag - timing.wait - timing.duration());
@@ -79,9 +80,9 @@ class Timer {
         any = timing.halved = true;
       }
     }
-    for (const std::size_t index : problem_.graph.order | std::views::reverse) {
+    for (const std::size_t index : prefetching(graph.order | std::views::reverse, timings_, graph.consumers)) {
       auto& period = timings_[index].period;
-      for (const std::size_t consumer : problem_.graph.consumers[index]) {
+      for (const std::size_t consumer : graph.consumers[index]) {
         if (period) period = std::min(*period, timings_[consumer].period.value_or(never));
       }
     }
@@ -90,18 +91,23 @@ class Timer {
 
   // Where a warehouse is asked for more work than it has slots for, its most frequent tables skip ticks.
   bool relieve_warehouses() {
-    std::vector<std::vector<const Timing*>> scheduled(inputs_.warehouses.size());
+    struct Refresh {
+      double execution;
+      double spacing;
+    };
+    std::vector<std::vector<Refresh>> scheduled(inputs_.warehouses.size());
     for (std::size_t i = 0; i < tables_.size(); ++i) {
-      if (timings_[i].period) scheduled[inputs_.warehouse_of(tables_[i])].push_back(&timings_[i]);
+      const Timing& timing = timings_[i];
+      if (timing.period)
+        scheduled[inputs_.warehouse_of(tables_[i])].push_back({timing.execution, timing.rhythm.spacing()});
     }
     bool any = false;
     for (std::size_t i = 0; i < scheduled.size(); ++i) {
       const schedule::Capacity capacity = inputs_.warehouses[i].capacity(options_.end, inputs_.model);
       const auto slots_needed = [&] {
         double slots = 0;
-        for (const Timing* timing : scheduled[i]) {
-          slots += timing->execution / std::max(timing->rhythm.spacing(), shortest_interval_[i]);
-        }
+        for (const auto [execution, spacing] : scheduled[i])
+          slots += execution / std::max(spacing, shortest_interval_[i]);
         return slots;
       };
       while (slots_needed() > static_cast<double>(capacity.concurrency) * capacity.max_clusters) {
@@ -115,8 +121,9 @@ class Timer {
   // Each table takes less time to work out than to fetch from memory. What one points to is fetched after it.
   void expect(std::size_t sooner, std::size_t later) const {
     prefetch(tables_[later]);
-    prefetch(inputs_.tables[later]);
     prefetch(timings_[later]);
+    prefetch(problem_.demands[later]);
+    prefetch(problem_.graph.upstream[later]);
     prefetch_items(tables_[sooner].inputs);
     prefetch_items(tables_[sooner].operators);
     prefetch_items(problem_.graph.upstream[sooner]);

@@ -43,6 +43,10 @@ Lookup lookup(Kind kind, const ast::ObjectName& name, const catalog::Session& se
   return {kind, qualified(session, name, kind), &session, name.parts.size() == 1};
 }
 
+void Index::reserve(std::size_t objects) {
+  for (auto* lists : {&by_name_, &by_database_, &by_bare_name_}) lists->reserve(objects);
+}
+
 void Index::add(Object& object) {
   const std::string key = key_of(object.kind, object.name.schema, object.name.object);
   by_name_[key].push_back(&object);

@@ -26,6 +26,7 @@ class Index {
   // A script sees its own temporary tables first, and a task sees them last.
   explicit Index(bool temporary_first) : temporary_first_(temporary_first) {}
 
+  void reserve(std::size_t objects);
   void add(Object& object);
   void remove(const Object& object);
 

@@ -43,6 +43,7 @@ void add_words(std::string_view text, std::set<std::string>& words) {
 
 World::World(std::span<const catalog::ParsedScript> scripts) {
   replay(scripts, *this);
+  index.reserve(scripts.size());  // most define something
   settle_names(*this);
   settle_tasks(*this);
   trace_all();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/prefetch.h"
 #include "base/text.h"
 
 namespace dtplan::refresh {
@@ -112,7 +113,7 @@ bool concerns_only_auto(const Reason& reason) {
 void decide(model::Pipeline& pipeline, std::span<const std::size_t> order, std::span<const Reasons> graph_reasons) {
   using enum Obstacle;
   std::vector<bool> decided(pipeline.tables.size());
-  for (const std::size_t index : order) {
+  for (const std::size_t index : prefetching(order, pipeline.tables)) {
     model::Table& table = pipeline.tables[index];
     const bool automatic = table.declared_mode == Mode::automatic;
 

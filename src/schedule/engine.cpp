@@ -88,13 +88,11 @@ class Engine {
       states_[job].previous_timestamp = -rhythms_[job].interval;
       ask_when_ready(job);
     }
-    while (!arrivals_.empty()) {
-      const Arrival arrival = arrivals_.top();
-      arrivals_.pop();
-      if (!arrivals_.empty()) expect(arrivals_.top().job);
-      take(admit(arrival));
-      release_waiting(arrival.job);
-      if (states_[arrival.job].tick != never) ask_when_ready(arrival.job);
+    // Taken in batches, the runs wait for their scattered results together instead of one by one.
+    constexpr std::size_t batch = 256;
+    for (std::vector<Run> runs; !arrivals_.empty(); runs.clear()) {
+      while (!arrivals_.empty() && runs.size() < batch) runs.push_back(next_run());
+      for (const Run& run : runs) take(run);
     }
   }
 
@@ -120,6 +118,17 @@ class Engine {
     prefetch(jobs_[job]);
     prefetch(rhythms_[job]);
     prefetch(states_[job]);
+  }
+
+  Run next_run() {
+    const Arrival arrival = arrivals_.top();
+    if (const auto& waiting = states_[arrival.job].waiting; !waiting.empty()) expect(waiting.top().job);
+    arrivals_.pop();
+    if (!arrivals_.empty()) expect(arrivals_.top().job);
+    const Run run = admit(arrival);
+    release_waiting(arrival.job);
+    if (states_[arrival.job].tick != never) ask_when_ready(arrival.job);
+    return run;
   }
 
   void ask_when_ready(std::size_t index) {
@@ -158,6 +167,7 @@ class Engine {
     while (!state.waiting.empty() && state.waiting.top().time + same_moment < state.tick) {
       const std::size_t job = state.waiting.top().job;
       state.waiting.pop();
+      if (!state.waiting.empty()) expect(state.waiting.top().job);
       ask_when_ready(job);
     }
   }
