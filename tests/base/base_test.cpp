@@ -1,4 +1,5 @@
 #include <catch2/catch_test_macros.hpp>
+#include <numeric>
 #include <stdexcept>
 
 #include "base/duration.h"
@@ -7,7 +8,9 @@
 #include "base/name.h"
 #include "base/parallel.h"
 #include "base/placeholder.h"
+#include "base/prefetch.h"
 #include "base/secrets.h"
+#include "base/sorting.h"
 #include "base/text.h"
 
 namespace dtplan {
@@ -81,6 +84,26 @@ TEST_CASE("parallel work reports its first failure, whatever the timing") {
   } catch (const std::runtime_error& error) {
     CHECK(std::string(error.what()) == "7");
   }
+}
+
+TEST_CASE("prefetching gives the indices as they come, however few there are") {
+  for (const std::size_t count : {0U, 1U, 8U, 9U, 30U}) {
+    const std::vector<std::string> items(count, "item");
+    std::vector<std::size_t> order(count);
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    CHECK(std::ranges::equal(prefetching(order, items), order));
+    CHECK(std::ranges::equal(prefetching(order | std::views::reverse, items), order | std::views::reverse));
+  }
+}
+
+TEST_CASE("sorting by key keeps the order of equal keys") {
+  std::vector<std::size_t> indices(100);
+  std::iota(indices.begin(), indices.end(), std::size_t{0});
+  std::vector<std::size_t> expected;
+  for (const std::size_t first : {0U, 1U})
+    for (std::size_t index = first; index < indices.size(); index += 2) expected.push_back(index);
+  sort_by_key(indices, [](std::size_t index) { return index % 2; });
+  CHECK(indices == expected);
 }
 
 }  // namespace dtplan
