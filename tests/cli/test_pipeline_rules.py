@@ -129,6 +129,22 @@ def test_a_resume_counts_in_any_file_or_procedure(workspace):
         assert found(workspace, {"a.sql": start}, "task-never-runs") == []
 
 
+@pytest.mark.parametrize(
+    ("change", "parents"),
+    [
+        ("ALTER TASK c ADD AFTER a;", ["A"]),
+        ("ALTER TASK c ADD AFTER b; ALTER TASK c REMOVE AFTER a;", ["B"]),
+        ("ALTER TASK c REMOVE AFTER a; ALTER TASK c REMOVE AFTER b; ALTER TASK c ADD AFTER a;", ["A"]),
+        ("CREATE OR ALTER TASK c WAREHOUSE = wh AFTER b AS SELECT 1; ALTER TASK c ADD AFTER a;", ["A", "B"]),
+        ("ALTER TASK c ADD AFTER b; CREATE TASK d CLONE c; ALTER TASK d REMOVE AFTER a;", ["B"]),
+    ],
+)
+def test_a_task_has_each_parent_that_it_was_left_with_once(workspace, change, parents):
+    graph = task("a", "SELECT 1") + task("b", "SELECT 1", "AFTER a") + task("c", "SELECT 1", "AFTER a")
+    tasks = workspace.write({"a.sql": graph + change}).json("plan")["tasks"]
+    assert sorted(max(tasks, key=lambda entry: entry["name"])["after"]) == parents
+
+
 def test_a_bad_statement_in_a_body_fails_alone(workspace):
     sql = STREAM + task("t", f"BEGIN\nINSERT INTO b SELEC 1;\n{TAKE}\nEND")
     plan = workspace.write({"a.sql": sql}).json("plan")

@@ -9,10 +9,7 @@ namespace {
 
 using Verb = ast::Define::Verb;
 
-bool follows(const Task& task, const Object& parent) {
-  return std::ranges::contains(task.after, &parent, &Link::object) ||
-         (task.finalizes && task.finalizes->object == &parent);
-}
+bool finalizes(const Task& task, const Object& root) { return task.finalizes && task.finalizes->object == &root; }
 
 // Every change keeps a copy, so this stops at Snowflake's limit. A task with more is reported as such.
 std::vector<Object*> parents_of(const Object& object) {
@@ -53,7 +50,11 @@ void History::create(const ast::Define& define) {
   if (copied) {
     object->options.inherit(copied->options);
     object->body = copied->body;
-    if (object->task) *object->task = {copied->task->after, copied->task->finalizes, copied->task->when};
+    if (object->task) {
+      const std::vector<Link> parents = copied->task->after;
+      *object->task = {.finalizes = copied->task->finalizes, .when = copied->task->when};
+      for (const Link& parent : parents) add_parent(*object, parent);
+    }
   }
   for (const ast::Statement& statement :
        kind == Kind::pipe && object->body ? std::span(*object->body) : std::span<const ast::Statement>()) {
@@ -93,16 +94,14 @@ void History::change_task(Object& object, const ast::Define& define) {
   Task& task = *object.task;
   const catalog::Session home = home_of(object);
   if (define.verb == Verb::create && !define.clone_of) {
-    task.after.clear();
+    for (const Link& parent : std::exchange(task.after, {})) follows_.erase({&object, parent.object});
     task.finalizes.reset();
     task.when = nullptr;
   }
   for (const ast::ObjectName& name : define.after) {
     const Link parent = refer(Kind::task, name, home);
-    std::erase_if(task.after, [&](const Link& known) { return known.object == parent.object; });
-    if (define.flag("REMOVE")) continue;
-    task.after.push_back(parent);
-    dependents_[parent.object].push_back(&object);
+    remove_parent(object, parent.object);
+    if (!define.flag("REMOVE")) add_parent(object, parent);
   }
   if (std::ranges::contains(define.options, "FINALIZE", &ast::Option::key)) {
     const ast::Option& option = *object.options.find("FINALIZE");
@@ -118,6 +117,17 @@ void History::change_task(Object& object, const ast::Define& define) {
   }
 }
 
+void History::add_parent(Object& task, const Link& parent) {
+  task.task->after.push_back(parent);
+  follows_.insert({&task, parent.object});
+  dependents_[parent.object].push_back(&task);
+}
+
+void History::remove_parent(Object& task, const Object* parent) {
+  if (follows_.erase({&task, parent}) == 0) return;
+  std::erase_if(task.task->after, [&](const Link& known) { return known.object == parent; });
+}
+
 void History::enable(Object& object) {
   object.task->enables_dependents = true;
   std::vector<Object*> pending = {&object};
@@ -127,7 +137,7 @@ void History::enable(Object& object) {
     pending.pop_back();
     start(*next.task, true, {});
     for (Object* child : dependents_[&next]) {
-      if (seen.contains(child) || !follows(*child->task, next)) continue;
+      if (seen.contains(child) || !(follows_.contains({child, &next}) || finalizes(*child->task, next))) continue;
       seen.insert(child);
       pending.push_back(child);
     }

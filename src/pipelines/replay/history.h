@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "pipelines/world.h"
 
 namespace dtplan::pipelines {
@@ -40,6 +42,8 @@ class History {
   void create(const ast::Define& define);
   void change(Object& object, const ast::Define& define, bool alters);
   void change_task(Object& object, const ast::Define& define);
+  void add_parent(Object& task, const Link& parent);
+  void remove_parent(Object& task, const Object* parent);
   void enable(Object& object);
   void grant(const ast::Define& define);
 
@@ -48,6 +52,7 @@ class History {
   Index live_{true};
   std::unordered_map<const Object*, std::vector<Object*>> contents_;    // of a schema or database
   std::unordered_map<const Object*, std::vector<Object*>> dependents_;  // tasks that were ever linked to one
+  std::set<std::pair<const Object*, const Object*>> follows_;  // a task and each of its parents, to spare a search
   std::unordered_map<const Object*, std::size_t> last_change_;
   std::map<Name, std::vector<std::pair<Object*, Span>>> dropped_;  // each with the setting that kept nothing of it
 };
