@@ -6,6 +6,8 @@ set_source_files_properties(arguments.cpp gate.cpp man_page.cpp
 add_executable(dtplan main.cpp)
 if(NOT DTPLAN_SANITIZERS)  # which have a heap of their own, and check the sizes that this one trusts
   target_sources(dtplan PRIVATE main_heap.cpp)
+elseif(CMAKE_SYSTEM_NAME STREQUAL Linux)  # relocating their tables would take a quarter of a short test's run
+  target_link_options(dtplan PRIVATE -no-pie)
 endif()
 target_link_libraries(dtplan PRIVATE dtplan_cli)
 set_target_properties(dtplan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -12,7 +12,7 @@ from pages import Step, blocks, sessions, spans
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted((ROOT / "samples").glob("*/README.md"))]
 NOT_RUN = {"docs/install.md": "its commands need the packages, and run in the tests of those"}
 RUN_BESIDE_THE_PAGE = "Run these in this folder"
-SLOW_WHEN_SANITIZED = "optimize samples/shop"  # test_optimize.py runs it once under the sanitizers
+SLOW_WHEN_SANITIZED = re.compile("(optimize|report) samples/shop")  # their own tests run each under the sanitizers
 OTHER_PROGRAMS_OPTIONS = {"--full-refresh": "dbt"}
 PLACEHOLDER = re.compile(r"\[|\.\.\.|(?<![\w.=])[A-Z]{2,}(?![\w.=])")
 
@@ -32,7 +32,7 @@ def everything_shown():
         text = page.read_text()
         for steps in [] if name_of(page) in NOT_RUN else sessions(text) + whole_commands(text):
             within = page.parent.relative_to(ROOT) if RUN_BESIDE_THE_PAGE in text else None
-            marks = [pytest.mark.release_only] if any(SLOW_WHEN_SANITIZED in step.line for step in steps) else []
+            marks = [pytest.mark.release_only] if any(SLOW_WHEN_SANITIZED.search(step.line) for step in steps) else []
             yield pytest.param(steps, within, marks=marks, id=f"{name_of(page)}: {steps[0].line}")
 
 

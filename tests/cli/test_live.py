@@ -91,7 +91,7 @@ def test_a_snapshot_gives_the_live_audit_and_is_a_project(workspace, snowflake):
     assert all(sql.startswith(("SHOW", "SELECT")) for sql in snowflake.executed)
 
 
-@pytest.mark.parametrize("secure", [False, True])
+@pytest.mark.parametrize("secure", [pytest.param(False, marks=pytest.mark.release_only), True])
 def test_25000_rows_come_through_every_fault_with_none_lost_or_doubled(workspace, secure):
     start = before(hours=20)
     runs = [run(f"T{i % 5}", start + timedelta(seconds=i // 5 * 14), "FAILED", QUERY_ID=f"q{i}") for i in range(25_000)]

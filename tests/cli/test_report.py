@@ -28,9 +28,10 @@ def test_the_shop(repository, tmp_path):
     ("scenario", "sql"),
     [
         ("names", "".join(table(f'"{name}"', "1 minute", on='"<b>"') for name in NAMES)),
-        (
+        pytest.param(
             "large",
             "".join(table(f"t{i}", "1 hour", f"t{i // 3}" if i else "orders", f"wh{i % 2}") for i in range(5000)),
+            marks=pytest.mark.release_only,
         ),
         ("empty", "SELECT 1;"),
         ("unbounded", table("a", None) + table("b", "5 minutes", "a")),

@@ -140,10 +140,23 @@ def of_pull(workspace):
         yield "snapshot", json.loads(line)
 
 
+RARE_SOURCES = (of_rare_sql, of_rare_exports, of_alerts, of_pull)
+
+
+@pytest.mark.parametrize("source", RARE_SOURCES)
+def test_rare_output_fits(workspace, source):
+    checker = Checker()
+    documents = list(source(workspace))
+    assert documents
+    for name, document in documents:
+        checker.check(name, document)
+
+
+@pytest.mark.release_only
 def test_real_output_fits_and_gives_every_field_a_value(tmp_path):
     checker = Checker()
     sources = [of_samples(tmp_path)]
-    sources += [of(Workspace(tmp_path / of.__name__)) for of in (of_rare_sql, of_rare_exports, of_alerts, of_pull)]
+    sources += [of(Workspace(tmp_path / of.__name__)) for of in RARE_SOURCES]
     for source in sources:
         for name, document in source:
             checker.check(name, document)
