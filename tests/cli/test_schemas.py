@@ -7,7 +7,7 @@ import made_up_history
 import pytest
 import usage
 from account_data import NOW, ago, as_csv, dynamic_table, run, stream, task
-from conftest import Workspace
+from conftest import SCHEMAS, Workspace
 from jsonschema import Draft202012Validator
 from plans import EXACT, loads, measured, table, warehouse
 from projects import EXPORTS, SAMPLES, older, sample
@@ -145,11 +145,10 @@ RARE_SOURCES = (of_rare_sql, of_rare_exports, of_alerts, of_pull)
 
 @pytest.mark.parametrize("source", RARE_SOURCES)
 def test_rare_output_fits(workspace, source):
-    checker = Checker()
     documents = list(source(workspace))
     assert documents
     for name, document in documents:
-        checker.check(name, document)
+        SCHEMAS.check(name, document)
 
 
 @pytest.mark.release_only
