@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.28)
-project(dtplan VERSION 0.1.0 LANGUAGES CXX)
+if(CMAKE_HOST_APPLE)
+  set(CMAKE_OSX_DEPLOYMENT_TARGET 14.0 CACHE STRING "The oldest macOS to run on. Older ones lack std::pmr")
+  set(CMAKE_OSX_SYSROOT macosx CACHE STRING "The SDK, which only Apple's own compiler finds by itself")
+endif()
+project(dtplan VERSION 0.2.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -17,8 +21,8 @@ include(cmake/Modules.cmake)
 include(cmake/SelfContained.cmake)
 
 # A folder may use only what it links, and links only folders above it in this list.
-foreach(folder base calendar tabular knowledge settings sql rewrite jinja project model catalog resolve compile refresh
-               schedule cost pipelines analysis optimize change account api render cli)
+foreach(folder os base calendar tabular knowledge settings sql rewrite jinja project model catalog resolve compile
+               refresh schedule cost pipelines analysis optimize change account api render server cli)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -38,8 +38,10 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        hash=$(find CMakeLists.txt CMakePresets.json environment.yml cmake grammar include rules src -type f -print0 |
-          sort -z | xargs -0 sha256sum | sha256sum)
+        source scripts/environment.sh
+        hash=$(find CMakeLists.txt CMakePresets.json environment.yml cmake grammar include rules scripts/antlr \
+          scripts/environment.sh src -type f -print0 |
+          LC_ALL=C sort -z | xargs -0 "${sha256[@]}" | "${sha256[@]}")
         echo "hash=${hash:0:32}" >>"$GITHUB_OUTPUT"
     - id: cache
       if: inputs.binary == ''

@@ -1,4 +1,4 @@
-"""A whole run of dtplan against other parsers' parse alone. $BENCH_PROJECT names a folder to use instead of ours."""
+"""A whole run of dtplan against tools that do part of its work. $BENCH_PROJECT names a folder to use instead of ours."""
 
 import json
 import os
@@ -7,6 +7,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
+import binders
 import workload
 from measure import Command, Run, best_in_turns, judge
 
@@ -15,10 +16,8 @@ NODE_FOLDER = Path(__file__).resolve().parent / "sqlparser"
 # sqlglot keeps a statement that it cannot read as plain text, which would be no parse at all.
 PARSE_WITH_SQLGLOT = """
 import sys, pathlib, sqlglot
-root = pathlib.Path(sys.argv[1])
-for file in root.rglob("*.sql") if root.is_dir() else [root]:
-    for tree in sqlglot.parse(file.read_text(), read="snowflake"):
-        assert not isinstance(tree, sqlglot.exp.Command), file
+for tree in sqlglot.parse(pathlib.Path(sys.argv[1]).read_text(), read="snowflake"):
+    assert not isinstance(tree, sqlglot.exp.Command)
 """
 
 PARSE_WITH_SQLPARSER = """
@@ -42,18 +41,25 @@ def compare(title: str, ours: Run, rival: str, theirs: Run, least: float) -> Non
 
 
 def run(binary: Path, scratch: Path) -> None:
-    project = Path(os.environ.get("BENCH_PROJECT", scratch)).resolve()
+    project = Path(os.environ.get("BENCH_PROJECT", scratch / "project")).resolve()
     if "BENCH_PROJECT" not in os.environ:
-        workload.write(5000, project)
+        workload.write(5000, project, declare=True)
     files = sorted(project.rglob("*.sql"))
     size = sum(file.stat().st_size for file in files)
-    print(f"sqlglot {version('sqlglot')}, sqlparser-ts {install_sqlparser()}; {len(files)} files, {size / 1e6:.1f} MB")
+    print(f"DuckDB {version('duckdb')}, sqlglot {version('sqlglot')}, sqlparser-ts {install_sqlparser()}")
+    print(f"{len(files)} files, {size / 1e6:.1f} MB", flush=True)
 
-    sqlglot: Command = [sys.executable, "-c", PARSE_WITH_SQLGLOT]
-    sqlparser: Command = ["node", "--input-type=module", "-e", PARSE_WITH_SQLPARSER]
-    plan: Command = [binary, "plan", "--format", "json"]
-    ours, python, rust = best_in_turns([[*command, project] for command in (plan, sqlglot, sqlparser)], 5, NODE_FOLDER)
-    compare("plan --format json", ours, "sqlglot", python, 20)
-    compare("plan --format json", ours, "sqlparser-rs", rust, 2)
-    ours, python = best_in_turns([[binary, "check", files[0]], [*sqlglot, files[0]]], 30)
-    compare("check of one file", ours, "sqlglot", python, 15)
+    # In a process of its own, since a child's peak memory starts at that of its parent.
+    subprocess.run([sys.executable, binders.__file__, "prepare", project, scratch], check=True)
+    plan: Command = [binary, "plan", "--format", "json", project]
+    duckdb: Command = [sys.executable, binders.__file__, "duckdb", scratch]
+    sqlglot: Command = [sys.executable, binders.__file__, "sqlglot", scratch]
+    sqlparser: Command = ["node", "--input-type=module", "-e", PARSE_WITH_SQLPARSER, project]
+    ours, native, python, rust = best_in_turns([plan, duckdb, sqlglot, sqlparser], 3, NODE_FOLDER)
+    compare("plan --format json", ours, "DuckDB's parse and bind", native, 6)
+    compare("plan --format json", ours, "sqlglot's parse, qualify and types", python, 75)
+    compare("plan --format json", ours, "sqlparser-rs's parse", rust, 4)
+
+    file = next(file for file in files if "DYNAMIC TABLE" in file.read_text())
+    ours, python = best_in_turns([[binary, "check", file], [sys.executable, "-c", PARSE_WITH_SQLGLOT, file]], 30)
+    compare("check of one file", ours, "sqlglot's parse", python, 15)

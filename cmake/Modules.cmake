@@ -1,9 +1,25 @@
+add_compile_options(-Wall -Wextra -Wpedantic)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)  # GCC's also objects to a constructor's parameter that is named after its member
+  add_compile_options(-Wshadow)
+endif()
 # Designated initialisers that leave members at their defaults are this code's way to name arguments.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+add_compile_options(-Wno-missing-field-initializers)
 
 # The same objects go into the program and the shared library. Those for a program alone would not do, because of how
 # they reach thread-local variables. The other two options keep the code as fast.
-add_compile_options(-fPIC -fno-semantic-interposition -fvisibility=hidden)
+add_compile_options(-fPIC $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition> -fvisibility=hidden)
+
+# Every machine must give the same results. On arm64, compilers would round `a * b + c` once where x86-64 rounds twice,
+# and Linux there has an unsigned `char`.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-ffp-contract=off -fsigned-char)
+endif()
+
+# LLD links several times as fast as GNU's linker. macOS keeps its own, which is the one that reads every SDK.
+find_program(LLD ld.lld)
+if(LLD AND NOT APPLE)
+  add_link_options(-fuse-ld=lld)
+endif()
 
 if(DTPLAN_SANITIZERS)
   add_compile_options(-fsanitize=${DTPLAN_SANITIZERS} -fno-sanitize-recover=all)
@@ -50,8 +66,16 @@ function(dtplan_module name)
   target_include_directories(dtplan_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(dtplan_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_LIBRARIES})
   dtplan_use_standard_headers(dtplan_${name})
+  # GCC takes the files of a batch for headers, and then warns of their anonymous namespaces.
+  target_compile_options(dtplan_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   set_target_properties(dtplan_${name} PROPERTIES
     UNITY_BUILD ${DTPLAN_BATCHES} UNITY_BUILD_BATCH_SIZE 16 UNITY_BUILD_RELOCATABLE ON)
+endfunction()
+
+# Compiles a file that the build writes. It stays out of the batches, because clang-tidy reads those before it exists.
+function(dtplan_generated_source target file)
+  target_sources(${target} PRIVATE ${file})
+  set_source_files_properties(${file} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)
 endfunction()
 
 # Compiles the text files under FOLDER into `std::span<const EmbeddedFile> dtplan::FUNCTION()`.
@@ -63,9 +87,9 @@ function(dtplan_embed target function folder)
     OUTPUT ${output}
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DFUNCTION=${function} -DOUTPUT=${output}
             -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
-    DEPENDS ${files} ${output}.list ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
-  target_sources(${target} PRIVATE ${output})
-  set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+    DEPENDS ${files} ${output}.list ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPENDS_EXPLICIT_ONLY)
+  dtplan_generated_source(${target} ${output})
 endfunction()
 
 # Each FOLDER/NAME.cpp is one entry. Writes generated/LIST.inc, with a line MACRO(NAME, "NAME with dashes") for each.

@@ -1,7 +1,13 @@
-# Links a program or a shared library so that it needs only glibc, and names no folder of this machine.
+# Links a program or a shared library so that it needs only the system's libraries, and names no folder of this machine.
 function(dtplan_link_self_contained target)
   set_target_properties(${target} PROPERTIES SKIP_BUILD_RPATH ON)
-  if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR DTPLAN_SANITIZERS)
+  if(DTPLAN_SANITIZERS)
+    return()
+  endif()
+  if(APPLE)
+    # The SDK's libc++ stands for the system's. `-lc++` would find conda-forge's first, which users do not have.
+    target_link_options(${target} PRIVATE --no-default-config -nostdlib++)
+    target_link_libraries(${target} PRIVATE ${CMAKE_OSX_SYSROOT}/usr/lib/libc++.tbd)
     return()
   endif()
   target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)

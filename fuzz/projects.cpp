@@ -1,4 +1,4 @@
-// The readers of the other project styles, .gitignore and git's index. A line `==> PATH` starts each file.
+// The readers of the other project styles. A line `==> PATH` starts each file.
 #include <algorithm>
 
 #include "base/text.h"

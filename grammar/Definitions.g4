@@ -74,7 +74,7 @@ parameter: ~(COMMA | LPAREN | QUERY_LPAREN | RPAREN) traits+=trait*;
 functionTrait: group | ~(AS | LPAREN | QUERY_LPAREN | RPAREN);
 
 alter
-  : ALTER modifiers+=IDENTIFIER* kind=objectKind IF_EXISTS? name=objectName group? action=alteration
+  : ALTER modifiers+=IDENTIFIER* kind=objectKind guard=IF_EXISTS? name=objectName group? action=alteration
   ;
 
 objectKind
@@ -94,10 +94,10 @@ alteration
   | ((ADD | DROP | MODIFY) (METRIC_FUNCTION | SEARCH_OPTIMIZATION | TABLE_LIST) | RENAME CONSTRAINT | CLUSTER_BY | COMMA) anything?
   ;
 
-addition: COLUMN? IF_NOT_EXISTS? element=tableElement;
+addition: COLUMN? guard=IF_NOT_EXISTS? element=tableElement;
 
 removal
-  : COLUMN? IF_EXISTS? columns+=word (COMMA COLUMN? IF_EXISTS? columns+=word)*
+  : COLUMN? guard=IF_EXISTS? columns+=word (COMMA COLUMN? guard=IF_EXISTS? columns+=word)*
   | kind=ROW_ACCESS_POLICY name=objectName
   | kind=(ALL | PRIMARY_KEY | CONSTRAINT | FOREIGN_KEY | UNIQUE | OTHER_POLICY) trait*
   | IDENTIFIER IDENTIFIER
@@ -109,6 +109,6 @@ columnChange
   | word DOT+ trait+  // a further tag of the column before
   ;
 
-drop: (DROP | UNDROP) modifiers+=IDENTIFIER* kind=objectKind IF_EXISTS? name=objectName signature=parameters? IDENTIFIER?;
+drop: (DROP | UNDROP) modifiers+=IDENTIFIER* kind=objectKind guard=IF_EXISTS? name=objectName signature=parameters? IDENTIFIER?;
 
 anything: (items+=~SEMICOLON | SEMICOLON)+;

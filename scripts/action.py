@@ -1,5 +1,7 @@
 """The GitHub Action: annotates a pull request, keeps one comment on it up to date, and exits as dtplan does."""
 
+from __future__ import annotations
+
 import json
 import os
 import re

@@ -29,6 +29,7 @@ TARGETS = {
     "cron": Target(96, ("src/calendar",), strings=r"(?i)^(using cron|\d+ (min|sec|hour))"),
     "durations": Target(64, ("src/calendar", "src/base"), strings=r"^\d.{0,40}$"),
     "exports": Target(2048, ("src/account/exports", "src/tabular"), ("samples/production/exports/*",)),
+    "messages": Target(1024, ("src/server",)),
     "projects": Target(4096, ("src/project",)),
 }  # fmt: skip
 

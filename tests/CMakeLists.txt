@@ -23,3 +23,4 @@ foreach(source ${sources})
 endforeach()
 
 target_link_libraries(test_sql PRIVATE dtplan_grammar)
+target_compile_definitions(test_calendar PRIVATE DTPLAN_ZONEINFO="${DTPLAN_ZONEINFO}")

@@ -23,3 +23,4 @@ dependencies:
   - fish
   - zsh
   - groff
+  - nvim>=0.11

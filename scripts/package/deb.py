@@ -4,7 +4,7 @@ import hashlib
 import lzma
 import textwrap
 
-from .portability import GLIBC
+from .platforms import GLIBC
 from .release import DESCRIPTION, LICENCES, SUMMARY, File, Release, Tree
 from .tarball import gzipped, tar
 
@@ -27,12 +27,12 @@ def debian_layout(program: Tree) -> Tree:
     return tree
 
 
-def control(version: str, tree: Tree) -> str:
+def control(release: Release, tree: Tree) -> str:
     # The names with t64 are those of Debian 13 and Ubuntu 24.04.
     return f"""\
 Package: dtplan
-Version: {version}
-Architecture: amd64
+Version: {release.version}
+Architecture: {release.platform.debian}
 Maintainer: The dtplan project <dtplan@example.invalid>
 Installed-Size: {sum(len(file.content) // 1024 + 1 for file in tree.values())}
 Depends: libc6 (>= {GLIBC[0]}.{GLIBC[1]})
@@ -59,10 +59,10 @@ def ar(members: dict[str, bytes], time: int) -> bytes:
 
 def make_deb(release: Release) -> tuple[str, bytes]:
     tree = debian_layout(release.program)
-    metadata = {"control": File(control(release.version, tree).encode()), "md5sums": File(md5sums(tree).encode())}
+    metadata = {"control": File(control(release, tree).encode()), "md5sums": File(md5sums(tree).encode())}
     members = {
         "debian-binary": b"2.0\n",
         "control.tar.xz": lzma.compress(tar(metadata, ".", release.time)),
         "data.tar.xz": lzma.compress(tar(tree, ".", release.time)),
     }
-    return f"dtplan_{release.version}_amd64.deb", ar(members, release.time)
+    return f"dtplan_{release.version}_{release.platform.debian}.deb", ar(members, release.time)

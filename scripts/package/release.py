@@ -1,11 +1,16 @@
-"""What goes into the packages: the installed files, the version and the time."""
+"""What goes into the packages: the installed files, the version, the platform and the time."""
+
+from __future__ import annotations
 
 import os
+import platform
 import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+
+from .platforms import PLATFORMS, Platform
 
 SUMMARY = "Predict the refresh mode, lag and cost of Snowflake dynamic tables"
 DESCRIPTION = """\
@@ -37,16 +42,28 @@ Tree = dict[str, File]  # by path under the prefix
 @dataclass(frozen=True)
 class Release:
     version: str
+    platform: Platform
     time: int
     program: Tree
     library: Tree
 
 
-def run(*command: str | Path) -> str:
-    done = subprocess.run(command, capture_output=True, text=True, env={**os.environ, "LC_ALL": "C", "DESTDIR": ""})
+def run(*command: str | Path, cwd: Path | None = None) -> str:
+    env = {**os.environ, "LC_ALL": "C", "DESTDIR": ""}
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="surrogateescape", env=env, cwd=cwd)
     if done.returncode != 0:
         raise PackagingError(f"{command[0]} failed: {done.stderr.strip()}")
     return done.stdout
+
+
+def this_platform() -> Platform:
+    system, machine = platform.system(), platform.machine()
+    if (system, machine) not in PLATFORMS:
+        raise PackagingError(
+            f"dtplan builds on Linux (x86-64 or aarch64) and on macOS (arm64), but this Python is for {system} {machine}."
+            " On Windows, use WSL."
+        )
+    return PLATFORMS[system, machine]
 
 
 def source_time() -> int:
@@ -75,7 +92,7 @@ def installed(build: Path, component: str) -> Tree:
 
 def read_release(build: Path) -> Release:
     version = run(build / "dtplan", "--version").split()[-1]
-    return Release(version, source_time(), installed(build, "program"), installed(build, "library"))
+    return Release(version, this_platform(), source_time(), installed(build, "program"), installed(build, "library"))
 
 
 def licences(release: Release) -> Tree:

@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 from .release import Release, Tree
 
 
-def tar(tree: Tree, root: str, time: int) -> bytes:
+def tar(tree: Tree, root: str, time: int, tar_format: int = tarfile.GNU_FORMAT) -> bytes:
     """An archive that holds nothing of this machine: no owner, umask or directory order."""
     folders = {str(folder) for path in tree for folder in PurePosixPath(path).parents}
     output = io.BytesIO()
-    with tarfile.open(fileobj=output, mode="w", format=tarfile.GNU_FORMAT) as archive:
+    with tarfile.open(fileobj=output, mode="w", format=tar_format) as archive:
         for path in sorted(folders | tree.keys(), key=PurePosixPath):
             entry = tarfile.TarInfo(root if path == "." else f"{root}/{path}")
             entry.mtime, entry.uname, entry.gname = time, "root", "root"
@@ -33,5 +33,5 @@ def gzipped(content: bytes) -> bytes:
 
 
 def make_tarball(release: Release) -> tuple[str, bytes]:
-    root = f"dtplan-{release.version}-linux-x86_64"
+    root = f"dtplan-{release.version}-{release.platform.name}"
     return f"{root}.tar.gz", gzipped(tar(release.program | release.library, root, release.time))

@@ -7,10 +7,8 @@ import stat
 import time
 import zipfile
 
-from .portability import GLIBC
 from .release import DESCRIPTION, LICENCES, SUMMARY, File, Release, Tree, licences
 
-TAG = f"py3-none-manylinux_{GLIBC[0]}_{GLIBC[1]}_x86_64"
 EARLIEST_ZIP_TIME = (1980, 1, 1, 0, 0, 0)
 
 
@@ -23,6 +21,7 @@ def metadata(release: Release) -> str:
         "License: Apache-2.0, with third-party code under the other licence files",
         *(f"License-File: {path}" for path in sorted(licences(release))),
         "Classifier: Environment :: Console",
+        "Classifier: Operating System :: MacOS",
         "Classifier: Operating System :: POSIX :: Linux",
         "Classifier: Topic :: Database",
         "Description-Content-Type: text/plain",
@@ -48,19 +47,29 @@ def zipped(tree: Tree, seconds: int) -> bytes:
     return output.getvalue()
 
 
+def tag(release: Release) -> str:
+    return f"py3-none-{release.platform.wheel}"
+
+
+def dist_info(release: Release) -> tuple[str, Tree]:
+    """The folder that describes the wheel, and its files apart from RECORD."""
+    tree = {f"licenses/{path}": file for path, file in sorted(licences(release).items())}
+    tree["METADATA"] = File(metadata(release).encode())
+    tree["WHEEL"] = File(
+        f"Wheel-Version: 1.0\nGenerator: dtplan\nRoot-Is-Purelib: false\nTag: {tag(release)}\n".encode()
+    )
+    return f"dtplan-{release.version}.dist-info", tree
+
+
 def make_wheel(release: Release) -> tuple[str, bytes]:
     name = f"dtplan-{release.version}"
-    info = f"{name}.dist-info"
+    info, description = dist_info(release)
     tree: Tree = {}
     for path, file in sorted(release.program.items()):
         if path.startswith("bin/"):
             tree[f"{name}.data/scripts/{path.removeprefix('bin/')}"] = file
         elif not path.startswith(LICENCES):
             tree[f"{name}.data/data/{path}"] = file
-    tree |= {f"{info}/licenses/{path}": file for path, file in sorted(licences(release).items())}
-    tree[f"{info}/METADATA"] = File(metadata(release).encode())
-    tree[f"{info}/WHEEL"] = File(
-        f"Wheel-Version: 1.0\nGenerator: dtplan\nRoot-Is-Purelib: false\nTag: {TAG}\n".encode()
-    )
+    tree |= {f"{info}/{path}": file for path, file in description.items()}
     tree[f"{info}/RECORD"] = File(record(tree, f"{info}/RECORD").encode())
-    return f"{name}-{TAG}.whl", zipped(tree, release.time)
+    return f"{name}-{tag(release)}.whl", zipped(tree, release.time)

@@ -33,7 +33,7 @@ std::vector<Name> Counterparts::candidates(const Name& name) const {
     for (const auto& [schema, namesakes] : schemas) take(namesakes);
     return names;
   }
-  // An account with a schema for each customer has thousands of namesakes, so the others are not looked at.
+  // Look only in this schema and among names with no schema: thousands of schemas may hold an object of this name.
   if (own != schemas.end()) take(own->second);
   if (const auto hidden = schemas.find(""); hidden != schemas.end()) take(hidden->second);
   return names;

@@ -27,7 +27,7 @@ std::optional<double> quantile(std::vector<double> values, double fraction) {
 
 namespace {
 
-// From each data timestamp to a time of the refresh after it.
+// The seconds from each refresh's data timestamp to the `until` time of the next refresh.
 std::vector<double> gaps(std::span<const Refresh> ticks, Time Refresh::* until) {
   std::vector<double> seconds;
   for (std::size_t i = 1; i < ticks.size(); ++i) {

@@ -19,15 +19,17 @@ struct Request {
   project::Request input;
   std::string config;                      // from --config; else dtplan.toml is looked for
   std::vector<settings::Entry> overrides;  // applied over the settings
-  bool allow_unmatched = false;            // for the other side of a comparison: see Settings
+  // Lets a setting match no object, as on the other side of a comparison.
+  bool allow_unmatched = false;
+  std::shared_ptr<const settings::Settings> settings;  // used in place of the files and the overrides
 };
 
 struct Coverage {
   std::size_t files = 0;
   std::size_t statements = 0;
   std::size_t analyzed = 0;
-  std::size_t skipped = 0;  // do not matter
-  std::size_t failed = 0;   // matter, and were not understood
+  std::size_t skipped = 0;  // irrelevant to the analysis
+  std::size_t failed = 0;   // relevant, but not understood
 };
 
 struct ProjectSummary {
@@ -45,10 +47,12 @@ struct Analysis {
   model::Pipeline pipeline;
   Evaluation evaluation;
   std::shared_ptr<const Conversions> conversions;
-  std::vector<std::size_t> listed;  // the tables to show: those in the PATHs and those they affect, none superseded
-  std::vector<Finding> findings;    // all, Evaluation's too, after waivers and [rules]; by place
+  // The tables to show: those in the PATHs and those that they affect, except superseded ones.
+  std::vector<std::size_t> listed;
+  // Every finding, including those in `evaluation`, after waivers and [rules]. Sorted by position.
+  std::vector<Finding> findings;
   Coverage coverage;
-  std::vector<std::string> unbound;  // the placeholders that stayed in tables' names, lags and warehouses
+  std::vector<std::string> unbound;  // the placeholders in tables' names, lags, modes and warehouses that have no value
 };
 
 // Works out `evaluation`, `conversions`, `listed` and `findings` again, after the pipeline or the settings were

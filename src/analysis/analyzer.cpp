@@ -21,24 +21,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path analysed_folder(const project::Request& request) {
-  if (request.paths.empty() || request.paths.front() == "-") return ".";
-  const fs::path first = request.paths.front();
-  std::error_code ignored;
-  return fs::is_directory(first, ignored) ? first : first.has_parent_path() ? first.parent_path() : ".";
-}
-
 void load_settings(const Request& request, Analysis& analysis) {
   analysis.settings_folder = analysed_folder(request.input);
-  const auto file =
-      request.config.empty() ? settings::find_settings(analysis.settings_folder) : fs::path(request.config);
-  if (file) {
+  if (request.settings) {
+    analysis.settings = *request.settings;
+  } else if (const auto file = settings_file(request)) {
     analysis.settings = settings::load_settings(*file);
-    analysis.settings_folder = file->has_parent_path() ? file->parent_path() : ".";
   }
+  if (const fs::path& file = analysis.settings.file; !file.empty())
+    analysis.settings_folder = file.has_parent_path() ? file.parent_path() : ".";
+  analysis.settings.allow_unmatched = request.allow_unmatched;
+  if (request.settings) return;
   settings::apply_calibration(analysis.settings_folder, analysis.settings);
   for (const settings::Entry& entry : request.overrides) settings::apply(entry, analysis.settings);
-  analysis.settings.allow_unmatched = request.allow_unmatched;
 }
 
 Coverage coverage_of(const Compilation& compilation, const model::Pipeline& pipeline) {
@@ -77,12 +72,14 @@ void refuse_too_many_tables(const catalog::Catalog& catalog) {
   for (const catalog::Object* object : catalog.objects()) {
     if (object->kind != catalog::Kind::dynamic_table || object->dropped || object->superseded_by) continue;
     if (++by_project[object->session.project] <= limits::dynamic_tables) continue;
-    throw Error(fmt("{}: the project has more than {} dynamic tables, which is the limit of dtplan and of an account",
-                    describe(object->span), limits::dynamic_tables));
+    throw Error(fmt(
+        "{}: the project has more than {} dynamic tables, which is the limit for both dtplan and a Snowflake account",
+        describe(object->span), limits::dynamic_tables));
   }
 }
 
-// A setting may match nothing only because the statement that names its object was not understood.
+// A setting may match nothing because the statement that defines its object did not parse. So the error also points to
+// the first such statement.
 void conclude_or_explain(Analysis& analysis) try { conclude(analysis); } catch (const Error& error) {
   for (const catalog::ParsedScript& script : analysis.compilation->scripts) {
     if (script.parsed->failed == 0 || script.parsed->findings.empty()) continue;
@@ -101,7 +98,7 @@ project::Repository read_with_edits(project::Request request, const ScriptEdits&
   return repository;
 }
 
-// The files are read unless `read` is given, which then has the edits made in it.
+// Reads the files unless `read` is given, in which case the edits must already be applied to it.
 std::shared_ptr<Compilation> compile_files(const Request& request, const ScriptEdits& edits,
                                            std::optional<project::Repository> read, const Compilation* earlier,
                                            Analysis& analysis) {
@@ -131,6 +128,21 @@ Analysis analyze_edited(const Request& request, const ScriptEdits& edits, std::o
 }
 
 }  // namespace
+
+fs::path analysed_folder(const project::Request& request) {
+  if (request.paths.empty() || request.paths.front() == "-") return ".";
+  const fs::path first = request.paths.front();
+  std::error_code ignored;
+  return fs::is_directory(first, ignored) ? first : first.has_parent_path() ? first.parent_path() : ".";
+}
+
+std::optional<fs::path> settings_file(const Request& request) {
+  return request.config.empty() ? settings::find_settings(analysed_folder(request.input)) : fs::path(request.config);
+}
+
+Analysis analyze(const Request& request, project::Repository read, const Analysis& earlier) {
+  return analyze_edited(request, {}, std::move(read), earlier.compilation.get());
+}
 
 Analysis analyze(const Request& request, const Analysis* earlier) {
   return analyze_edited(request, {}, std::nullopt, earlier ? earlier->compilation.get() : nullptr);
@@ -167,23 +179,6 @@ Analysis trial(const Analysis& base, const Overlay& overlay) {
   if (input.prefer_sources == was.prefer_sources && input.unsaved == was.unsaved)
     overlay.scripts.apply_to(read.emplace(earlier.repository));
   return analyze_edited(request, edits, std::move(read), &earlier);
-}
-
-FileId Analyzer::file_id(std::string_view path) {
-  const auto [entry, is_new] =
-      ids_.try_emplace(project::resolve(fs::current_path().string(), path), FileId{paths_.size()});
-  if (is_new) paths_.push_back(entry->first);
-  return entry->second;
-}
-
-void Analyzer::edit(FileId file, std::string text) { request_.input.unsaved[path_of(file)] = std::move(text); }
-
-void Analyzer::revert(FileId file) { request_.input.unsaved.erase(path_of(file)); }
-
-std::shared_ptr<const Analysis> Analyzer::analyze() {
-  Request request = request_;
-  request.input.prefer_sources |= !request.input.unsaved.empty();  // dbt's manifest knows only what was saved
-  return latest_ = std::make_shared<const Analysis>(analysis::analyze(request, latest_.get()));
 }
 
 }  // namespace dtplan::analysis

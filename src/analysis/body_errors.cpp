@@ -11,8 +11,8 @@ namespace {
 
 using LooseTables = std::vector<const catalog::Object*>;
 
-// Nothing keeps a loose CREATE TABLE equal to the live table. When the code of several other files disagrees with it
-// in several ways, it is more likely out of date than they all are wrong.
+// A CREATE TABLE in a loose script can drift from the live table. If several other files disagree with it in several
+// ways, it is more likely that the definition is stale than that they are all wrong.
 class Disagreements {
  public:
   void add(const compile::CompileError& error, const LooseTables& tables) {
@@ -51,7 +51,7 @@ LooseTables loose_tables_of_other_files(const resolve::Bound& bound, const catal
 struct BodyErrors {
   const catalog::Object* object = nullptr;
   std::vector<compile::CompileError> errors;
-  std::vector<LooseTables> rests_on;  // for each error
+  std::vector<LooseTables> rests_on;  // for each error, the tables whose definitions it may depend on
 };
 
 }  // namespace
@@ -61,7 +61,8 @@ std::vector<Finding> compile_errors_in_bodies(const Compilation& compilation) {
   Disagreements disagreements;
   for (const catalog::Object* object : compilation.catalog.objects()) {
     if (!object->is_live()) continue;
-    // With the caller's rights, a name may mean a table of the caller's schema.
+    // A procedure that runs with the caller's rights may find its tables in the caller's schema, so its errors are only
+    // likely.
     const ast::Option* rights = object->kind == catalog::Kind::procedure ? object->option("EXECUTE AS") : nullptr;
     BodyErrors body{object};
     compilation.resolved.bind_program(*object, [&](const resolve::Bound& bound, const ast::Create* created) {

@@ -10,7 +10,7 @@ struct CadenceBill {
   cost::Totals totals;
 };
 
-// The most frequent first. Empty when the bill rests on no such source.
+// One bill for each usual cadence, the most frequent first. Empty if no source of unknown cadence affects the bill.
 std::vector<CadenceBill> bills_by_cadence(const Analysis& analysis);
 
 }  // namespace dtplan::analysis

@@ -6,6 +6,7 @@
 #include "analysis/contracts.h"
 #include "analysis/parse.h"
 #include "analysis/recorded.h"
+#include "analysis/unread_consumers.h"
 #include "pipelines/describe.h"
 #include "refresh/assess.h"
 
@@ -44,6 +45,7 @@ model::Pipeline Compilation::assess() {
   check_contracts(*this, pipeline.compile_errors);
   pipelines::add_tasks(dataflow, roots, pipeline);
   add_recorded(*this, pipeline);
+  mark_unread_consumers(catalog, pipeline);
   return pipeline;
 }
 

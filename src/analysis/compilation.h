@@ -12,11 +12,11 @@ namespace dtplan::analysis {
 // One state of a repository: read, parsed, replayed and bound. Each stage points into those before it. It does not
 // change once its tables are assessed; a later state shares the files and parses that are the same.
 struct Compilation {
-  // `read` has the edits made in it.
+  // The edits must already be applied to `read`.
   Compilation(Request given, ScriptEdits made, project::Repository read, const settings::Settings& settings,
               const Compilation* earlier);
 
-  model::Pipeline assess();  // its dynamic tables and tasks
+  model::Pipeline assess();  // builds the pipeline of dynamic tables and tasks
 
   const Request request;
   const ScriptEdits edits;
@@ -27,8 +27,8 @@ struct Compilation {
   resolve::Resolved resolved;
 };
 
-// The dynamic tables of a compilation with more scripts. It is a trial for use within an analysis: nothing is copied,
-// and there are no tasks, costs or findings. It points into `base` and the scripts' texts.
+// The dynamic tables of a compilation plus extra scripts: a cheap trial within an analysis. Nothing is copied, and
+// there are no tasks, costs or findings. It points into `base` and the scripts' texts.
 class Extension {
  public:
   Extension(const Compilation& base, std::span<const AddedScript> added, const settings::Settings& settings);

@@ -73,14 +73,14 @@ void keep_those_in_focus(const Analysis& analysis, std::vector<Finding>& finding
   }
   const auto is_listed = [&](const std::string& name) { return listed.contains(name); };
   std::erase_if(findings, [&](const Finding& finding) {
-    // What was not understood may define anything, so it always shows.
+    // A statement that was not understood could define anything, so its finding is always shown.
     return finding.span && !is_in_focus(finding.span, focus) && !is_listed(finding.object) &&
            std::ranges::none_of(finding.affected, is_listed) &&
            (finding.confidence != Confidence::unknown || finding.severity == Severity::note);
   });
 }
 
-// Whatever was not rendered is named, even if no table's verdict waits for it.
+// Reports every script that was not rendered, even if no table's verdict depends on it.
 void report_unrendered(const Analysis& analysis, std::vector<Finding>& findings) {
   const std::vector<Unrendered> scripts = unrendered_scripts(*analysis.compilation, analysis.pipeline);
   std::set<std::pair<const SourceFile*, std::uint32_t>> reported;
@@ -100,13 +100,15 @@ void report_unrendered(const Analysis& analysis, std::vector<Finding>& findings)
   }
 }
 
-// Git's markers start no statement that dtplan knows, and would take the definitions between them out of sight.
+// Git's conflict markers would be skipped as unknown statements, hiding the definitions between them.
 void report_merge_conflicts(const Compilation& compilation, std::vector<Finding>& findings) {
   for (const catalog::ParsedScript& script : compilation.scripts) {
     const MappedText& sql = script.source->sql;
-    const bool may_have_one = script.parsed->skipped > 0 && sql.text().contains("\n>>>>>>> ");
-    const std::size_t at = may_have_one ? sql.text().find("<<<<<<< ") : std::string_view::npos;
-    if (at == std::string_view::npos || (at > 0 && sql.text()[at - 1] != '\n')) continue;
+    if (script.parsed->skipped == 0 || !sql.text().contains("\n>>>>>>> ")) continue;
+    std::size_t at = sql.text().find("<<<<<<< ");
+    while (at != std::string_view::npos && at > 0 && sql.text()[at - 1] != '\n')
+      at = sql.text().find("<<<<<<< ", at + 1);
+    if (at == std::string_view::npos) continue;
     findings.push_back({.rule = "syntax-error",
                         .severity = Severity::error,
                         .confidence = Confidence::likely,
@@ -121,7 +123,7 @@ std::vector<Finding> findings_before_costs(const Analysis& analysis) {
   std::vector<Finding> of_reading = compilation.repository.findings;
   for (const catalog::ParsedScript& script : compilation.scripts) of_reading.append_range(script.parsed->findings);
 
-  // A table needs no second finding at the place where reading it, or a view of its, failed.
+  // If a table or one of its views could not be read, report only one finding at that place.
   std::map<std::pair<const SourceFile*, std::uint32_t>, Finding*> failures;
   for (Finding& finding : of_reading) {
     if (finding.rule != "missing-model" || finding.severity != Severity::note)
@@ -174,10 +176,10 @@ void add_help(std::vector<Finding>& findings) {
 
 void sort_by_place(std::vector<Finding>& findings) {
   std::vector<std::size_t> order(findings.size());
-  std::ranges::iota(order, std::size_t{0});
+  std::iota(order.begin(), order.end(), std::size_t{0});
   sort_by_key(order, [&](std::size_t index) { return place_key(findings[index].span); });
   boost::algorithm::apply_permutation(findings, order);
-  // A loop in a template repeats its findings.
+  // A template loop can produce the same finding several times.
   const auto repeats = [](const Finding& a, const Finding& b) { return a.span == b.span && a.message == b.message; };
   findings.erase(std::ranges::unique(findings, repeats).begin(), findings.end());
 }

@@ -11,7 +11,7 @@
 namespace dtplan::analysis {
 namespace {
 
-// dbt compares the codes that the driver gives, which have no size. Some types' codes depend on the session.
+// dbt compares the driver's type codes, which ignore size. Some types' codes depend on the session.
 bool have_other_type_codes(const knowledge::Type& a, const knowledge::Type& b) {
   using Type = knowledge::Type;
   const auto has_fixed_code = [](const Type& type) {
@@ -25,7 +25,7 @@ knowledge::Type promised_type(const project::ColumnText& column) {
   return knowledge::named_type(upper(project::word_at(trim(column.type), 0)));
 }
 
-// A table's statement picks the contract's columns from the model's own query.
+// The model's own query. For a table, dtplan's CREATE wraps it in a SELECT of the contract's columns.
 const resolve::Scan& model_query(const catalog::Object& model, const resolve::Bound& bound) {
   const resolve::Scan& output = bound.output();
   if (model.kind == catalog::Kind::view) return output;
@@ -57,7 +57,7 @@ Breaches breaches_of(const std::vector<project::ColumnText>& contract, const res
     } else if (found == promised.end()) {
       breaches.all.push_back({column.span, fmt("the column {} is not in the contract", quote_identifier(column.name))});
     } else if (have_other_type_codes(bound.types[id], promised_type(*found->second))) {
-      breaches.rest_on_table = true;  // a type is inferred, whatever it rests on
+      breaches.rest_on_table = true;  // types are inferred, so this is only likely
       breaches.all.push_back({column.span, fmt("the column {} is {}, and the contract says {}", found->second->name,
                                                to_string(bound.types[id]), found->second->type)});
     }
@@ -72,7 +72,7 @@ Breaches breaches_of(const std::vector<project::ColumnText>& contract, const res
 }  // namespace
 
 void check_contracts(const Compilation& compilation, std::vector<Finding>& errors) {
-  std::map<std::string, Span> broken;  // where the SQL that dbt adds is placed
+  std::map<std::string, Span> broken;  // each broken model's span, where errors in dbt's wrapper SQL are reported
   for (const catalog::Object* model : compilation.catalog.objects()) {
     const project::Script& script = *model->session.script;
     if (!script.model || script.model->contract.empty() || script.guess || !model->is_live()) continue;

@@ -4,7 +4,7 @@
 
 namespace dtplan::analysis {
 
-// Adds each dbt model whose query breaks its enforced contract to `errors`, in place of what follows from that.
+// Adds an error for each dbt model whose query breaks its enforced contract, replacing the errors that it causes.
 void check_contracts(const Compilation& compilation, std::vector<Finding>& errors);
 
 }  // namespace dtplan::analysis

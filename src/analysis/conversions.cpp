@@ -22,7 +22,7 @@ namespace {
 
 using ddl::unnamed_warehouse;
 
-// As it is analysed.
+// The CREATE that the trial analyses. The one shown to the user comes from ddl::script_for.
 std::string create_statement(const Analysis& analysis, const Offer& offer, const model::Task& task, const Name& name) {
   const pipelines::Conversion& conversion = offer.conversion;
   const pipelines::Dataflow& dataflow = analysis.compilation->dataflow;
@@ -38,7 +38,7 @@ std::string create_statement(const Analysis& analysis, const Offer& offer, const
       offer.refresh_mode ? fmt(" REFRESH_MODE = {}", to_string(*offer.refresh_mode)) : "", trim(conversion.query));
 }
 
-// The project with every offered table added: under a name that nothing reads, or in its target's place.
+// The project with every offered dynamic table added, either under an unused name or in place of the task's target.
 class Trial {
  public:
   Trial(const Analysis& analysis, const std::vector<Fit>& fits, bool in_place) {
@@ -71,7 +71,7 @@ class Trial {
     }
   }
 
-  const std::vector<Finding>& errors() const { return errors_; }  // that the project did not have
+  const std::vector<Finding>& errors() const { return errors_; }  // only those that the new tables cause
   const model::Pipeline& pipeline() const { return pipeline_; }
   const model::Table* table_for(std::size_t task) const {
     const auto found = tables_.find(name_for(task));
@@ -94,7 +94,7 @@ class Trial {
   std::map<std::string, std::size_t> tables_;
 };
 
-// One task or one dynamic table with nothing else on its warehouse. All that it reads is a source.
+// Prices one task or one dynamic table as if it were alone on its warehouse, treating all its inputs as sources.
 class IsolatedPricing {
  public:
   IsolatedPricing(const Analysis& analysis, const std::map<Name, std::size_t>& sources, const model::Task& task)
@@ -157,8 +157,8 @@ class IsolatedPricing {
   cost::Inputs inputs_;
 };
 
-// A dynamic table asks more of another above it than of a plain table: of its lag and its mode, and that there is no
-// cycle. Nor does it take all the statements that a plain table does.
+// Withdraws offers that would cause errors. Reading a dynamic table has stricter rules (lag, mode, no cycles) than
+// reading a plain table, and a dynamic table accepts fewer statements.
 void withhold_errors(const Analysis& analysis, std::vector<Fit>& fits) {
   std::set<Name> accepted;
   for (const model::Table& table : analysis.pipeline.tables) {
@@ -217,7 +217,7 @@ void judge(const Analysis& analysis, std::vector<Fit>& fits) {
     const std::string first_reason =
         table && !table->outcome.reasons.empty() ? table->outcome.reasons.front().message : "";
     if (table && table->operators.empty()) {
-      fits[i] = std::unexpected("its query could not be put as a dynamic table: " + first_reason);
+      fits[i] = std::unexpected("its query could not be turned into a dynamic table: " + first_reason);
       continue;
     }
     if (!table || table->outcome.verdict == model::Verdict::rejected) {
@@ -241,7 +241,7 @@ void judge(const Analysis& analysis, std::vector<Fit>& fits) {
           fmt("It needs a warehouse in place of {}; the task is serverless.", unnamed_warehouse));
     if (task.state != model::State::active)
       offer.conversion.differences.emplace_back(
-          "It refreshes from the start, though the project does not start the task.");
+          "It starts refreshing as soon as it is created, whereas the project does not resume the task.");
     for (const std::string& difference : offer.conversion.differences)
       offer.statement += ddl::comment(difference) + '\n';
     offer.statement += script->before_mode +

@@ -5,7 +5,8 @@
 
 namespace dtplan::analysis {
 
-// A conversion, judged and priced. Each figure is for a month, as if it were alone on its warehouse and started.
+// A dynamic table that could replace a task. Credits are monthly, and assume that each of the two is running and has
+// its warehouse to itself.
 struct Offer {
   pipelines::Conversion conversion;
   std::string statement;  // the CREATE DYNAMIC TABLE
@@ -17,7 +18,7 @@ struct Offer {
   std::optional<cost::Range> table_credits;
 };
 
-// Which tool fits a task's work: a dynamic table, or else a clause that says why it should stay a task.
+// An offer to replace the task with a dynamic table, or a clause that says why it should stay a task.
 using Fit = std::expected<Offer, std::string>;
 
 struct Conversions {

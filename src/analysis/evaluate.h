@@ -24,11 +24,11 @@ struct Evaluation {
 // Error for a setting that matches no object, or several.
 Evaluation evaluate(model::Pipeline& pipeline, const settings::Settings& settings);
 
-// Its two halves. The second leaves the pipeline as it is, so other threads may read that meanwhile.
+// The two halves of evaluate(). The second does not modify the pipeline, so other threads may read it meanwhile.
 Evaluation decide_and_propagate(model::Pipeline& pipeline, const settings::Settings& settings);
 void price(const model::Pipeline& pipeline, const settings::Settings& settings, unsigned jobs, Evaluation& evaluation);
 
-// The same for a search, several times as fast: of the plan only `expected` is filled in, and there are no findings.
+// A faster evaluate() for searches. It fills in only `plan.expected` of the plan, and makes no findings.
 Evaluation evaluate_expected(model::Pipeline& pipeline, const settings::Settings& settings);
 
 }  // namespace dtplan::analysis

@@ -28,12 +28,12 @@ std::string snowflake_says(const model::Reason& reason) {
   return message;
 }
 
-// Breadth first, so each table above is met once, by its shortest way.
+// Breadth first, so each upstream table is visited once, by the shortest path.
 std::vector<Cause> causes_of(const model::Pipeline& pipeline, std::size_t start) {
   struct Visit {
     std::size_t table;
     std::size_t from;
-    const model::Reason* reason;  // of the table that `from` visits
+    const model::Reason* reason;  // the reason in visits[from].table that led here
   };
   std::vector<Visit> visits = {{start, 0, nullptr}};
   std::vector<bool> visited(pipeline.tables.size());
@@ -104,7 +104,7 @@ std::vector<std::string> grounds_of(const model::Pipeline& pipeline, const model
       const model::Source& source = pipeline.sources[input.index];
       if (!source.span)
         grounds.push_back(
-            fmt("`{}` is not defined in the project, and is taken for a plain table.", source.name.text()));
+            fmt("`{}` is not defined in the project, so dtplan assumes that it is a plain table.", source.name.text()));
       continue;
     }
     const model::Table& above = pipeline.tables[input.index];
@@ -116,7 +116,7 @@ std::vector<std::string> grounds_of(const model::Pipeline& pipeline, const model
   if (incremental > 0) grounds.push_back(fmt("It reads {}.", counted(incremental, "incremental dynamic table")));
   grounds.push_back(table.declared_mode == Mode::automatic
                         ? "AUTO picks ADAPTIVE for a query with at most one join, grouping or window."
-                        : fmt("It asks for {}, so AUTO's caution about complex queries does not apply.",
+                        : fmt("It asks for {}, so it stays incremental even where AUTO would choose FULL.",
                               table.declared_mode_written));
   return grounds;
 }

@@ -4,11 +4,11 @@
 
 namespace dtplan::analysis {
 
-// One reason, followed through the tables above to where it starts.
+// One reason for a verdict, traced upstream to the table where it starts.
 struct Cause {
-  const model::Reason* reason = nullptr;  // at the root
-  std::size_t table = 0;                  // whose reason it is
-  std::vector<Label> trail;               // from the explained table's definition
+  const model::Reason* reason = nullptr;  // the original reason, furthest upstream
+  std::size_t table = 0;                  // the table that has that reason
+  std::vector<Label> trail;               // the steps from the explained table to the reason
   std::string snowflake_says;             // empty when no wording is known
 };
 

@@ -7,7 +7,7 @@ namespace dtplan::analysis {
 
 bool Gate::fails(const Finding& finding) const {
   if (!least) return false;
-  // A budget is set against the expected figure, so it fails although the figure is an estimate.
+  // A budget applies to the expected figure, so exceeding it fails even though the figure is an estimate.
   if (finding.rule.starts_with("budget-") && finding.severity != Severity::note) return true;
   const Confidence needed = finding.severity == Severity::error ? Confidence::likely : Confidence::certain;
   return finding.severity <= *least && (strict || finding.is_regression || finding.confidence <= needed);

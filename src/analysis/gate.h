@@ -9,8 +9,8 @@ namespace dtplan::analysis {
 
 // Which findings make a run fail.
 struct Gate {
-  std::optional<Severity> least = Severity::warning;  // null: none does
-  bool strict = false;                                // likely warnings, and findings of unknown confidence, do too
+  std::optional<Severity> least = Severity::warning;  // the lowest severity that fails; null if none does
+  bool strict = false;  // also fail on likely warnings and on findings of unknown confidence
 
   bool fails(const Finding& finding) const;
   bool fails(std::span<const Finding> findings) const;

@@ -96,7 +96,7 @@ Outlook parse_outlook(std::string_view months, std::string_view monthly_growth) 
     throw Error(fmt("--monthly-growth {} could be a percentage or a factor; write it with %, such as 5%", text));
   outlook.monthly_growth = *percent / 100;
   if (std::pow(1 + outlook.monthly_growth, outlook.months - 1) > largest_factor) {
-    throw Error(fmt("--monthly-growth {} for {} passes a million times today's volume, which is the most", text,
+    throw Error(fmt("--monthly-growth {} for {} exceeds the limit of a million times today's volume", text,
                     counted(outlook.months, "month")));
   }
   return outlook;

@@ -15,8 +15,8 @@ struct GrowthStep {
   double factor = 1;
   cost::Totals totals;
   bool over_budget = false;
-  std::size_t missed = 0;     // of the listed tables' own targets
-  std::vector<Break> breaks;  // those that no earlier step misses
+  std::size_t missed = 0;     // how many listed tables miss their own target lag
+  std::vector<Break> breaks;  // the tables that first miss their target at this step
 };
 
 using Growth = std::vector<GrowthStep>;
@@ -45,7 +45,8 @@ struct Forecast {
 
 Forecast forecast(const Analysis& analysis, Outlook outlook);
 
-// These read "2,5,10", and "12" with "10%"; either of the two may be empty. They throw Error.
+// These parse --growth ("2,5,10"), and --months ("12") with --monthly-growth ("10%"). An empty `months` or
+// `monthly_growth` keeps the default. Both throw Error.
 std::vector<double> parse_factors(std::string_view text);
 Outlook parse_outlook(std::string_view months, std::string_view monthly_growth);
 

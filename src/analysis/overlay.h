@@ -33,10 +33,10 @@ struct ScriptEdits {
   std::vector<AddedScript> added;
 
   void append(const ScriptEdits& later);
-  void apply_to(project::Repository& repository) const;  // which then points into these texts
+  void apply_to(project::Repository& repository) const;  // the repository then points into these texts
 };
 
-// How a project is to differ from one that has been analysed. Nothing of it is written anywhere.
+// In-memory changes to a project that has been analysed. Nothing is written to disk.
 struct Overlay {
   std::map<std::string, std::string> files;  // their texts, by path; a file may be new
   bool prefer_sources = false;               // see project::Request

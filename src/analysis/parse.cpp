@@ -7,10 +7,10 @@
 namespace dtplan::analysis {
 namespace {
 
-// Each thread fills the prediction tables of its own parser, which takes as long as parsing this much.
+// Each thread must warm up its own ANTLR parser, which takes about as long as parsing this many bytes.
 constexpr std::size_t bytes_worth_a_parser = 32'000;
 
-// Compares all that `parse` reads.
+// Compares every field that parse() reads.
 bool parses_alike(const project::Script& a, const project::Script& b) {
   return a.sql == b.sql && a.fallback == b.fallback && a.guess.has_value() == b.guess.has_value();
 }
@@ -27,7 +27,7 @@ void share_parses(std::span<const catalog::ParsedScript> earlier, std::span<cata
     const auto found = known.find(content_of(script));
     if (found == known.end()) continue;
     if (parses_alike(*found->second->source, *script.source)) script.parsed = found->second->parsed;
-    known.erase(found);  // two scripts of one compilation never have the same nodes
+    known.erase(found);  // each parse is reused once, so scripts never share nodes
   }
 }
 

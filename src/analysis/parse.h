@@ -7,8 +7,8 @@
 
 namespace dtplan::analysis {
 
-// A script shares the parse of one in `earlier` that has the same text, from the same places in the same SourceFiles.
-// So whoever keeps the files of a script keeps all that its parse points into.
+// A script reuses a parse from `earlier` only if its text is the same and maps to the same places in the same
+// SourceFile objects. So a reused parse never points into a file that the new script does not keep alive.
 std::vector<catalog::ParsedScript> parse_scripts(const project::Repository& repository,
                                                  std::span<const catalog::ParsedScript> earlier, unsigned jobs);
 

@@ -16,14 +16,14 @@ namespace dtplan::analysis {
 namespace {
 
 constexpr std::size_t most_lines = 15;
-constexpr std::size_t lines_before_measurements = 9;  // so that they have room, if they gain more than the rest
-constexpr double narrow_enough = 1.5;                 // high over low
-constexpr double least_gain = 0.03;                   // of the logarithm of that
+constexpr std::size_t lines_before_measurements = 9;  // leaves room for measurements that narrow the range more
+constexpr double narrow_enough = 1.5;                 // stop asking once high / low is this small
+constexpr double least_gain = 0.03;                   // a question must cut log(high / low) by this much
 constexpr std::size_t tables_planned_in_a_round = 10'000;
 
 TotalBill monthly_bill(const cost::Totals& totals) { return {totals.all_in_dollars(), totals.unpriced}; }
 
-// A range of a few cents is not worth narrowing.
+// Adds a dollar to both ends, so that a range of a few cents does not look wide.
 double log_width(const TotalBill& bill) { return std::log((bill.dollars.high + 1) / (bill.dollars.low + 1)); }
 
 bool share_heading(const Unknown& a, const Unknown& b) { return a.section == b.section && a.name == b.name; }
@@ -59,11 +59,11 @@ class QuestionChooser {
  private:
   struct Candidate {
     Unknown unknown;
-    double gain = std::numeric_limits<double>::infinity();  // when it was last tried
+    double gain = std::numeric_limits<double>::infinity();  // from its last try; infinite until then
     TotalBill after;
   };
 
-  // Null when a name cannot be told from another.
+  // The bill with the example answers applied. Null if one cannot be applied, as when its name is ambiguous.
   std::optional<TotalBill> plan_with(std::span<const Unknown> answers) const try {
     settings::Settings settings = analysis_.settings;
     for (const Unknown& answer : answers) {
@@ -80,7 +80,7 @@ class QuestionChooser {
     return std::ranges::any_of(chosen_, [&](const Unknown& one) { return share_heading(one, unknown); }) ? 1 : 2;
   }
 
-  // A table that comes into the bill counts for more than any narrowing.
+  // An answer that makes a table priceable is worth more than any narrowing of the range.
   void try_out(Candidate& candidate) const {
     std::vector<Unknown> answers = chosen_;
     answers.push_back(candidate.unknown);
@@ -88,7 +88,8 @@ class QuestionChooser {
     candidate.gain = candidate.after.unpriced < now_.unpriced ? 100 : log_width(now_) - log_width(candidate.after);
   }
 
-  // Each is tried once. After that, a large project tries again only those that gained most.
+  // Repeatedly picks the question that narrows the range most. Every candidate is tried once; in later rounds a large
+  // project retries only the most promising.
   void choose(bool with_measurements, std::size_t line_limit) {
     while (log_width(now_) > std::log(narrow_enough) || now_.unpriced > 0) {
       std::vector<Candidate*> round;
@@ -118,7 +119,7 @@ class QuestionChooser {
   std::size_t lines_ = 0;
 };
 
-// A target changes what is read, so each takes a whole analysis.
+// A target changes how the SQL is rendered, so each one needs a full analysis.
 std::vector<TargetBill> bill_targets(const Analysis& analysis) {
   constexpr std::size_t most_planned = 3;
   const Compilation& compilation = *analysis.compilation;
@@ -138,7 +139,7 @@ std::vector<TargetBill> bill_targets(const Analysis& analysis) {
       const Analysis other = analyze(request, &analysis);
       target.bill = monthly_bill(other.evaluation.plan.totals);
     } catch (const Error&) {
-      continue;  // choosing the target will show why
+      continue;  // the user sees the error on choosing this target
     }
   }
   return targets;

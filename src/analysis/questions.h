@@ -12,7 +12,7 @@ struct TotalBill {
 
 struct Question {
   Unknown unknown;
-  TotalBill after;  // with its example, and those of the questions before it
+  TotalBill after;  // the bill if this question and the earlier ones get their example answers
 };
 
 struct TargetBill {
@@ -26,7 +26,7 @@ struct Questions {
   std::vector<TargetBill> targets;  // if there are several, and none has been chosen; production first
 };
 
-// The questions and their headings take at most 15 lines.
+// Chooses no more questions than fit, with their headings, in 15 lines of dtplan.toml.
 Questions choose_questions(const Analysis& analysis);
 
 }  // namespace dtplan::analysis

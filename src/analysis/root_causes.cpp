@@ -11,7 +11,7 @@ std::vector<RootCause> root_causes(std::span<const Cause> causes) {
         roots, [&](const RootCause& one) { return one.first->reason->rule == cause.reason->rule; });
     if (root == roots.end()) root = roots.insert(root, {&cause});
     ++root->count;
-    // The causes of one table come together.
+    // One table's causes are adjacent, so comparing with the last entry is enough to avoid duplicates.
     if (root->tables.empty() || root->tables.back() != cause.table) root->tables.push_back(cause.table);
   }
   std::ranges::stable_sort(roots, [](const RootCause& a, const RootCause& b) {

@@ -8,10 +8,10 @@ namespace dtplan::analysis {
 struct RootCause {
   const Cause* first = nullptr;  // the nearest
   std::size_t count = 0;
-  std::vector<std::size_t> tables;  // in which they lie, nearest first
+  std::vector<std::size_t> tables;  // the tables that have these causes, nearest first
 };
 
-// The gravest class of obstacle first, and within it the commonest.
+// The most serious class of obstacle first, and within it the most common.
 std::vector<RootCause> root_causes(std::span<const Cause> causes);
 
 }  // namespace dtplan::analysis

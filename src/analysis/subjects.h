@@ -14,7 +14,7 @@ struct Subject {
   const catalog::Object* object = nullptr;
 };
 
-// A dynamic table hides other objects that the name would match. Throws Error when it is ambiguous or misspelt.
+// A dynamic table wins over other objects that match the name. Throws Error if the name is ambiguous or unknown.
 Subject find_subject(const Analysis& analysis, std::string_view typed);
 
 bool is_in_focus(const Span& span, std::span<const std::string> focus);

@@ -24,7 +24,7 @@ struct Guessed {
   double weight = 0;
 };
 
-// The objects of one kind for which a key is a guess, and those whose figure a pattern would wrongly overrule.
+// The objects of one kind for which a key is guessed, and those whose known figure a pattern must not override.
 struct Gap {
   std::vector<Guessed> guessed;
   std::vector<Name> known;
@@ -35,7 +35,7 @@ struct Gap {
   }
 };
 
-// The widest first.
+// The patterns that match a name, the widest first. For DB.RAW.STG_A they include `*`, `RAW.*` and `RAW.STG_*`.
 std::vector<Name> patterns_for(const Name& name) {
   const auto lasting = [](const std::string& part) { return has_placeholder(part) ? std::string() : part; };
   const std::string database = lasting(name.database);
@@ -51,7 +51,7 @@ std::vector<Name> patterns_for(const Name& name) {
   return patterns;
 }
 
-// The shortest tail, since the rest of a name may change with a variable or a target.
+// The shortest unambiguous suffix, since the rest of a name may change with a variable or a target.
 std::string shortest_name(const Guessed& object, const NameMatcher& names) {
   const Name& name = object.name;
   for (const Name& tail :
@@ -61,7 +61,7 @@ std::string shortest_name(const Guessed& object, const NameMatcher& names) {
   return object.project.empty() ? name.text() : fmt("{}:{}", object.project, name.text());
 }
 
-// Each heading is the pattern that covers most, of those around the weightiest object that is left.
+// Takes the most important remaining object, and adds the pattern around it that covers the most objects. Repeats.
 void add_headings(Gap gap, const NameMatcher& names, const Unknown& question, std::vector<Unknown>& all) {
   std::ranges::stable_sort(gap.guessed, std::greater(), &Guessed::weight);
   std::vector<std::pair<double, Unknown>> headings;

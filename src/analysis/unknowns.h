@@ -10,11 +10,12 @@ struct Unknown {
   std::string name;  // a name or a pattern, as it is typed; empty for a section that takes none
   std::string key;
   std::string example;
-  bool needs_deployment = false;    // only a running pipeline can tell
+  bool needs_deployment = false;    // it can only be measured on a running pipeline
   std::vector<std::string> covers;  // the objects for which it is a guess, those that matter most first
 };
 
-// A few for each key, whatever the size of the project. No pattern covers a figure that the repository gives.
+// Returns at most a few entries for each key, however large the project. A pattern such as `RAW.*` is suggested only if
+// it would override no figure that the repository already gives.
 std::vector<Unknown> list_unknowns(const Analysis& analysis);
 
 }  // namespace dtplan::analysis

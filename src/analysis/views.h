@@ -39,11 +39,12 @@ struct StreamView {
   std::string_view mode;
   pipelines::Window window;
   Objects consumers;                          // tasks, and procedures that nothing calls
-  std::vector<Span> statements;               // that consume it when a script runs
-  std::optional<double> longest_gap_seconds;  // between the runs of the task that consumes it soonest
+  std::vector<Span> statements;               // the statements in scripts that consume it
+  std::optional<double> longest_gap_seconds;  // between the runs of its most frequent consuming task
 
   std::optional<double> stale_after_seconds() const;
-  bool is_consumed_in_time() const { return longest_gap_seconds < stale_after_seconds(); }  // if both are known
+  // Meaningful only if both figures are known.
+  bool is_consumed_in_time() const { return longest_gap_seconds < stale_after_seconds(); }
 };
 
 // A table that is not dynamic.
@@ -66,12 +67,12 @@ struct StoredView {
 
 const pipelines::Dataflow& dataflow_of(const Analysis& analysis);
 
-// Those in the PATHs. Tasks come graph by graph.
+// The objects in the PATHs. Tasks of the same task graph are kept together.
 std::vector<std::size_t> listed_tasks(const Analysis& analysis);
 Objects listed_streams(const Analysis& analysis);
 std::vector<std::size_t> listed_stored(const Analysis& analysis);
 
-std::size_t task_index(const Analysis& analysis, const catalog::Object& task);  // of model::Tasks::all
+std::size_t task_index(const Analysis& analysis, const catalog::Object& task);  // an index into model::Tasks::all
 
 // An index of Pipeline::sources. Null for a table that has no model::Stored.
 std::optional<std::size_t> stored_index(const Analysis& analysis, const catalog::Object& table);

@@ -35,13 +35,14 @@ std::expected<std::vector<std::string>, std::string> waived_rules(std::string_vi
 
 int line_of(const Span& span, std::uint32_t offset) { return span.file->position(offset).line; }
 
-// Waivers by what they can cover, so that many findings and many waivers stay quick together.
+// Indexes waivers by line and by statement, so that a finding is not compared with every waiver.
 class Waivers {
  public:
-  void add(const sql::Directive& comment, const std::string& rule) {
+  void add(const sql::Directive& comment, const std::string& rule, bool covers_next_line) {
     const std::size_t index = all_.size();
     all_.push_back({&comment, rule});
-    by_line_.emplace(Key{rule, comment.span.file, line_of(comment.span, comment.span.end) + 1}, index);
+    if (covers_next_line)
+      by_line_.emplace(Key{rule, comment.span.file, line_of(comment.span, comment.span.end) + 1}, index);
     if (comment.statement) by_statement_.emplace(Key{rule, comment.statement.file, comment.statement.begin}, index);
   }
 
@@ -54,7 +55,7 @@ class Waivers {
     if (!finding.span) return covered;
     use(by_line_, {finding.rule, finding.span.file, line_of(finding.span, finding.span.begin)});
 
-    // The statement that holds the place may be a view that the finding's table reads.
+    // A table's finding may be located in a view that the table reads. A waiver on that view covers it too.
     const auto after = by_statement_.upper_bound({finding.rule, finding.span.file, finding.span.begin});
     if (after == by_statement_.begin()) return covered;
     const auto& [key, index] = *std::prev(after);
@@ -77,6 +78,9 @@ class Waivers {
 }  // namespace
 
 void apply_waivers(std::span<const catalog::ParsedScript> scripts, std::vector<Finding>& findings) {
+  if (std::ranges::all_of(scripts, [](const auto& script) { return script.parsed->directives.empty(); })) return;
+  std::set<std::pair<std::string_view, decltype(place_key({}))>> needed;
+  for (const Finding& finding : findings) needed.emplace(finding.rule, place_key(finding.statement));
   Waivers waivers;
   std::vector<Finding> faults;
   for (const catalog::ParsedScript& script : scripts) {
@@ -86,7 +90,11 @@ void apply_waivers(std::span<const catalog::ParsedScript> scripts, std::vector<F
       if (!rules)
         faults.push_back(
             {.rule = "waiver-invalid", .message = "this waiver has no effect: " + rules.error(), .span = comment.span});
-      for (const std::string& rule : rules.value_or(std::vector<std::string>())) waivers.add(comment, rule);
+      for (const std::string& rule : rules.value_or(std::vector<std::string>())) {
+        // A comment that ends a statement's line is for that statement, if the statement needs it.
+        const bool is_for_own_line = !comment.starts_line && needed.contains({rule, place_key(comment.statement)});
+        waivers.add(comment, rule, !is_for_own_line);
+      }
     }
   }
   if (!waivers.all().empty()) std::erase_if(findings, [&](const Finding& finding) { return waivers.cover(finding); });

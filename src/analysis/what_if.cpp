@@ -23,7 +23,7 @@ Standing standing_of(const Analysis& analysis, std::size_t table) {
 
 bool has_moved(double a, double b) { return std::abs(a - b) > 0.05 * std::max({a, b, 0.1}); }
 
-// Its credits do not count: they are a share, which shifts when another table on its warehouse changes.
+// Ignores credits: they are a share of the warehouse, and shift when another table on it changes.
 bool differs(const Analysis& before, std::size_t old_index, const Analysis& after, std::size_t new_index) {
   const auto exact = [](const Analysis& analysis, std::size_t index) {
     const Evaluation& evaluation = analysis.evaluation;
@@ -57,7 +57,7 @@ std::vector<Comparison::Pair> changed_warehouses(const Analysis& before, const A
   return changed;
 }
 
-// By name; or by place, since a changed variable may rename a table.
+// Matches tables by name, or else by position in the file, since a changed variable may rename a table.
 std::vector<std::optional<std::size_t>> counterparts_in(const Analysis& before, const Analysis& after) {
   const auto name_of = [](const model::Table& table) { return table.project + ':' + table.name.text(); };
   std::vector<std::optional<std::size_t>> counterparts(after.pipeline.tables.size());
@@ -102,13 +102,13 @@ settings::Settings anchored_settings(const Analysis& deployed) {
 }
 
 cost::Totals totals_with(const Analysis& analysis, const settings::Settings& settings,
-                         std::optional<double> unknown_cadence) {
+                         std::optional<double> unknown_cadence, unsigned jobs) {
   const model::Pipeline& pipeline = analysis.pipeline;
   const schedule::Graph& graph = analysis.evaluation.graph;
   std::vector<Finding> known_already;
   const cost::Inputs inputs = cost::match_settings(pipeline, settings, known_already, unknown_cadence);
   const auto demands = schedule::propagate_lags(pipeline, graph, cost::cadences(pipeline, inputs));
-  return cost::make_figures({pipeline, graph, demands, inputs}).totals;
+  return cost::make_figures({pipeline, graph, demands, inputs}, jobs).totals;
 }
 
 Comparison compare(const Analysis& before, const Analysis& after, std::vector<std::string> assignments) {
@@ -128,7 +128,7 @@ Comparison compare(const Analysis& before, const Analysis& after, std::vector<st
 
 Sweep sweep(const Analysis& deployed, std::string_view assignment) {
   constexpr std::size_t most_values = 50;
-  const std::size_t equals = assignment.rfind('=');
+  const std::size_t equals = end_of_key(assignment);
   Sweep result{.key = std::string(assignment.substr(0, equals))};
   if (equals != std::string_view::npos) {
     for (const std::string_view value : split(assignment.substr(equals + 1), ','))

@@ -14,30 +14,33 @@ namespace {
 
 using settings::Entry;
 
-// What the SQL says of a table, and so no setting does.
+// The keys that change a table's SQL definition, and so are not settings.
 std::span<const std::string> definition_keys() {
   static const std::vector<std::string> keys = {"lag",       "target_lag", "mode",           "refresh_mode",
                                                 "warehouse", "transient",  "retention_days", "state"};
   return keys;
 }
 
+std::size_t find_outside_quotes(std::string_view text, char wanted) {
+  char quote = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (quote == 0 && text[i] == wanted) return i;
+    if (text[i] == quote || (quote == 0 && (text[i] == '"' || text[i] == '\''))) quote = quote == 0 ? text[i] : '\0';
+  }
+  return std::string_view::npos;
+}
+
 // A dotted key as in TOML, where quotes keep a part together.
 std::vector<std::string> key_parts(std::string_view key) {
   std::vector<std::string> parts;
-  std::size_t start = 0;
-  char quote = 0;
-  for (std::size_t i = 0; i <= key.size(); ++i) {
-    if (i == key.size() || (key[i] == '.' && quote == 0)) {
-      parts.emplace_back(unquoted(key.substr(start, i - start)));
-      start = i + 1;
-    } else if (key[i] == quote || (quote == 0 && (key[i] == '"' || key[i] == '\''))) {
-      quote = quote == 0 ? key[i] : '\0';
-    }
+  for (std::size_t dot = 0; dot != std::string_view::npos; key.remove_prefix(dot + 1)) {
+    dot = find_outside_quotes(key, '.');
+    parts.emplace_back(unquoted(key.substr(0, dot)));
   }
   return parts;
 }
 
-// SHOW spells a lag as `1 minute, 30 seconds`.
+// Whether the value is a comma-separated list. `1 minute, 30 seconds` is not: SHOW prints one lag that way.
 bool is_list(const Entry& entry) {
   const auto duration = parse_duration(entry.value);
   return entry.value.contains(',') && entry.path.front() != "variables" && entry.path.back() != "exclude" &&
@@ -45,7 +48,7 @@ bool is_list(const Entry& entry) {
 }
 
 Entry parse_assignment(const std::string& assignment, std::string_view option) {
-  const std::size_t equals = assignment.rfind('=');
+  const std::size_t equals = end_of_key(assignment);
   if (equals == std::string::npos) {
     throw Error(fmt("--set {}: it takes KEY=VALUE, such as tables.DAILY_SALES.lag=1h or warehouses.ETL_WH.size=MEDIUM",
                     assignment));
@@ -107,7 +110,7 @@ void edit_table(const Entry& entry, model::Table& table, model::Pipeline& pipeli
   }
 }
 
-// What a name stands for: all that a pattern matches, or the one object.
+// The objects that an assignment applies to: every match of a pattern, or the one object that it names.
 std::vector<std::size_t> assigned_objects(const NameMatcher& names, const Entry& entry) {
   const settings::Table named = settings::table_named_by(entry);
   std::vector<std::size_t> found = cost::named_by(names, named.name, named.project);
@@ -115,7 +118,7 @@ std::vector<std::size_t> assigned_objects(const NameMatcher& names, const Entry&
   return found;
 }
 
-// In dtplan.toml a warehouse's setting only fills a gap, but here it overrules the SQL.
+// In dtplan.toml a warehouse setting only fills a gap in the SQL, but with --set it overrides the SQL.
 void overrule_sql(const Entry& entry, Analysis& analysis) {
   settings::Settings alone;
   settings::apply(entry, alone);
@@ -127,7 +130,7 @@ void overrule_sql(const Entry& entry, Analysis& analysis) {
       if (key == "RESOURCE_CONSTRAINT") warehouse.options.erase("GENERATION");
       warehouse.options[key].value = option.value;
     }
-    // So that no closer setting is said to contradict the SQL.
+    // Keeps a more specific setting from being reported as contradicting the SQL.
     analysis.settings.warehouses.push_back(
         {.name = {{.object = warehouse.name}, entry.place}, .options = given.options});
   }
@@ -142,6 +145,8 @@ Closeness closeness_of(const Entry& entry) {
 
 }  // namespace
 
+std::size_t end_of_key(std::string_view assignment) { return find_outside_quotes(assignment, '='); }
+
 Analysis assigned(const Analysis& deployed, std::span<const std::string> assignments, std::string_view option) {
   std::vector<Entry> entries;
   const Request& request = deployed.compilation->request;
@@ -151,7 +156,7 @@ Analysis assigned(const Analysis& deployed, std::span<const std::string> assignm
     (changes_what_is_read(entry) ? changed_request.overrides : entries).push_back(std::move(entry));
   }
   if (!changed_request.overrides.empty() && std::ranges::contains(request.input.paths, "-")) {
-    throw Error(fmt("{}: this needs the SQL read again, which standard input does not allow; save it to a file",
+    throw Error(fmt("{}: dtplan must read the SQL again for this, and cannot reread standard input; save it to a file",
                     changed_request.overrides.front().place));
   }
   const bool reads_again = changed_request.overrides.size() > request.overrides.size();
@@ -174,6 +179,16 @@ Analysis assigned(const Analysis& deployed, std::span<const std::string> assignm
   for (const Entry& entry : std::span(entries.begin(), others.begin())) {
     for (const std::size_t index : assigned_objects(cost::table_names(after.pipeline), entry))
       edit_table(entry, after.pipeline.tables[index], after.pipeline);
+  }
+  for (const Entry& entry : std::span(entries.begin(), others.begin())) {
+    if (entry.path.back() != "retention_days") continue;
+    for (const std::size_t index : assigned_objects(cost::table_names(after.pipeline), entry)) {
+      model::Table& table = after.pipeline.tables[index];
+      if (!table.transient || table.retention_days <= 1) continue;
+      if (!has_wildcard(settings::table_named_by(entry).name.value))
+        throw Error(fmt("{}: `{}` is transient, so it allows only 0 or 1", entry.place, table.name.text()));
+      table.retention_days = 1;  // as when a transient table inherits a longer one
+    }
   }
   for (const Entry& entry : others) {
     settings::apply(entry, after.settings, definition_keys());

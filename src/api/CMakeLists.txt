@@ -6,8 +6,11 @@ if(NOT DTPLAN_SANITIZERS)
   target_link_libraries(dtplan_library PRIVATE dtplan_analysis)
   target_compile_features(dtplan_library INTERFACE cxx_std_17)
   set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-  string(REGEX MATCH "-fuse-ld=[^ ]+" same_linker "${CMAKE_EXE_LINKER_FLAGS}")
-  target_link_options(dtplan_library PRIVATE ${same_linker} LINKER:--version-script=${exports},--no-undefined)
+  if(APPLE)  # its linker reads no version script, and refuses undefined symbols by default
+    target_link_options(dtplan_library PRIVATE LINKER:-exported_symbol,_dtplan_plan LINKER:-exported_symbol,_dtplan_free)
+  else()
+    target_link_options(dtplan_library PRIVATE LINKER:--version-script=${exports},--no-undefined)
+  endif()
   # A minor release may add members to the API's structs, which changes the bytes that cross.
   set_target_properties(dtplan_library PROPERTIES
     OUTPUT_NAME dtplan EXPORT_NAME dtplan LINK_DEPENDS ${exports}

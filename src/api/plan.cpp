@@ -15,7 +15,7 @@ std::optional<Place> place_of(const Span& span) {
 
 Range range_of(const cost::Range& range) { return {range.low, range.expected, range.high}; }
 
-// The public enumerations list their values in the order of the inner ones, which tests/api holds them to.
+// The casts rely on the public enums having the same order as the internal ones. tests/api checks that.
 DynamicTable table_of(const analysis::Analysis& analysis, std::size_t index) {
   const model::Table& table = analysis.pipeline.tables[index];
   DynamicTable result{.project = table.project,

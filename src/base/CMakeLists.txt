@@ -1,2 +1,2 @@
-dtplan_module(base LIBRARIES Threads::Threads)
+dtplan_module(base USES os)
 target_link_libraries(dtplan_base PUBLIC external::boost)

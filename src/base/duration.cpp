@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
+#include "base/decimal.h"
 #include "base/text.h"
 
 namespace dtplan {
@@ -29,7 +29,7 @@ std::optional<Duration> parse_duration(std::string_view text) {
     if (text.empty() || !is_digit(text.front())) return std::nullopt;
     double amount = 0;
     const char* const first = std::to_address(text.begin());
-    const auto [end, error] = std::from_chars(first, first + text.size(), amount, std::chars_format::fixed);
+    const auto [end, error] = read_double(text.substr(0, text.find_first_not_of("0123456789.")), amount);
     if (error != std::errc{}) return std::nullopt;
     text = trim(text.substr(static_cast<std::size_t>(end - first)));
 
@@ -41,7 +41,7 @@ std::optional<Duration> parse_duration(std::string_view text) {
     });
     if (unit == units.end()) return std::nullopt;
 
-    if (unit->seconds >= last_unit) return std::nullopt;  // `1h,4h` is a list
+    if (unit->seconds >= last_unit) return std::nullopt;  // units must get smaller: `1h,4h` is two durations
     last_unit = unit->seconds;
 
     total.seconds += amount * unit->seconds;

@@ -4,150 +4,132 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
-#include <optional>
-#include <string_view>
+#include <system_error>
+#include <utility>
 
+#include "base/error.h"
+#include "base/source.h"
 #include "base/text.h"
 
 namespace dtplan {
 namespace {
 
-constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
-constexpr char32_t replacement = 0xFFFD;
+using Stop = os::Converter::Stop;
 
-// Where Windows-1252 differs from Latin-1: bytes 0x80 to 0x9F.
-constexpr std::array<char16_t, 32> windows_1252 = {0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
-                                                   0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD,
-                                                   0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
-                                                   0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
+constexpr const char* utf8 = "UTF-8";
+constexpr const char* utf16_little = "UTF-16LE";
+constexpr const char* utf16_big = "UTF-16BE";
+constexpr const char* windows_1252 = "CP1252";
 
-unsigned byte_at(std::string_view bytes, std::size_t i) {
-  return i < bytes.size() ? static_cast<unsigned char>(bytes[i]) : 0U;
+os::Converter& opened(std::optional<os::Converter>& converter, std::string_view from, std::string_view to) try {
+  return converter ? *converter : converter.emplace(std::string(from).c_str(), std::string(to).c_str());
+} catch (const std::system_error& error) {
+  throw Error(error.what());
 }
 
-// The length of the well-formed UTF-8 character at `i`, or 0.
-std::size_t utf8_length(std::string_view bytes, std::size_t i) {
-  const unsigned lead = byte_at(bytes, i);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const unsigned second = byte_at(bytes, i + 1);
-  const bool overlong = (lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90);
-  const bool out_of_range = (lead == 0xED && second > 0x9F) || (lead == 0xF4 && second > 0x8F);
-  if (overlong || out_of_range) return 0;
-  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  for (std::size_t k = 1; k < length; ++k) {
-    if ((byte_at(bytes, i + k) & 0xC0U) != 0x80U) return 0;
-  }
-  return length;
-}
+bool is_high_byte(char byte) { return static_cast<unsigned char>(byte) >= 0x80; }
 
-std::size_t after_ascii(std::string_view bytes, std::size_t at) {
-  for (std::uint64_t eight = 0; at + sizeof eight <= bytes.size(); at += sizeof eight) {
-    std::memcpy(&eight, &bytes[at], sizeof eight);
+// The next bytes that are not ASCII. Most files have none, and iconv is far slower than this.
+std::string_view next_high_bytes(std::string_view bytes) {
+  for (std::uint64_t eight = 0; bytes.size() >= sizeof eight; bytes.remove_prefix(sizeof eight)) {
+    std::memcpy(&eight, &bytes.front(), sizeof eight);
     if ((eight & 0x8080808080808080U) != 0) break;
   }
-  while (at < bytes.size() && byte_at(bytes, at) < 0x80) ++at;
-  return at;
+  const std::string_view rest(std::ranges::find_if(bytes, is_high_byte), bytes.end());
+  return {rest.begin(), std::ranges::find_if_not(rest, is_high_byte)};
 }
 
-// Each stray byte is read on its own, so a file that was edited in both encodings comes out right.
-std::string repair_utf8(std::string bytes) {
-  std::string repaired;
-  std::size_t copied = 0;
-  for (std::size_t i = 0; i < bytes.size();) {
-    i = after_ascii(bytes, i);
-    if (i == bytes.size()) break;
-    if (const auto length = utf8_length(bytes, i)) {
-      i += length;
-      continue;
-    }
-    repaired.append(bytes, copied, i - copied);
-    const unsigned byte = byte_at(bytes, i);
-    append_utf8(repaired, byte < 0xA0 ? windows_1252[byte - 0x80] : byte);
-    copied = ++i;
-  }
-  if (copied == 0) return bytes;
-  repaired.append(bytes, copied);
-  return repaired;
-}
-
-// Which byte of a UTF-16 pair is the high one. Without a mark, mostly ASCII text shows it by its zeros.
-std::optional<std::size_t> utf16_high_byte(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE")) return 1;
-  if (bytes.starts_with("\xFE\xFF")) return 0;
-  const std::size_t pairs = std::min<std::size_t>(bytes.size() / 2, 256);
-  std::array<std::size_t, 2> zeros{};
-  for (std::size_t i = 0; i < pairs * 2; ++i) zeros[i % 2] += bytes[i] == 0 ? 1 : 0;
-  for (const std::size_t high : {0U, 1U}) {
-    if (zeros[high] * 3 > pairs && zeros[1 - high] * 8 <= zeros[high]) return high;
-  }
-  return std::nullopt;
-}
-
-std::string from_utf16(std::string_view bytes, std::size_t high) {
-  const auto unit = [&](std::size_t i) { return (byte_at(bytes, i + high) << 8U) | byte_at(bytes, i + 1 - high); };
-  std::string text;
-  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    char32_t character = unit(i);
-    if ((character & 0xFC00U) == 0xD800 && (unit(i + 2) & 0xFC00U) == 0xDC00) {
-      i += 2;
-      character = 0x10000 + ((character & 0x3FFU) << 10U) + (unit(i) & 0x3FFU);
-    } else if ((character & 0xF800U) == 0xD800) {
-      character = replacement;
-    }
-    append_utf8(text, character);
-  }
-  return text;
-}
-
-std::u32string characters_of(std::string_view utf8) {
-  std::u32string characters;
-  for (std::size_t i = 0; i < utf8.size();) {
-    const std::size_t length = std::max<std::size_t>(utf8_length(utf8, i), 1);
-    char32_t character = byte_at(utf8, i) & (length == 1 ? 0xFFU : 0x7FU >> length);
-    for (std::size_t k = 1; k < length; ++k) character = (character << 6U) | (byte_at(utf8, i + k) & 0x3FU);
-    characters += character;
-    i += length;
-  }
-  return characters;
-}
-
-std::string to_utf16(std::string_view text, std::size_t high) {
-  std::string bytes;
-  const auto add = [&](char32_t unit) {
-    bytes += static_cast<char>(high == 0 ? unit >> 8U : unit);
-    bytes += static_cast<char>(high == 0 ? unit : unit >> 8U);
-  };
-  for (const char32_t character : characters_of(text)) {
-    if (character >= 0x10000) add(0xD800 + ((character - 0x10000) >> 10U));
-    add(character >= 0x10000 ? 0xDC00 + (character & 0x3FFU) : character);
-  }
-  return bytes;
-}
-
-std::optional<std::string> to_windows_1252(std::string_view text) {
-  std::string bytes;
-  for (const char32_t character : characters_of(text)) {
-    const auto* special = std::ranges::find(windows_1252, character);
-    if (character > 0xFF && special == windows_1252.end()) return std::nullopt;
-    bytes +=
-        static_cast<char>(character > 0xFF ? 0x80 + static_cast<char32_t>(special - windows_1252.begin()) : character);
-  }
-  return bytes;
+void add_fault(Decoded& decoded, std::size_t offset, std::string_view cause) {
+  if (!decoded.fault) decoded.fault = {offset, cause};
+  decoded.text += "\uFFFD";
 }
 
 }  // namespace
 
-std::optional<std::string> encode_like(std::string_view original, std::string_view text) {
-  const auto high = utf16_high_byte(original);
-  const std::string decoded = high ? from_utf16(original, *high) : repair_utf8(std::string(original));
-  const auto encode = [&](std::string_view utf8) -> std::optional<std::string> {
-    if (high) return to_utf16(utf8, *high);
-    return decoded == original ? std::string(utf8) : to_windows_1252(utf8);
-  };
-  if (encode(decoded) != original) return std::nullopt;
-  return encode(std::string(decoded.starts_with(utf8_mark) ? utf8_mark : "").append(text));
+// Reads and removes the byte-order mark. Without one, UTF-16 is recognised by a zero in the first two bytes, because
+// code and exports start with an ASCII character.
+void Decoder::read_mark(std::string& bytes) {
+  constexpr std::array<std::pair<std::string_view, const char*>, 3> marks = {
+      {{"\xEF\xBB\xBF", utf8}, {"\xFF\xFE", utf16_little}, {"\xFE\xFF", utf16_big}}};
+  if (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0)) encoding_ = bytes[0] == 0 ? utf16_big : utf16_little;
+  for (const auto& [mark, encoding] : marks) {
+    if (!bytes.starts_with(mark)) continue;
+    mark_ = mark;
+    encoding_ = encoding;
+  }
+  bytes.erase(0, mark_.size());
 }
+
+Decoded Decoder::decode(std::string bytes, bool is_last_piece) {
+  if (!std::exchange(has_started_, true)) read_mark(bytes);
+  bytes.insert(0, std::exchange(cut_character_, {}));
+  if (encoding_ == utf16_little || encoding_ == utf16_big) return from_utf16(bytes, is_last_piece);
+  return from_bytes(std::move(bytes), is_last_piece);
+}
+
+Decoded Decoder::from_utf16(std::string_view bytes, bool is_last_piece) {
+  Decoded decoded;
+  for (Stop stop{}; (stop = opened(to_utf8_, encoding_, utf8).convert(bytes, decoded.text)) != Stop::at_end;) {
+    if (stop == Stop::inside_character && !is_last_piece) break;
+    add_fault(decoded, decoded.text.size(), "it starts as UTF-16, but has bytes that are not");
+    bytes.remove_prefix(std::min<std::size_t>(2, bytes.size()));
+  }
+  cut_character_ = bytes;
+  return decoded;
+}
+
+// The first bytes that are not ASCII decide between UTF-8 and Windows-1252, and all later ones must agree.
+Decoded Decoder::from_bytes(std::string bytes, bool is_last_piece) {
+  Decoded decoded;
+  std::string_view uncopied = bytes;
+  std::optional<std::size_t> first_not_utf8;
+  std::string unused;
+  for (std::string_view rest = bytes, run; !(run = next_high_bytes(rest)).empty();) {
+    rest = {run.end(), rest.end()};
+    std::string_view invalid = run;
+    unused.clear();
+    const Stop stop = opened(utf8_check_, utf8, utf16_little).convert(invalid, unused);
+    if (stop == Stop::inside_character && rest.empty() && !is_last_piece) {
+      cut_character_ = std::exchange(invalid, {});
+      uncopied.remove_suffix(cut_character_.size());
+      run.remove_suffix(cut_character_.size());
+      if (run.empty()) break;
+    }
+    const std::string_view found = invalid.empty() ? utf8 : windows_1252;
+    if (encoding_.empty()) encoding_ = found;
+    if (found == utf8 && encoding_ == utf8) continue;
+
+    decoded.text.append(uncopied.begin(), run.begin());
+    uncopied = {run.end(), uncopied.end()};
+    if (found != utf8 && !first_not_utf8) first_not_utf8 = decoded.text.size();
+    if (found != encoding_) {
+      add_fault(decoded, first_not_utf8.value_or(decoded.text.size()), "it mixes UTF-8 with another encoding");
+    } else if (opened(to_utf8_, windows_1252, utf8).convert(run, decoded.text) != Stop::at_end) {
+      add_fault(decoded, decoded.text.size(), "it is not UTF-8, UTF-16 or Windows-1252");
+    }
+  }
+  if (uncopied.size() == bytes.size()) return {.text = std::move(bytes)};
+  decoded.text += uncopied;
+  return decoded;
+}
+
+std::optional<std::string> Decoder::encode(std::string_view text) const {
+  std::string bytes(mark_);
+  if (encoding_.empty() || encoding_ == utf8) return bytes.append(text);
+  std::optional<os::Converter> converter;
+  if (opened(converter, utf8, encoding_).convert(text, bytes) != Stop::at_end) return std::nullopt;
+  return bytes;
+}
+
+std::string decode_file(std::string bytes, const std::string& name) {
+  auto [text, fault] = Decoder().decode(std::move(bytes));
+  if (!fault) return std::move(text);
+  const SourceFile file(name, std::move(text));
+  const Span place{.file = &file, .begin = static_cast<std::uint32_t>(fault->offset)};
+  throw Error(fmt("cannot read {}: {}; save it as UTF-8", describe(place), fault->cause));
+}
+
+std::string decode_text(std::string bytes) { return Decoder().decode(std::move(bytes)).text; }
 
 bool looks_binary(std::string_view text) {
   std::string_view start = text.substr(0, 4096);
@@ -156,13 +138,6 @@ bool looks_binary(std::string_view text) {
   const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' ' && !is_space(c); };
   const auto controls = static_cast<std::size_t>(std::ranges::count_if(start, is_control));
   return controls > 4 && controls * 32 > start.size();
-}
-
-std::string decode_text(std::string bytes) {
-  const auto high = utf16_high_byte(bytes);
-  std::string text = high ? from_utf16(bytes, *high) : repair_utf8(std::move(bytes));
-  if (text.starts_with(utf8_mark)) text.erase(0, utf8_mark.size());
-  return text;
 }
 
 }  // namespace dtplan

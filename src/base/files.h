@@ -6,8 +6,8 @@
 
 namespace dtplan {
 
-// For a file that is looked for, not named. A broken link counts, so that reading it says what is wrong. Throws Error
-// for a pipe, on which reading would wait for ever.
+// Whether an optional file, such as dtplan.toml, exists. A broken link counts as existing, so that reading it reports
+// the problem. Throws Error for a pipe or a device, since reading one could wait for ever.
 bool is_there(const std::filesystem::path& path);
 
 // Both throw Error with the path and the cause.

@@ -19,7 +19,7 @@ enum class Harm { refusal, breakage, loss };
 std::string_view to_string(Severity severity);
 std::string_view to_string(Confidence confidence);
 
-// A place that helps to tell a finding's story.
+// A place in the user's text with a short note about it, such as "first created here".
 struct Label {
   Span span;
   std::string text;
@@ -31,7 +31,7 @@ struct Finding {
   Confidence confidence = Confidence::certain;
   std::string message;
   std::string help;                   // when empty, the rule's page supplies it
-  std::string_view source;            // a lasting link to the user's own tool, in place of the page's
+  std::string_view source;            // a link that replaces the rule page's; the text must outlive the finding
   std::string no_fix;                 // what kept a fix from being offered, once one has been looked for
   std::string object;                 // the name of what it is about, if anything
   Span span;                          // the narrowest thing at fault
@@ -41,7 +41,7 @@ struct Finding {
   std::vector<std::string> affected;  // other tables that suffer from the same cause
   Span statement;                     // the object's definition, where a waiver may stand
   std::optional<Harm> harm;           // when it is not the one on its rule's page
-  bool is_regression = false;         // a change makes a table worse by it, so it fails however sure it is
+  bool is_regression = false;         // a change makes a table worse, so low confidence does not let it pass
   bool is_unsettled = false;          // a warning that would be an error if it were surer
 };
 

@@ -21,7 +21,7 @@ class MappedText {
 
   std::string_view text() const { return whole_file_ ? whole_file_->text() : std::string_view(text_); }
 
-  // Of memory, which is many times the text's when its pieces are short.
+  // The memory that it uses, which can be many times the text's size when the pieces are short.
   std::size_t bytes() const { return text_.size() + segments_.size() * sizeof(Segment); }
 
   // The user's text behind bytes [begin, end).

@@ -12,7 +12,7 @@ namespace {
 
 using Candidate = NameMatcher::Candidate;
 
-// What is left of the qualifier once the candidate's kind is taken off.
+// The project part of a qualifier, which may start with the candidate's kind: "KIND:./finance/" gives "finance".
 std::string_view project_in(std::string_view qualifier, const Candidate& candidate) {
   const std::string_view first = qualifier.substr(0, qualifier.find(':'));
   if (equal_ignoring_case(first, candidate.kind)) qualifier.remove_prefix(std::min(first.size() + 1, qualifier.size()));
@@ -21,7 +21,7 @@ std::string_view project_in(std::string_view qualifier, const Candidate& candida
   return qualifier;
 }
 
-// Any folders of a path, in their order. The last may be cut short with "...".
+// Whether `typed` is a run of whole folders in `path`, as "b/c" is in "a/b/c/d". A final "..." cuts the last one short.
 bool has_folders(std::string_view path, std::string_view typed) {
   const bool is_cut = typed.size() > 3 && typed.ends_with("...");
   return fmt("/{}/", path).contains(is_cut ? fmt("/{}", typed.substr(0, typed.size() - 3)) : fmt("/{}/", typed));
@@ -31,7 +31,7 @@ void narrow_if_any(std::vector<const Candidate*>& matches, const auto& is_better
   if (std::ranges::any_of(matches, is_better)) std::erase_if(matches, std::not_fn(is_better));
 }
 
-// Each as it must be typed to tell it from the others, without repeats.
+// The candidates' names, without repeats. "KIND:" and "PROJECT:" are added only if the candidates differ in them.
 std::vector<std::string> distinct_labels(const std::vector<const Candidate*>& candidates) {
   const auto varies = [&](std::string_view Candidate::* part) {
     return std::ranges::any_of(candidates, [&](const Candidate* one) { return one->*part != candidates[0]->*part; });
@@ -57,7 +57,8 @@ std::string some_of(std::vector<std::string> labels, std::string_view separator)
   return join(labels, separator);
 }
 
-// Only the last `*` so far need be tried at other lengths.
+// Matches `*` wildcards in any letter case. After a mismatch it is enough to let the latest `*` take one more
+// character.
 bool fits_part(std::string_view part, std::string_view pattern) {
   std::size_t next = 0;
   std::size_t after_star = std::string_view::npos;
@@ -133,7 +134,7 @@ NameMatcher::Candidates NameMatcher::best_matches(const Name& typed, std::string
     const std::string_view project = project_in(qualifier, *one);
     return !one->name.ends_with(typed) || !(project.empty() || has_folders(one->project, project));
   });
-  // What is typed in full is not ambiguous for also being the tail of something longer.
+  // Prefer exact matches: a full name is not ambiguous just because a longer name ends the same way.
   narrow_if_any(matches, [&](const Candidate* one) { return one->project == project_in(qualifier, *one); });
   narrow_if_any(matches,
                 [&](const Candidate* one) { return one->project.ends_with(fmt("/{}", project_in(qualifier, *one))); });

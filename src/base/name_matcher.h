@@ -13,11 +13,11 @@ namespace dtplan {
 class NameMatcher {
  public:
   struct Candidate {
-    std::size_t index = 0;  // the caller's own
+    std::size_t index = 0;  // chosen by the caller, and returned for a match
     Name name;
     std::string_view project;
     std::string_view kind;
-    bool preferred = false;  // hides the matches that are not
+    bool preferred = false;  // if a preferred candidate matches, the others are left out
   };
 
   // More than one index only for candidates that nothing tells apart. The error lists the names that would do.
@@ -36,7 +36,8 @@ class NameMatcher {
   // All that a pattern matches. It is an error if there are none.
   Result find_all(const Name& pattern, std::string_view qualifier = {}) const;
 
-  // The object behind a full name from the account, of which the project may know only a tail. None if that is unclear.
+  // Finds an object by its full name in the account. The project may know only the end of that name, such as
+  // MARTS.SALES for SHOP.MARTS.SALES. If several fit in that way, only exact matches are returned.
   std::vector<std::size_t> find_deployed(const Name& name, std::string_view project) const;
 
  private:
@@ -56,14 +57,15 @@ bool has_wildcard(const Name& typed);
 bool fits_pattern(const Name& name, const Name& pattern);
 std::string pattern_text(const Name& pattern);
 
-// Of two names that match one object, the closer is the greater. All names without a `*` are equal, and closest.
+// Ranks names and patterns that match the same object: the more specific one compares greater. Names without a `*` are
+// all equal, and beat any pattern.
 struct Closeness {
   Closeness(const Name& typed, std::string_view qualifier);
   auto operator<=>(const Closeness&) const = default;
 
   bool is_exact;
   std::array<std::size_t, 4> spelt_out{};  // characters of the object, the schema, the database and the qualifier
-  std::string text;                        // settles a tie, so that the order in a file never does
+  std::string text;                        // breaks ties, so that the order in a file does not matter
 };
 
 // "finance:marts.sales" as "finance" and "marts.sales". The first is empty when there is no colon.

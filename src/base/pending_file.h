@@ -7,8 +7,8 @@
 
 namespace dtplan {
 
-// A file that is written beside its place and moved there whole, or not at all. Throws Error with the path and cause.
-// A file that it replaces keeps its owner, group, mode, extended attributes and links, or else is left alone.
+// Writes a temporary file and renames it on commit, so the target is never half written. Throws Error with the path and
+// cause. It refuses to replace a file whose owner, group, mode, extended attributes or links it cannot keep.
 class PendingFile {
  public:
   explicit PendingFile(std::filesystem::path path);

@@ -8,10 +8,10 @@
 
 namespace dtplan {
 
-// A piece of work that may take long. While it lives, it is what current_activity() tells of, unless a newer one is.
+// A piece of work that may take long. current_activity() describes the newest one that still exists.
 class Activity {
  public:
-  // `doing` must outlive it: "parsing". With no total, only that is shown.
+  // `doing` is a label such as "parsing", and must outlive this object. With no total, no count is shown.
   explicit Activity(std::string_view doing, std::size_t total = 0);
   ~Activity();
   Activity(const Activity&) = delete;

@@ -9,7 +9,7 @@ struct Recorded {
   struct Size {
     double rows = 0;
     std::optional<double> bytes;
-    bool of_seed = false;  // from its file; else from dbt's catalog
+    bool of_seed = false;  // measured from a dbt seed's file, not read from dbt's catalog
 
     bool operator==(const Size&) const = default;
   };
@@ -18,7 +18,7 @@ struct Recorded {
   std::optional<double> fresh_within_seconds;  // by dbt's source freshness
   bool seed = false;
   bool auto_ingest = false;    // a pipe loads each file as it arrives
-  bool only_appended = false;  // and nothing else changes its rows
+  bool only_appended = false;  // the pipe's loads are the only changes to its rows
 };
 
 }  // namespace dtplan

@@ -2,21 +2,36 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "base/text.h"
 
 namespace dtplan {
 namespace {
 
-// Fewer words than for a template's variables, since in SQL a column may well be `is_private`.
-bool is_key_of_secret(std::string_view key) {
+enum class Hide { anything_suspicious, sql_options };
+
+using Range = std::pair<std::size_t, std::size_t>;
+
+// This list is shorter than the one for template variables, because SQL has harmless columns such as `is_private`.
+bool is_key_of_secret(std::string_view key, Hide hide) {
   const std::string name = upper(key);
-  const auto words = {"SECRET",      "PASSWORD", "PASSPHRASE", "TOKEN", "MASTER_KEY",
-                      "PRIVATE_KEY", "API_KEY",  "ACCESS_KEY", "KEY_ID"};
-  return std::ranges::any_of(words, [&](const char* word) { return name.contains(word); });
+  const auto words = {"SECRET",     "SECRET_KEY",  "SECRET_STRING", "PASSWORD",   "PASSPHRASE", "TOKEN",
+                      "MASTER_KEY", "PRIVATE_KEY", "API_KEY",       "ACCESS_KEY", "KEY_ID"};
+  return std::ranges::any_of(
+      words, [&](const char* word) { return hide == Hide::sql_options ? name.ends_with(word) : name.contains(word); });
 }
 
-// A quote may be doubled or escaped, also because the whole statement is in quotes, so only what follows tells the end.
+// The closing quote of a SQL string. A quote that a letter follows is taken to be part of the secret.
+std::size_t end_of_string(std::string_view text, std::size_t at) {
+  for (; (at = text.find_first_of("'\\", at)) < text.size() - 1; at += 2) {
+    if (text[at] == '\'' && text[at + 1] != '\'' && !is_word_part(text[at + 1])) return at;
+  }
+  return at == text.size() - 1 && text[at] == '\'' ? at : text.size();
+}
+
+// Finds the closing quote by what follows it: a space, a closing bracket, `,` or `;`. Counting quotes would not work,
+// since they may be doubled or escaped, as when the whole statement is inside a string.
 std::size_t end_of_quoted(std::string_view text, std::size_t from, char quote) {
   for (std::size_t at = text.find(quote, from); at != std::string_view::npos; at = text.find(quote, at + 1)) {
     const std::size_t after = text.find_first_not_of(quote, at);
@@ -26,37 +41,65 @@ std::size_t end_of_quoted(std::string_view text, std::size_t from, char quote) {
 }
 
 // The bytes of the value that follows the key which ends at `from`; none if no value does.
-std::pair<std::size_t, std::size_t> value_after(std::string_view text, std::size_t from, std::string_view key) {
-  const std::size_t sign = text.find_first_not_of(" \t\r\n'\"", from);
-  if (sign == std::string_view::npos || (text[sign] != '=' && text[sign] != ':')) return {from, from};
+Range value_after(std::string_view text, std::size_t from, std::string_view key, Hide hide) {
+  const bool is_sql = hide == Hide::sql_options;
+  const std::size_t sign = text.find_first_not_of(is_sql ? " \t\r\n" : " \t\r\n'\"", from);
+  if (sign == std::string_view::npos || (text[sign] != '=' && (is_sql || text[sign] != ':'))) return {from, from};
   const std::size_t opening = text.find_first_not_of(" \t\r\n=>:\\", sign);
   if (opening == std::string_view::npos) return {from, from};
-  if (std::string_view("'\"$").contains(text[opening])) {
-    const std::size_t begin = std::min(text.find_first_not_of(text[opening], opening), text.size());
-    return {begin, end_of_quoted(text, begin, text[opening])};
+  const char quote = text[opening];
+  if (quote == '\'' || text.substr(opening).starts_with("$$") || (!is_sql && (quote == '"' || quote == '$'))) {
+    const std::size_t begin = std::min(text.find_first_not_of(quote, opening), text.size());
+    const bool is_empty =
+        quote == '\'' && (begin - opening) % 2 == 0 && text.find_first_of(" \t\r\n),;", begin) == begin;
+    if (is_empty) return {begin, begin};
+    const bool is_plain = quote == '\'' && begin == opening + 1 && text[opening - 1] != '\\';
+    return {begin, is_plain ? end_of_string(text, begin) : end_of_quoted(text, begin, quote)};
   }
   // A column may be called token, so a value with no quotes is hidden only after a key that is surely for a secret.
+  if (is_sql && equal_ignoring_case(key, "MASTER_KEY")) return {opening, opening};
   const bool is_sure = std::ranges::contains(
       std::array{"AWS_SECRET_KEY", "AWS_TOKEN", "AZURE_SAS_TOKEN", "MASTER_KEY", "SIG", "SIGNATURE"}, upper(key));
   return {opening, is_sure ? std::min(text.find_first_of(" \t\r\n)'\"", opening), text.size()) : opening};
+}
+
+// It goes by the text, not by tokens, since a statement may be quoted inside an error message or another string.
+std::vector<Range> find_secrets(std::string_view text, Hide hide) {
+  std::vector<Range> secrets;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t start = at;
+    while (at < text.size() && is_word_part(text[at])) ++at;
+    if (at == start) ++at;
+    const std::string_view key = text.substr(start, at - start);
+    const bool signs_url = start > 0 && std::string_view("?&-").contains(text[start - 1]) &&
+                           (equal_ignoring_case(key, "sig") || equal_ignoring_case(key, "signature"));
+    if (!signs_url && !is_key_of_secret(key, hide)) continue;
+    const Range value = value_after(text, at, key, hide);
+    if (value.first < value.second) secrets.push_back(value);
+    at = value.second;
+  }
+  return secrets;
 }
 
 }  // namespace
 
 std::string without_secrets(std::string_view line) {
   std::string shown(line);
-  for (std::size_t at = 0; at < line.size();) {
-    const std::size_t start = at;
-    while (at < line.size() && is_word_part(line[at])) ++at;
-    if (at == start) ++at;
-    const std::string_view key = line.substr(start, at - start);
-    const bool signs_url = start > 0 && std::string_view("?&-").contains(line[start - 1]) &&
-                           (equal_ignoring_case(key, "sig") || equal_ignoring_case(key, "signature"));
-    if (!signs_url && !is_key_of_secret(key)) continue;
-    const auto [begin, end] = value_after(line, at, key);
-    for (at = begin; at < end; ++at) shown[at] = line[at] == '\n' || line[at] == '\r' ? line[at] : '*';
+  for (const auto& [begin, end] : find_secrets(line, Hide::anything_suspicious)) {
+    for (std::size_t at = begin; at < end; ++at) shown[at] = line[at] == '\n' || line[at] == '\r' ? line[at] : '*';
   }
   return shown;
+}
+
+std::string without_credentials(std::string_view text) {
+  if (!text.contains('=')) return std::string(text);  // as most cells of an export have none
+  std::string shown;
+  std::size_t copied = 0;
+  for (const auto& [begin, end] : find_secrets(text, Hide::sql_options)) {
+    shown.append(text, copied, begin - copied).append("***");
+    copied = end;
+  }
+  return shown.append(text, copied);
 }
 
 }  // namespace dtplan

@@ -53,6 +53,8 @@ struct Span {
   bool contains(const Span& other) const { return file == other.file && begin <= other.begin && other.end <= end; }
 };
 
+inline Span whole_file(const SourceFile& file) { return {&file, 0, static_cast<std::uint32_t>(file.text().size())}; }
+
 // From the start of `first` to the end of `last`; just `first` when they are not in order in one file.
 Span cover(Span first, Span last);
 

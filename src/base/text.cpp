@@ -1,6 +1,8 @@
 #include "base/text.h"
 
 #include <algorithm>
+#include <boost/locale/utf.hpp>
+#include <iterator>
 #include <numeric>
 
 namespace dtplan {
@@ -8,7 +10,7 @@ namespace {
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
-  std::ranges::iota(row, 0);
+  std::iota(row.begin(), row.end(), 0);
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j < row.size(); ++j) {
@@ -78,13 +80,7 @@ std::size_t character_count(std::string_view utf8) {
 }
 
 void append_utf8(std::string& text, char32_t character) {
-  if (character < 0x80) {
-    text += static_cast<char>(character);
-    return;
-  }
-  const unsigned trailing = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xFF80U >> trailing) | (character >> (6 * trailing)));
-  for (unsigned i = trailing; i-- > 0;) text += static_cast<char>(0x80U | ((character >> (6 * i)) & 0x3FU));
+  boost::locale::utf::utf_traits<char>::encode(character, std::back_inserter(text));
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

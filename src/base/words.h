@@ -6,7 +6,7 @@
 
 namespace dtplan {
 
-// Each run of the characters of an unquoted name, in upper case.
+// Adds each word of `text` to `words`, in upper case. A word is a run of letters, digits, `_` and `$`.
 void add_words(std::string_view text, std::set<std::string>& words);
 
 }  // namespace dtplan

@@ -20,7 +20,7 @@ std::unexpected<ScheduleError> refuse(std::string message) {
   return std::unexpected(ScheduleError{std::move(message)});
 }
 
-// A number too large to hold is as good as any other that is out of range.
+// A number that is too large becomes INT32_MAX, which is beyond every range that the callers check.
 std::optional<std::int64_t> whole_number(std::string_view text) {
   if (text.empty() || !std::ranges::all_of(text, is_digit)) return std::nullopt;
   std::int32_t value = INT32_MAX;
@@ -133,11 +133,11 @@ Parsed<Schedule> parse_cron(std::span<const std::string_view> words) {
       if (const auto added = add_item(position, item, cron); !added) return std::unexpected(added.error());
     }
   }
-  // In UTC, which never skips a time, only the date can fail to come.
+  // Look for a run before the zone is set. UTC skips no hours, so finding none means a date such as 30 February.
   if (!next_run({.cron = cron}, Time())) return refuse("no date matches its day and month");
 
   const auto zone = Zone::named(cron.zone_name);
-  if (!zone) return std::unexpected(ScheduleError{zone.error(), Zone::named("Europe/London").has_value()});
+  if (!zone) return refuse(zone.error());
   cron.zone = *zone;
   return Schedule{.cron = std::move(cron)};
 }

@@ -41,7 +41,7 @@ int first_minute_from(const Cron& cron, int from) {
   return from;
 }
 
-// The first match on a clock that never changes, from `from` and before `until`.
+// The first matching local time in [from, until), ignoring daylight saving.
 std::optional<LocalTime> first_match(const Cron& cron, LocalTime from, LocalTime until) {
   const auto start = ceil<minutes>(from);
   for (local_days midnight = floor<days>(start); midnight < until; midnight += days(1)) {
@@ -52,7 +52,8 @@ std::optional<LocalTime> first_match(const Cron& cron, LocalTime from, LocalTime
   return std::nullopt;
 }
 
-// Searching each stretch of one offset by itself is what repeats and skips the hours of a change.
+// Searches each period with one UTC offset separately. So when the clocks change, a repeated hour matches twice and a
+// skipped hour never matches.
 std::optional<Time> next_match(const Cron& cron, Time after) {
   const Time limit = after + search_limit;
   for (Time from = after + milliseconds(1); from < limit;) {
@@ -66,7 +67,7 @@ std::optional<Time> next_match(const Cron& cron, Time after) {
   return std::nullopt;
 }
 
-// What the runs of any matching day have in common while the clock does not change.
+// The first run, the last run and the longest gap within one day, in minutes, when the clocks do not change that day.
 struct Day {
   int first = 0;
   int last = 0;

@@ -20,7 +20,7 @@ struct Cron {
   std::bitset<7> weekdays;       // from Sunday
   std::bitset<7> last_weekdays;  // `5L`
   bool last_day = false;         // `L`
-  bool any_day = false;          // the field is `*`; when neither is, a date may match either
+  bool any_day = false;          // the day field is `*`; if neither it nor the weekday is, matching one is enough
   bool any_weekday = false;
   Zone zone;
   std::string zone_name;
@@ -40,8 +40,8 @@ struct ScheduleError {
 // The text between the quotes: `5 MINUTES`, `USING CRON 0 9 * * MON-FRI Europe/Paris`.
 std::expected<Schedule, ScheduleError> parse_schedule(std::string_view text);
 
-// The first run later than `after`, from which an interval counts. As in Snowflake, a local time that occurs twice
-// runs twice, and one that does not occur is skipped. Null if there is none in the next nine years.
+// The first run after `after`; for an interval, that is `after` plus the interval. As in Snowflake, a local time that
+// occurs twice runs twice, and one that does not occur is skipped. Null if there is no run in the next nine years.
 std::optional<Time> next_run(const Schedule& schedule, Time after);
 
 // These three look at fixed years from 2027, not at the clock, so that the same SQL always gives the same answer.
@@ -49,8 +49,8 @@ double runs_per_day(const Schedule& schedule);
 double longest_gap_seconds(const Schedule& schedule);
 bool observes_daylight_saving(const Zone& zone);
 
-// The runs of an hour, a day or a week, in seconds from its start in UTC, by the zone's clock in January. Days of the
-// month are taken to be evenly apart, so then the period is the mean time between those days.
+// A schedule as a repeating period (an hour, a day or a week), with each run in seconds from the period's start in UTC.
+// It uses the zone's offset in January. For days of the month, the period is the mean time between those days.
 struct Pattern {
   double period = 0;
   std::vector<double> runs;  // in order

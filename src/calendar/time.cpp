@@ -1,13 +1,29 @@
 #include "calendar/time.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <mutex>
 
+#include "base/embedded.h"
+#include "base/error.h"
+#include "base/files.h"
 #include "base/text.h"
+#include "calendar/zone_rules.h"
+
+namespace dtplan {
+
+std::span<const EmbeddedFile> zone_files();  // made by cmake/EmbedZones.cmake
+
+}  // namespace dtplan
 
 namespace dtplan::calendar {
 namespace {
 
 using namespace std::chrono;
+
+constexpr Time far_past = sys_days(year(1) / 1 / 1);
+constexpr Time far_future = sys_days(year(9999) / 1 / 1);
 
 std::string date_and_minute(Time time, char separator) {
   const auto midnight = floor<days>(time);
@@ -17,11 +33,21 @@ std::string date_and_minute(Time time, char separator) {
              static_cast<unsigned>(date.day()), separator, minute / 60, minute % 60);
 }
 
-const time_zone* find_zone(const tzdb& database, std::string_view name) {
-  const auto has_name = [&](const auto& entry) { return equal_ignoring_case(entry.name(), name); };
-  if (const auto zone = std::ranges::find_if(database.zones, has_name); zone != database.zones.end()) return &*zone;
-  const auto link = std::ranges::find_if(database.links, has_name);
-  return link == database.links.end() ? nullptr : database.locate_zone(link->name());
+ZoneRules read_rules(const EmbeddedFile& zone) {
+  const char* folder = std::getenv("TZDIR");
+  const auto path = std::filesystem::path(folder ? folder : "") / zone.path;
+  const bool is_replaced = folder && *folder != '\0' && is_there(path);
+  auto rules = is_replaced ? ZoneRules::read(read_file(path)) : ZoneRules::read(zone.text);
+  if (!rules) throw Error(fmt("{} is not a time zone's file; replace it, or unset TZDIR", path.string()));
+  return std::move(*rules);
+}
+
+const ZoneRules& rules_of(const EmbeddedFile& zone) {
+  static std::mutex mutex;
+  static std::map<std::string_view, ZoneRules> known;
+  const std::scoped_lock lock(mutex);
+  const auto found = known.find(zone.path);
+  return found != known.end() ? found->second : known.emplace(zone.path, read_rules(zone)).first->second;
 }
 
 }  // namespace
@@ -37,32 +63,33 @@ std::string iso_text(Time time) {
 std::string short_text(Time time) { return date_and_minute(time, ' ') + " UTC"; }
 
 std::expected<Zone, std::string> Zone::named(std::string_view name) {
-  if (equal_ignoring_case(name, "UTC")) return Zone();  // saves reading the database
-  const tzdb& database = get_tzdb();
-  if (const time_zone* zone = find_zone(database, name)) return Zone(zone);
-  // A C++ library built without its own copy, on a machine with none, knows only UTC and GMT.
-  if (find_zone(database, "Europe/London") == nullptr) {
-    return std::unexpected(
-        fmt("`{}` cannot be looked up, because this machine has no time-zone database; install tzdata", name));
+  if (equal_ignoring_case(name, "UTC")) return Zone();
+  for (const EmbeddedFile& zone : zone_files()) {
+    if (equal_ignoring_case(zone.path, name)) return Zone(&rules_of(zone));
   }
   return std::unexpected(fmt("`{}` is not a time zone; use a name such as UTC or America/Los_Angeles", name));
 }
 
 Zone::Stretch Zone::stretch_at(Time time) const {
-  constexpr sys_seconds far_future = sys_days(year(9999) / 1 / 1);
-  if (zone_ == nullptr) return {.end = far_future};
-  const sys_info info = zone_->get_info(time);
-  return {.offset = info.offset, .end = std::min(info.end, far_future)};
+  if (rules_ == nullptr) return {.end = far_future};
+  const Stretch stretch = rules_->stretch_at(std::clamp(time, far_past, far_future));
+  return {.offset = stretch.offset, .end = std::min(stretch.end, far_future)};
 }
 
 Time Zone::earliest(LocalTime local) const {
-  return zone_ == nullptr ? Time(local.time_since_epoch()) : zone_->to_sys(local, choose::earliest);
+  const Time as_utc(local.time_since_epoch());
+  for (Time begin = as_utc - days(2);;) {  // more than any offset
+    const Stretch stretch = stretch_at(begin);
+    const Time time = as_utc - stretch.offset;
+    if (time < stretch.end || stretch.end == far_future) return std::max(time, begin);
+    begin = stretch.end;
+  }
 }
 
 bool Zone::observes_daylight_saving(Time time) const {
   bool forward = false;
   bool back = false;
-  for (Stretch stretch = stretch_at(time); stretch.end < time + days(380);) {
+  for (Stretch stretch = stretch_at(time); stretch.end < std::min<Time>(time + days(380), far_future);) {
     const Stretch next = stretch_at(stretch.end);
     forward = forward || next.offset > stretch.offset;
     back = back || next.offset < stretch.offset;

@@ -27,12 +27,16 @@ std::string iso_text(Time time);
 // "2026-12-25 09:30 UTC"
 std::string short_text(Time time);
 
-// A zone of the tz database. The C++ library has a copy of the database, so the machine needs none.
+class ZoneRules;
+
+// A zone of the tz database. The program has a copy of the database, so the machine needs none. A zone's file in the
+// folder that TZDIR names takes the place of the copy.
 class Zone {
  public:
   Zone() = default;  // UTC
 
-  // In any letter case. The error is a clause: that there is no such zone, or that the database is missing.
+  // Finds a zone by its name in any letter case, or returns a message that there is none. Throws Error if the zone's
+  // file is damaged.
   static std::expected<Zone, std::string> named(std::string_view name);
 
   // A stretch of time with one offset from UTC.
@@ -42,15 +46,16 @@ class Zone {
   };
 
   Stretch stretch_at(Time time) const;
-  Time earliest(LocalTime local) const;  // a skipped time gives the moment of the change
+  // The first moment at which clocks show `local`. For a time that the clocks skip, the moment when they jump.
+  Time earliest(LocalTime local) const;
 
   // Whether clocks go both forward and back in the year after `time`.
   bool observes_daylight_saving(Time time) const;
 
  private:
-  explicit Zone(const std::chrono::time_zone* zone) : zone_(zone) {}
+  explicit Zone(const ZoneRules* rules) : rules_(rules) {}
 
-  const std::chrono::time_zone* zone_ = nullptr;
+  const ZoneRules* rules_ = nullptr;
 };
 
 }  // namespace dtplan::calendar

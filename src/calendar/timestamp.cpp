@@ -158,6 +158,11 @@ std::optional<minutes> read_offset(Cursor& cursor) {
   return sign * (hours(value_of(hour)) + minutes(value_of(minute)));
 }
 
+// An offset can push a date such as 9999-12-31, which stands for "never", into a year that could not be written back.
+Time within_four_digit_years(Time time) {
+  return std::clamp<Time>(time, sys_days(year(0) / 1 / 1), sys_days(year(10000) / 1 / 1) - milliseconds(1));
+}
+
 }  // namespace
 
 std::expected<Timestamp, std::string> parse_timestamp(std::string_view text, const Conventions& conventions) {
@@ -176,10 +181,10 @@ std::expected<Timestamp, std::string> parse_timestamp(std::string_view text, con
     local += *clock;
   }
   cursor.skip_spaces();
-  if (cursor.done()) return Timestamp{conventions.zone.earliest(local), false};
+  if (cursor.done()) return Timestamp{within_four_digit_years(conventions.zone.earliest(local)), false};
   const auto offset = read_offset(cursor);
   if (!offset) return std::unexpected("does not end in an offset from UTC such as -0800 or Z");
-  return Timestamp{Time(local.time_since_epoch() - *offset)};
+  return Timestamp{within_four_digit_years(Time(local.time_since_epoch() - *offset))};
 }
 
 }  // namespace dtplan::calendar

@@ -11,7 +11,7 @@ namespace dtplan::calendar {
 
 enum class DateOrder { unknown, day_first, month_first };
 
-// What a timestamp's text may leave open.
+// What to assume when a timestamp does not give its zone, or the order of day and month.
 struct Conventions {
   Zone zone;  // of a time with no offset
   DateOrder order = DateOrder::unknown;

@@ -4,10 +4,10 @@
 
 namespace dtplan::catalog {
 
-// A task just after a statement on it.
+// The state of a task just after a statement that names it.
 struct TaskState {
-  Options options;               // none unless the statement changed its definition
-  std::vector<Object*> parents;  // before and after the statement
+  Options options;               // empty unless the statement changed its definition
+  std::vector<Object*> parents;  // its parents before the statement, followed by those after it
   std::vector<Object*> parents_after;
   bool is_finalizer = false;
 };
@@ -22,10 +22,10 @@ struct Action {
     rename,
     swap,  // with `other`
     drop,
-    undrop,  // no object if its history dropped nothing of the name; `other` is what has the name
-    grant,   // no object for all of a schema or a database
+    undrop,  // `object` is null if nothing was dropped; `other` is what already has the name, if anything
+    grant,   // `object` is null for a grant on everything in a schema or database
     execute,
-    enable,  // a task and those below it
+    enable,  // resumes a task and its descendants
     write,
     run,  // a query, DML, a call or a block: what it reads and writes is for the caller to trace
   };
@@ -36,19 +36,19 @@ struct Action {
   LogPosition position;
   Kind kind = Kind::table;
   const ast::ObjectName* name = nullptr;
-  Object* object = nullptr;  // as its own history knew it: perhaps a stand-in, and for a write perhaps nothing
-  Match target;              // its definition in any file; no object when there is none
+  Object* object = nullptr;  // as found in its own history: may be a stand-in, or null for a write
+  Match target;              // the definition that the name means, in any file; its `object` may be null
   Object* other = nullptr;
-  Span no_retention;  // for UNDROP, the setting that kept nothing when it was dropped
+  Span no_retention;  // for UNDROP, the setting that made the retention 0 at the drop
   std::unique_ptr<const TaskState> task;
-  bool is_last = true;  // no later statement changes the definition that it left
+  bool is_last = true;  // no later statement changes the object's definition
 
   const ast::Define* define() const { return statement->as<ast::Define>(); }
   bool is_move() const { return verb == Verb::rename || verb == Verb::swap || verb == Verb::undrop; }
   bool is_worth_checking() const { return !position.applied || (is_last && object->is_live()); }
 
-  std::span<const ast::Option> options() const;  // those that it sets, as written
-  Span place() const;                            // of a move
+  std::span<const ast::Option> options() const;  // the options that the statement sets, as written
+  Span place() const;                            // where to report a rename, swap or undrop
 };
 
 }  // namespace dtplan::catalog

@@ -46,7 +46,8 @@ void apply_change(Object& object, const ast::Alter& statement, const ast::Alter:
   if (change.unfreezes) object.frozen = nullptr;
   if (change.body) object.body = &*change.body;
 
-  // ALTER cannot set the mode. Disabling the scheduler clears the lag, and a lag enables it again.
+  // ALTER cannot change REFRESH_MODE, so the old one is put back below. SCHEDULER = DISABLE clears the lag, and setting
+  // a lag enables the scheduler again.
   const auto mode = object.options.extract("REFRESH_MODE");
   for (const ast::Option& option : change.added.options) {
     if (option.key == "SCHEDULER" && equal_ignoring_case(option.value, "DISABLE")) object.options.erase("TARGET_LAG");
@@ -61,6 +62,7 @@ void apply_change(Object& object, const ast::Alter& statement, const ast::Alter:
 
 void add_properties(Object& object, const ast::Properties& properties, const Session& session) {
   const std::size_t known = object.columns.size();
+  if (known == 0) object.columns.reserve(properties.columns.size());
   for (const ast::ColumnDefinition& column : properties.columns) {
     const auto is_same = [&](const auto& other) { return other.name.name == column.name.name; };
     if (std::ranges::none_of(std::span(object.columns).first(known), is_same)) object.columns.push_back(column);

@@ -12,7 +12,7 @@ void copy_definition(Object& object, const Object& source);
 // Any ALTER but one that changes a name.
 void alter(Object& object, const ast::Alter& statement, const Session& session);
 
-// `index` holds the objects, and follows their names. `rename` gives the object that had the name, if one did.
+// Both update `index`. `rename` returns the object that had the new name, if any.
 Object* rename(Object& object, const ast::ObjectName& to, const Session& session, Index& index);
 void swap_names(Object& one, Object& other, Index& index);
 

@@ -26,7 +26,7 @@ void Catalog::replay(std::span<const ParsedScript> scripts, std::span<const Pars
   }
   std::map<std::size_t, History> migrations;
   std::uint32_t histories = 0;
-  store_.actions.reserve(scripts.size());  // most define something
+  store_.actions.reserve(scripts.size());  // most scripts log at least one action
   for (const ParsedScript& script : std::array{scripts, more} | std::views::join) {
     const project::Deployment deployment = script.source->deployment;
     const bool applied = deployment == project::Deployment::versioned &&
@@ -42,7 +42,8 @@ void Catalog::replay(std::span<const ParsedScript> scripts, std::span<const Pars
 void Catalog::list_objects() {
   for (Object& object : store_.objects) {
     if (!object.defined) continue;
-    // Of what a migration replaces, only a definition in another branch of the same script may still be deployed.
+    // Leave out an object that a migration dropped or replaced. Keep it if its replacement is in a branch of the same
+    // script, since either definition may be the one that runs.
     const Object* successor = object.superseded_by;
     const bool is_alternative = successor && successor->session.script == object.session.script &&
                                 !object.is_overwritten() && !successor->dropped;

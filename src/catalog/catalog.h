@@ -16,21 +16,21 @@ struct ParsedScript {
   std::shared_ptr<const sql::Script> parsed;
 };
 
-// What exists once every script has run, and how it came to. It points into the scripts that it was made from.
+// The objects that exist once every script has run, and a log of the statements. It points into the scripts.
 class Catalog {
  public:
-  // Migrations replay as one history for each project. Every other script replays alone, since the order of loose files
-  // is not known; of several definitions of a name, the last by path counts.
-  // `more` are replayed last, for a what-if.
+  // A project's migrations are replayed in order, as one history. Every other script is replayed alone, because their
+  // order is not known; if several define a name, the last by path wins. `more` are replayed last, for a what-if.
   explicit Catalog(std::span<const ParsedScript> scripts, std::span<const ParsedScript> more = {});
   Catalog(const Catalog&) = delete;
   Catalog& operator=(const Catalog&) = delete;
 
-  // The scripts' definitions, by id. Also those that a loose script dropped or superseded, which are still worth
-  // checking.
+  // The scripts' definitions, sorted by id. Includes those that a loose script (one that no tool deploys) dropped or
+  // redefined, which are still worth checking.
   const std::vector<const Object*>& objects() const { return kept_; }
 
-  // With stand-ins, what migrations dropped, and what bodies make. By id.
+  // Every object, indexed by id. Includes stand-ins, objects that migrations dropped, and objects that tasks and
+  // procedures create.
   const std::deque<Object>& all() const { return store_.objects; }
   std::size_t id_limit() const { return store_.objects.size(); }
 
@@ -38,13 +38,14 @@ class Catalog {
   const Index& index() const { return index_; }
   Hierarchy hierarchy() const { return {index_, store_.account}; }
 
-  // By name. Each counts, so a loose script may have dropped it.
+  // The final definition of each name, sorted by name. Check `dropped`: one that a loose script drops is still listed.
   const std::vector<Object*>& tasks() const { return tasks_; }
   const std::vector<Object*>& streams() const { return streams_; }
-  const std::vector<Object*>& task_order() const { return task_order_; }  // parents first; none in or below a cycle
+  // Tasks with parents before children. Leaves out tasks that are in a cycle or follow one.
+  const std::vector<Object*>& task_order() const { return task_order_; }
   bool is_known_schedule(const std::string& text) const { return cadences_.contains(text); }
 
-  // Its vertices are the objects' ids, and after those the scripts' own statements.
+  // Vertices below `id_limit()` are objects, by id. The rest are the scripts' top-level statements.
   const Graph& graph() const { return graph_; }
 
   // A task's neighbours, as ranges. A finalizer's parent is its root, and a gate is a stream that WHEN tests.
@@ -69,21 +70,22 @@ class Catalog {
   // A name in the definition of `reader`: looked up in its own schema, then in that of the script's session.
   Reference resolve(Kind kind, const ast::ObjectName& name, const Object& reader) const;
 
-  // A view or dynamic table that `name` could mean, if only the schema of one of the two were known.
+  // A view or dynamic table with the same bare name, which `name` might mean because one of the two has no schema.
   const Object* namesake(const Name& name, const Object& reader) const;
 
-  // Each is the object's own, or else its schema's, its database's or the account's.
+  // These use the object's own setting, or else its schema's, its database's or the account's.
   const ast::Option* inherited_option(const Object& object, std::string_view key) const;
-  std::optional<int> retention_days(const Object& object) const;  // as stated
+  std::optional<int> retention_days(const Object& object) const;  // null unless some level states a number
   bool is_transient(const Object& object) const { return hierarchy().is_transient(object); }
 
-  // For tracing bodies, which must come before anything is sized by `id_limit`.
+  // Used while tracing task and procedure bodies. These add objects, so call them before sizing anything by `id_limit`.
   Link find_or_assume(const Lookup& wanted, Span span);  // a stand-in if the project does not define it
   Object& add_local(Object object);
   Object& at(std::size_t id) { return store_.objects[id]; }
   void connect(std::size_t vertices, std::span<const Edge> edges) { graph_ = graph_.with(vertices, edges); }
 
-  // Starts a task and those below it. Unless `everywhere`, not those whose own history has had its say on that.
+  // Marks a task and its descendants as resumed. Unless `everywhere`, it skips tasks in the same ordered history as
+  // `top`: the replay has already set their state, and a later statement there may have suspended them.
   void enable_dependents(const Object& top, bool everywhere);
 
  private:

@@ -17,7 +17,7 @@ struct NoteWhenFinished : boost::default_dfs_visitor {
 
 }  // namespace
 
-// The edges at each vertex, seen from one of their ends. Those of one vertex lie side by side.
+// The edges grouped by one of their ends, `from` or `to`, so that a vertex's edges form one span.
 struct Graph::Rows {
   using Sparse = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, Edge>;
   using End = std::size_t Edge::*;
@@ -61,7 +61,8 @@ std::span<const Edge> Graph::out_of(std::size_t vertex, std::optional<Edge::Kind
   return forward_ ? forward_->at(vertex, kind) : std::span<const Edge>();
 }
 
-// Boost's own search colours every vertex first and cannot stop early, and this runs once for each of many vertices.
+// A breadth-first search of our own. Boost's first initialises every vertex and cannot stop early, which is too slow
+// when this is called for each of many vertices.
 std::vector<std::size_t> Graph::reach(std::span<const std::size_t> starts, const Search& search) const {
   const bool upstream = search.direction == Direction::upstream;
   std::vector<std::size_t> found;

@@ -10,15 +10,15 @@
 
 namespace dtplan::catalog {
 
-// It points the way that rows, or a task graph's runs, flow.
+// An edge points the way that rows flow, or from a parent task to its child.
 struct Edge {
   enum class Kind : std::uint8_t {
-    input,        // to what reads it, where no more is told apart
+    input,        // from an object to its reader, when no other kind applies
     parent,       // from a task to its child or its finalizer
     gate,         // from a stream to a task whose WHEN tests it
-    consumption,  // from a stream to what moves its offset
-    write,        // to what it changes or makes
-    removal,      // beside a write that replaces, drops or swaps
+    consumption,  // from a stream to the task or statement that advances its offset
+    write,        // from a task or statement to an object that it changes or creates
+    removal,      // added along with a write that replaces, drops or swaps
   };
 
   std::size_t from = 0;
@@ -26,7 +26,7 @@ struct Edge {
   Kind kind = Kind::input;
   Confidence match = Confidence::certain;
   Span span;
-  std::size_t detail = 0;  // for whoever added it
+  std::size_t detail = 0;  // free for the caller's own use
 };
 
 // A directed graph on numbered vertices, with typed edges. It never changes, so a copy costs nothing.
@@ -38,7 +38,7 @@ class Graph {
     Direction direction = Direction::downstream;
     std::optional<Edge::Kind> along;  // every kind when null
     std::size_t depth = std::numeric_limits<std::size_t>::max();
-    std::size_t most = std::numeric_limits<std::size_t>::max();  // vertices, with the starts
+    std::size_t most = std::numeric_limits<std::size_t>::max();  // the most vertices to return, counting the starts
   };
 
   Graph() = default;
@@ -46,14 +46,14 @@ class Graph {
 
   Graph with(std::size_t vertices, std::span<const Edge> more) const;
 
-  // By kind, and then in the order in which they were added.
+  // A vertex's edges, sorted by kind and then in the order in which they were added.
   std::span<const Edge> into(std::size_t vertex, std::optional<Edge::Kind> kind = {}) const;
   std::span<const Edge> out_of(std::size_t vertex, std::optional<Edge::Kind> kind = {}) const;
 
   // The starts and what they lead to, nearest first.
   std::vector<std::size_t> reach(std::span<const std::size_t> starts, const Search& search) const;
 
-  // Every vertex, each after those that lead to it where no cycle prevents that.
+  // Every vertex in topological order: each comes after its inputs, unless they form a cycle.
   std::vector<std::size_t> inputs_first() const;
 
  private:

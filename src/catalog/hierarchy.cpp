@@ -10,7 +10,7 @@ namespace {
 
 constexpr long long most_days = 90;
 
-// Nearest first. Any but the object may be null.
+// The object, its schema, its database and the account. All but the first may be null.
 std::array<const Object*, 4> holders_of(const Object& object, const Hierarchy& hierarchy) {
   return {&object, hierarchy.schema_of(object), hierarchy.database_of(object), hierarchy.account};
 }

@@ -6,8 +6,8 @@ namespace dtplan::catalog {
 
 struct Days {
   int days = 0;
-  Span set_at;        // none for Snowflake's default, which the account may have changed
-  bool known = true;  // false when a placeholder gives it
+  Span set_at;        // empty if Snowflake's default is assumed; the account may have another
+  bool known = true;  // false when the value is not a number, as with a placeholder
 
   Confidence confidence() const { return set_at ? Confidence::certain : Confidence::likely; }
 };
@@ -20,12 +20,12 @@ struct Hierarchy {
   const Object* schema_of(const Object& object) const;
   const Object* database_of(const Object& object) const;
 
-  // Each takes the nearest value that is stated.
+  // These use the first value found on the object, its schema, its database or the account.
   const ast::Option* option(const Object& object, std::string_view key) const;
   Days days(const Object& object, std::string_view key, int fallback) const;
   bool is_transient(const Object& object) const;
 
-  // With the account's minimum, and the limit on what is transient.
+  // Applies the account's minimum, and the one-day limit on transient and temporary tables.
   Days retention_of(const Object& object) const;
 };
 

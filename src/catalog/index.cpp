@@ -28,11 +28,12 @@ std::span<Object* const> listed_under(const ListsByName<Object*>& lists, const s
 
 bool is_vague(const std::string& database) { return database.empty() || has_placeholder(database); }
 
-// Namesakes are kept in this order, since there may be one in each of thousands of databases. Vague ones come first.
+// Objects of one name are sorted by this key for binary search, since thousands of databases may each have one. Objects
+// whose database is unknown come first.
 std::string_view group_of(const std::string& database) { return is_vague(database) ? std::string_view() : database; }
 std::string_view group(const Object* object) { return group_of(object->name.database); }
 
-// Those that `database` could mean.
+// The objects that are in `database`, or could be.
 Namesakes within(std::span<Object* const> namesakes, const std::string& database) {
   if (is_vague(database)) return {namesakes, {}};
   return {std::ranges::equal_range(namesakes, group_of(database), {}, group),
@@ -59,14 +60,14 @@ bool are_overloads(const Object& one, const Object& other) {
   return is_known(one) && is_known(other) && one.parameter_types != other.parameter_types;
 }
 
-// Picks the best of some namesakes.
+// Picks the object that a name most likely means, among those that have the name.
 struct Chooser {
   const Name& name;
   std::size_t project = 0;
   bool temporary_first = false;
   const Object* reader = nullptr;
 
-  // Null if none fits, and a match with no object for a tie.
+  // Returns null if no candidate fits, and a Match with no object if the best ones tie.
   template <typename Fits>
   std::optional<Match> among(const Namesakes& namesakes, Fits fits) const {
     using Rank = std::tuple<bool, bool, int, bool>;  // lower is better
@@ -85,13 +86,13 @@ struct Chooser {
     return best ? std::optional(chosen) : std::nullopt;
   }
 
-  // Another project's bare names mean something else.
+  // An object of another project can match only if its schema is known.
   bool could_mean(const Object& candidate, bool own) const {
     return &candidate != reader && (is_vague(name.database) || is_vague(candidate.name.database)) &&
            (own || (candidate.defined && (!candidate.name.schema.empty() || candidate.kind >= Kind::warehouse)));
   }
 
-  // A temporary table hides a lasting one from the rest of its own script, and from nothing else.
+  // A temporary table hides a permanent one from the rest of its own script, and from nothing else.
   int precedence(const Object& candidate) const {
     if (!candidate.is_temporary()) return 1;
     const bool hides = temporary_first || (reader && candidate.id < reader->id && !candidate.dropped &&
@@ -99,7 +100,7 @@ struct Chooser {
     return hides ? 0 : 2;
   }
 
-  // The caller chooses among a function's overloads.
+  // Overloads of one function are not a tie, because the caller chooses among them later.
   static bool is_one_function(const Object* chosen, const Object& candidate) {
     return chosen && chosen->kind == Kind::function && chosen->name == candidate.name &&
            chosen->session.project == candidate.session.project;
@@ -147,7 +148,7 @@ Object* Index::same_as(const Object& object) const {
           are_overloads(object, *other)) {
         continue;
       }
-      // Migrations share one connection, so one that names no database means the others' database.
+      // Migrations share one connection, so `s.t` in one migration is taken to be `db.s.t` in another.
       const bool implied =
           project::is_migration(object.deployment()) && (object.name.database.empty() || other->name.database.empty());
       if ((implied || other->name.database == object.name.database) && (!first || other->id < first->id)) first = other;

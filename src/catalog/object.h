@@ -24,7 +24,7 @@ struct Link {
   std::uint32_t order = 0;
 };
 
-// The moment at which an object stopped being what its name meant.
+// The statement that replaced, dropped or swapped an object.
 struct Removal {
   enum class How { replaced, dropped, swapped };
 
@@ -40,19 +40,20 @@ struct Task {
   const ast::Expression* when = nullptr;
   bool started = false;
   bool ever_started = false;
-  bool enables_dependents = false;  // asked of a task that another file defines
+  bool enables_dependents = false;  // SYSTEM$TASK_DEPENDENTS_ENABLE was called on it
   bool executed = false;            // by EXECUTE TASK
   Span suspended_at;
 
   // Known once every script has run.
   Object* root = nullptr;    // null in or below a cycle
   Object* graph = nullptr;   // the task graph object of which it is the root
-  std::optional<Label> cut;  // where it lost its last parent
+  std::optional<Label> cut;  // the DROP or REPLACE that left it with no parent
   const Cadence* cadence = nullptr;
 };
 
-// A definition with every later ALTER applied, or a stand-in for a name that its own history does not define. What is
-// in no schema has only `name.object`; a schema has `name.database` too.
+// A definition with every later ALTER applied, or a stand-in. A stand-in records a name that a history (one file, or a
+// project's migrations) uses but does not define. An object outside any schema, such as a warehouse, has only
+// `name.object`; a schema has `name.database` too.
 struct Object {
   std::size_t id = 0;
   Kind kind = Kind::table;
@@ -62,9 +63,9 @@ struct Object {
   Session session;
   LogPosition position;  // CREATE OR ALTER leaves its `order` as it was
   bool defined = false;
-  bool local = false;                       // made by a body when it runs
-  const ast::Create* written = nullptr;     // a definition has this or `define`
-  const ast::Create* definition = nullptr;  // the same, or for a clone what it copies
+  bool local = false;                       // created by a task or procedure at run time
+  const ast::Create* written = nullptr;     // its CREATE; null for a stand-in, or if `define` is set
+  const ast::Create* definition = nullptr;  // `written`, or for a cloned dynamic table its source's
   const ast::Define* define = nullptr;
   Name home;  // where the definition's own unqualified names are looked up
   std::optional<Label> unreadable;
@@ -86,26 +87,26 @@ struct Object {
   bool columns_altered = false;
   bool key_dropped = false;  // ALTER dropped a constraint, which may be any of `keys`
   bool suspended = false;
-  Span suspended_at;  // none for a clone, which starts so
+  Span suspended_at;  // the ALTER that suspended it; empty for a clone, which starts suspended
 
-  // What CREATE OR ALTER leaves as it is.
-  Object* schema = nullptr;  // these two only if its own history defines them
+  // CREATE OR ALTER keeps the fields in this group.
+  Object* schema = nullptr;  // this and `database` are null unless its own history defines them
   Object* database = nullptr;
-  std::optional<Link> source;           // a stream's, or what a clone copies
+  std::optional<Link> source;           // what a stream is on, or what a clone copies
   const ast::Create* stream = nullptr;  // the CREATE STREAM that says what it is on
-  std::vector<Link> bound;              // all that it is tied to by identity: tables and views, a stage, a file format
-  std::string owner_role;               // empty when neither USE ROLE nor a grant says
-  std::vector<Label> grants;            // to roles
+  std::vector<Link> bound;              // the tables, views, stages and formats whose replacement breaks it
+  std::string owner_role;               // empty unless USE ROLE or GRANT OWNERSHIP names it
+  std::vector<Label> grants;            // each GRANT on it, with the role's name
   std::unique_ptr<Task> task;
   std::vector<Removal> removals;
-  Object* replaced = nullptr;            // what OR REPLACE took the name from
+  Object* replaced = nullptr;            // the object that its OR REPLACE replaced
   const Object* clashes_with = nullptr;  // an object of another kind that had its name when it was created
 
-  bool dropped = false;                   // or replaced, by its own history
+  bool dropped = false;                   // its own history dropped or replaced it
   const Object* superseded_by = nullptr;  // a later definition of its name
-  bool defined_twice = false;             // it won its name from another file's definition
+  bool defined_twice = false;             // another file defines the name too, and this one won
   bool contested = false;                 // another file defines or drops it too, whichever won
-  Link current;  // what has its name in the end: itself, unless it is a stand-in or was defined again
+  Link current;  // the object that has its name in the end: itself, unless it is a stand-in or was redefined
 
   void set(ast::Option option, const Session& in);
   const ast::Option* option(std::string_view key) const;
@@ -120,28 +121,28 @@ struct Object {
   bool has_query() const { return kind == Kind::view || kind == Kind::dynamic_table; }
   bool has_key() const { return !keys.empty() && !key_dropped; }
 
-  bool counts() const { return defined && !local && current.object == this; }  // though a loose script may drop it
+  bool counts() const { return defined && !local && current.object == this; }  // the name's final definition
   bool is_live() const { return counts() && !dropped; }
   bool is_worth_checking() const { return defined && (is_live() || !position.applied); }
 
-  // Whether its own script is sure to replace it, so that it never lasts.
+  // Whether a later statement of its own script always replaces it.
   bool is_overwritten() const;
 
   // The first removal after `earlier`, in the same history.
   const Removal* removed_after(const LogPosition& earlier) const;
 };
 
-// What a CREATE says, apart from the objects that it names.
+// Builds an object from its CREATE alone. The replay adds the links to other objects.
 Object object_from(const ast::Create& create, Span statement, const Session& session, LogPosition position = {});
 Object object_from(const ast::Define& define, Span statement, const Session& session, LogPosition position = {});
 
-// What a stand-in stands for. A definition is itself.
+// The object that a stand-in was matched to, or `object` itself if it is a definition.
 inline const Object& referent_of(const Object& object) { return *(object.defined ? &object : object.current.object); }
 
-// What a stream is on, in the end.
+// A stream's source, once every script has run.
 Link source_of(const Object& stream);
 
-// The session in which an object's own text is read: its schema is the current one.
+// The object's session, with its own database and schema as the current ones. Names in its definition are read in this.
 Session home_of(const Object& object);
 
 std::string_view to_string(Kind kind);

@@ -6,7 +6,8 @@
 namespace dtplan::catalog {
 
 void Session::assign(const ast::Set& set) {
-  // A variable that doubles itself at every SET must not fill the memory. Snowflake's own limit is lower.
+  // Longer values become unknown, so that repeating `SET a = $a || $a` cannot fill the memory. Snowflake's own limit is
+  // lower.
   constexpr std::size_t longest_variable = 16'384;
   auto known = variables ? *variables : std::map<std::string, std::string>();
   for (const auto& [name, text] : set.variables) {

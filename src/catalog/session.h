@@ -21,7 +21,7 @@ struct Session {
 
   void assign(const ast::Set& set);
   void use(const ast::Use& use);
-  void enter(Kind kind, const Name& name);  // if it is a database or a schema
+  void enter(Kind kind, const Name& name);  // makes a database or schema current; ignores other kinds
 
   // A variable with no known value becomes a placeholder.
   std::string evaluate(const ast::Text& text) const;
@@ -35,9 +35,9 @@ struct Session {
 struct LogPosition {
   std::uint32_t history = 0;  // one loose file, or all of a project's migrations
   std::uint32_t order = 0;
-  bool ordered = false;      // false in a dump, in a declared state, and in a block that branches
+  bool ordered = false;      // false in a dump, in declarative files such as DCM's, and in a block that branches
   bool conditional = false;  // in such a block
-  bool applied = false;      // a versioned migration that has run, which nobody can edit
+  bool applied = false;      // in a versioned migration that has already run, and so cannot be edited
 
   bool precedes(const LogPosition& later) const {
     return ordered && later.ordered && history == later.history && order < later.order;

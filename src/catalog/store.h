@@ -6,7 +6,7 @@
 
 namespace dtplan::catalog {
 
-// What the histories fill in, each in its turn.
+// The objects and the log, shared by all the histories.
 struct Store {
   std::deque<Object> objects;  // by id
   std::vector<Action> actions;

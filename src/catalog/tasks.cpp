@@ -10,7 +10,7 @@
 namespace dtplan::catalog {
 namespace {
 
-// Dropping or replacing a task cuts the links of those that were made to follow it.
+// Dropping or replacing a task unlinks the children that it had at the time.
 void link_to_parents(Object& object, std::vector<Edge>& edges) {
   std::vector<Link> parents = object.task->after;
   if (object.task->finalizes) parents.push_back(*object.task->finalizes);
@@ -41,7 +41,7 @@ void adopt_members(const Index& index, Object& graph) {
   }
 }
 
-// A placeholder for the zone of a CRON schedule does not hide how often it runs.
+// Replaces a placeholder in a CRON schedule's time zone with UTC, since the zone does not change how often it runs.
 std::string with_known_zone(const std::string& schedule) {
   constexpr std::size_t words_before_zone = 7;
   std::vector<std::string_view> words(std::from_range, split(schedule, ' '));

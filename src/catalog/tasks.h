@@ -7,7 +7,7 @@ namespace dtplan::catalog {
 
 inline constexpr double seconds_per_day = 86400;
 inline constexpr std::size_t most_tasks_in_graph = 1000;
-inline constexpr std::size_t most_neighbours = 100;  // parents of one task, or children
+inline constexpr std::size_t most_neighbours = 100;  // Snowflake's limit on a task's parents, and on its children
 
 struct Cadence {
   calendar::Schedule schedule;

@@ -1,4 +1,4 @@
-dtplan_module(cli USES render LIBRARIES CLI11::CLI11)
+dtplan_module(cli USES render server LIBRARIES CLI11::CLI11)
 dtplan_list_files(dtplan_cli commands ${CMAKE_CURRENT_SOURCE_DIR}/commands DTPLAN_COMMAND)
 set_source_files_properties(arguments.cpp review.cpp man_page.cpp
   PROPERTIES COMPILE_DEFINITIONS DTPLAN_VERSION="${PROJECT_VERSION}")

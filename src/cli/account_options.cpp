@@ -12,8 +12,9 @@ constexpr auto takes_value = Option::Kind::value;
 }  // namespace
 
 std::vector<Option> with_export_options(std::vector<Option> own) {
-  own.push_back({"--now", takes_value, "Take this as the present, and as the time of the exports", "TIMESTAMP"});
-  own.push_back({"--time-zone", takes_value, "The zone of exported times that have no offset (UTC)", "ZONE"});
+  own.push_back({"--now", takes_value, "Use this as the current time, and as the time of the exports", "TIMESTAMP"});
+  own.push_back(
+      {"--time-zone", takes_value, "The time zone of exported times that have no offset; UTC by default", "ZONE"});
   own.push_back(
       {"--date-order", takes_value, "How to read a date such as 03/04/2026", "ORDER", {"day-first", "month-first"}});
   return own;
@@ -43,8 +44,8 @@ std::vector<Option> with_connection_options(std::vector<Option> own) {
   own.push_back({"--config-file", takes_value, "Snowflake CLI's config.toml, if it is not in the usual place", "FILE"});
   own.push_back({"--role", takes_value, "Use this role instead of the connection's", "NAME"});
   own.push_back({"--warehouse", takes_value, "Use this warehouse instead of the connection's", "NAME"});
-  own.push_back({"--timeout", takes_value, "Give up on a statement after this long (300)", "SECONDS"});
-  own.push_back({"--retries", takes_value, "Repeat a request this often when the fault may pass (6)", "N"});
+  own.push_back({"--timeout", takes_value, "Give up on a statement after this long; 300 by default", "SECONDS"});
+  own.push_back({"--retries", takes_value, "How many times to retry after a temporary error; 6 by default", "N"});
   return own;
 }
 

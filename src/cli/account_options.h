@@ -14,11 +14,11 @@ namespace dtplan::cli {
 std::vector<Option> with_export_options(std::vector<Option> own);
 account::Reading reading_of(const Invocation& invocation);
 
-// `own`, followed by those that adjust a connection.
+// `own`, followed by the options that adjust a connection.
 std::vector<Option> with_connection_options(std::vector<Option> own);
 account::SqlApi connect(const Invocation& invocation, const account::Log& log);
 
-// The exports under --from, for a command that stops at a cell that it needs and cannot read. Throws Error.
+// Reads the exports under --from. Throws Error if a cell that `job` needs cannot be read.
 account::Metadata read_whole_exports(const Invocation& invocation, account::Job job);
 
 // The value of a numeric option, or `otherwise`. Throws Error.

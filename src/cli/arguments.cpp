@@ -1,7 +1,5 @@
 #include "cli/arguments.h"
 
-#include <unistd.h>
-
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdlib>
@@ -9,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/usage.h"
+#include "os/terminal.h"
 
 namespace dtplan::cli {
 namespace {
@@ -38,7 +37,7 @@ bool wants_color(const std::string& when) {
   if (when == "always" || when == "never") return when == "always";
   const char* no_color = std::getenv("NO_COLOR");
   const char* terminal = std::getenv("TERM");
-  return ::isatty(STDOUT_FILENO) != 0 && (!no_color || *no_color == '\0') &&
+  return os::is_terminal(stdout) && (!no_color || *no_color == '\0') &&
          (!terminal || std::string_view(terminal) != "dumb");
 }
 

@@ -1,8 +1,8 @@
 #include "cli/command.h"
 
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
+#include <deque>
 #include <system_error>
 
 #include "analysis/analyzer.h"
@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "cli/progress_line.h"
 #include "cli/signals.h"
+#include "os/signals.h"
 
 namespace dtplan::cli {
 
@@ -28,7 +29,8 @@ std::vector<Command> all_commands() {
 void print(std::string_view text) {
   const ProgressLine::Pause pause;
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
-  if (errno == EPIPE) end_by_signal(SIGPIPE);  // as if it were not ignored: the reader has had enough
+  // The pipe's reader (such as `head`) has exited. End by SIGPIPE as usual, even though the parent had it ignored.
+  if (errno == EPIPE) end_by_signal(os::broken_pipe_signal);
   throw Error(fmt("cannot write the output: {}", std::generic_category().message(errno)));
 }
 
@@ -38,12 +40,8 @@ void print_error(std::string_view text) {
 }
 
 const analysis::Analysis& analyze(const Invocation& invocation) {
-  struct Kept {
-    analysis::Analyzer analyzer;
-    std::vector<std::shared_ptr<const analysis::Analysis>> analyses;
-  };
-  static auto* const kept = new Kept{analysis::Analyzer(invocation.request)};
-  return *kept->analyses.emplace_back(kept->analyzer.analyze());
+  static auto* const kept = new std::deque<analysis::Analysis>();
+  return kept->emplace_back(analysis::analyze(invocation.request, kept->empty() ? nullptr : &kept->back()));
 }
 
 }  // namespace dtplan::cli

@@ -39,9 +39,9 @@ struct Invocation {
 struct Command {
   std::string name;
   std::string summary;
-  std::string examples;              // one command line to a line
+  std::string examples;              // one example on each line
   std::vector<std::string> formats;  // the first is the default
-  bool takes_paths = true;           // and with them --var and --target
+  bool takes_paths = true;           // if so, it also takes --var, --target and --columns
   std::vector<Option> options;
   Exit (*run)(const Invocation&) = nullptr;  // may throw Error
 };

@@ -1,5 +1,3 @@
-#include <malloc.h>
-
 #include <exception>
 #include <new>
 
@@ -9,6 +7,7 @@
 #include "cli/arguments.h"
 #include "cli/progress_line.h"
 #include "cli/signals.h"
+#include "os/program.h"
 
 namespace {
 
@@ -23,8 +22,8 @@ int give_up(std::string_view message) {
 
 int main(int argc, char** argv) {
   using namespace dtplan;
-  // All of a thread's heap. With less, the rest is added a page at a time, with a system call for each.
-  mallopt(M_TOP_PAD, 64 << 20);
+  os::reset_inherited_state();
+  os::grow_heap_in_large_steps();
   try {
     const std::vector<cli::Command> commands = cli::all_commands();
     const auto [command, invocation] = cli::parse_arguments(commands, {argv + 1, argv + argc});

@@ -46,7 +46,7 @@ The settings, found in the analysed folder or above it. \fBdtplan init\fR writes
 Under the installation's prefix: JSON Schemas for the settings and the JSON outputs.
 )";
 
-// One line, in which nothing is taken for a request or set as typography.
+// Escapes one line, so that roff does not read it as a command or turn its quotes and hyphens into typographic ones.
 std::string escaped(std::string_view line) {
   std::string text = line.starts_with('.') ? R"(\&)" : "";
   for (const char character : line) {

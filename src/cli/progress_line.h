@@ -5,7 +5,7 @@
 
 namespace dtplan::cli {
 
-// While it lives, work that has taken half a second shows on one line of standard error, if that is a terminal.
+// While this object exists, work that takes over half a second is named on standard error, if that is a terminal.
 class ProgressLine {
  public:
   ProgressLine();

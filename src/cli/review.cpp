@@ -5,7 +5,7 @@ namespace dtplan::cli {
 std::vector<Option> gate_options() {
   return {{.names = "--fail-on",
            .kind = Option::Kind::value,
-           .help = "The least severity that fails; warning unless given",
+           .help = "The lowest severity that fails the run; warning unless given",
            .value_name = "SEVERITY",
            .choices = {"error", "warning", "note", "never"}},
           {.names = "--strict", .help = "Fail on likely warnings and on unknown findings too"}};

@@ -8,7 +8,7 @@ void end_cleanly_on_signals();
 // Leaves no half-written file and no progress line, then dies of the signal, so that a shell's loop stops too.
 [[noreturn]] void end_by_signal(int number);
 
-// While it lives, a signal that would end the program waits.
+// Delays any signal that would end the program until this object is destroyed.
 class SignalsHeld {
  public:
   SignalsHeld();

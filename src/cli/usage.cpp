@@ -10,7 +10,13 @@ std::vector<Option> common_options() {
   return {{"--config", Kind::value, "The settings file; the nearest dtplan.toml unless given", "FILE"},
           {"--jobs", Kind::value, "How many threads to use; one for each core unless given", "N"},
           {"--color", Kind::value, "When to use colour", "WHEN", {"auto", "always", "never"}},
-          {"-v,--verbose", Kind::flag, "Show notes, and shorten no list"}};
+          {"-v,--verbose", Kind::flag, "Show notes, and print long lists in full"}};
+}
+
+std::vector<Option> reading_options() {
+  return {{"--var", Kind::repeated, "A value for a template's placeholder", "NAME=VALUE"},
+          {"--target", Kind::value, "The DCM or dbt target to render for", "NAME"},
+          {"--columns", Kind::repeated, "An export of the COLUMNS view, for tables defined elsewhere", "PATH"}};
 }
 
 std::vector<Option> particular_options(const Command& command) {
@@ -20,9 +26,7 @@ std::vector<Option> particular_options(const Command& command) {
                        "FORMAT", command.formats});
   if (command.takes_paths) {
     options.push_back({"PATH", Kind::repeated, "Files or folders, or - for standard input; this folder unless given"});
-    options.push_back({"--var", Kind::repeated, "A value for a template's placeholder", "NAME=VALUE"});
-    options.push_back({"--target", Kind::value, "The DCM or dbt target to render for", "NAME"});
-    options.push_back({"--columns", Kind::repeated, "An export of COLUMNS, for tables defined elsewhere", "PATH"});
+    options.append_range(reading_options());
   }
   return options;
 }

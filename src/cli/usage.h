@@ -12,11 +12,12 @@ constexpr std::string_view program_summary =
 
 constexpr std::string_view general_examples =
     "dtplan plan                 each table's mode, lag and cost, for the SQL in this folder\n"
-    "dtplan check models/        what is wrong; exits 1 if it does harm\n"
+    "dtplan check models/        the problems; exits 1 if any is serious\n"
     "dtplan explain DAILY_SALES  why this mode, this lag, this cost\n"
     "dtplan COMMAND --help       a command's options and examples";
 
-// Those that every command takes.
+// Options that several commands share.
+std::vector<Option> reading_options();  // for how a project is read
 std::vector<Option> common_options();
 
 // A command's options and positional arguments, without the common ones and with them.

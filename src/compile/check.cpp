@@ -17,7 +17,7 @@ std::vector<CompileError> check(const resolve::Bound& bound, const ast::Create* 
 #include "compile_rules.inc"
 #undef DTPLAN_RULE
 
-  // No source says whether Snowflake compiles a CTE that nothing reads.
+  // It is not known whether Snowflake compiles a CTE that nothing reads, so errors in one are dropped.
   for (const auto& [scan, query] : bound.tree.all<resolve::QueryScan>()) {
     for (const auto& cte : errors.empty() ? std::span<const resolve::QueryScan::Cte>() : query.ctes) {
       if (!cte.is_read)
@@ -29,7 +29,8 @@ std::vector<CompileError> check(const resolve::Bound& bound, const ast::Create* 
 }
 
 std::vector<Finding> findings_of(std::span<const CompileError> errors, const catalog::Object& object) {
-  // The messages of other rules may be alike for different causes.
+  // A bad name that is used twice is one mistake, so these rules merge equal messages. In the other rules, equal
+  // messages can have different causes.
   constexpr auto about_a_name =
       std::to_array<std::string_view>({"unknown-column", "ambiguous-column", "ungrouped-column", "misspelt-function"});
   std::vector<Finding> findings;

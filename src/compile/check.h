@@ -11,16 +11,16 @@ struct CompileError {
   Confidence confidence = Confidence::certain;
   Span span;
   std::string snowflake_says;
-  std::string hint;           // a clause; may be empty
-  bool is_unsettled = false;  // the definition of a table that it rests on seems to be out of date
+  std::string hint;           // follows Snowflake's message after a semicolon; may be empty
+  bool is_unsettled = false;  // it depends on a CREATE TABLE that seems to be out of date
 
   std::string message() const { return hint.empty() ? snowflake_says : snowflake_says + "; " + hint; }
 };
 
-// `defined` is the CREATE whose query this is, if any. By place.
+// `defined` is the CREATE whose query this is, if any. The errors are sorted by position.
 std::vector<CompileError> check(const resolve::Bound& bound, const ast::Create* defined);
 
-// For something other than a dynamic table, whose verdict tells of its own.
+// Not for dynamic tables: their compile errors are reported through their verdicts.
 // A mistake that is repeated is one finding.
 std::vector<Finding> findings_of(std::span<const CompileError> errors, const catalog::Object& object);
 

@@ -8,10 +8,10 @@ namespace dtplan::compile {
 
 bool clash_when_compared(const knowledge::Type& a, const knowledge::Type& b);
 
-// As the results of one CASE, COALESCE or the like.
+// For the possible results of one CASE, COALESCE or the like.
 bool clash_when_mixed(const knowledge::Type& a, const knowledge::Type& b);
 
-// As a column of a set operation's earlier and later branch.
+// For the same column in two branches of a set operation such as UNION. The order of the branches matters.
 bool clash_when_united(const knowledge::Type& earlier, const knowledge::Type& later);
 
 bool clash_in_arithmetic(ast::Operation::Arithmetic operation, const knowledge::Type& left,

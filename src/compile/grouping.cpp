@@ -5,7 +5,7 @@
 namespace dtplan::compile {
 namespace {
 
-// The column of `x::DATE`, `DATE(x)` or `TO_DATE(x)`, which Snowflake may take for one expression.
+// The column `x` in `x::DATE`, `DATE(x)` or `TO_DATE(x)`. Snowflake may treat all three as the same grouping key.
 const ColumnRef* converted_column(const resolve::Tree& tree, const Expression& expression) {
   const auto* call = expression.as<Call>();
   const bool converts = expression.as<resolve::Cast>() ||
@@ -22,7 +22,7 @@ Grouping::Grouping(const Statement& statement, const resolve::Scan& scan) : stat
   is_checked_ =
       statement.bound.shapes[scan.id].groups && !(clause && clause->all && scan.open) && !select.syntax->connect_by;
   if (!is_checked_) return;
-  // A placeholder in the place of an alias may be a GROUP BY.
+  // In `FROM t {{ more }}` the placeholder parses as an alias, but it could expand to a GROUP BY.
   for (const resolve::Source& source : select.from.sources) is_checked_ &= !is_only_placeholder(source.alias);
   std::vector<ExpressionId> pending = select.group_by;
   FlatSet<resolve::ValueNumber> items;
@@ -63,13 +63,14 @@ std::vector<const Expression*> Grouping::ungrouped_in(const Expression& expressi
     if (keys_.contains(statement_.bound.values[part])) return false;
     const auto* converted = converted_column(tree, part);
     if (converted && converted_in_keys_.contains(converted->column)) return false;
-    // An unknown function may be an aggregate, and GROUPING names keys in any spelling.
+    // Skip the arguments of an unknown function, which may be an aggregate, and of GROUPING, which only names keys.
     if (const auto* call = part.as<Call>())
       return !call->is_aggregate() && !call->is_unknown() && call->overrule == resolve::Overrule::none &&
              !call->name.starts_with("GROUPING");
     const auto* reference = part.as<ColumnRef>();
     if (!reference || reference->is_item() || reference->doubtful || reference->block != block_) return true;
-    // Snowflake may take two spellings of an expression for one key. A key that is an item already has its spelling.
+    // Snowflake may see that an expression equals a key that is written differently, so allow columns that a key uses.
+    // In the select list, allow that only for keys that no item matches exactly.
     const auto& respelt = expression.clause == Clause::select_list ? inside_unselected_keys_ : inside_keys_;
     const bool may_be_in_key = &part != &expression && respelt.contains(reference->column);
     if (!may_be_in_key && !loose_names_.contains(tree[reference->column].name)) found.push_back(&part);

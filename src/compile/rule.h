@@ -25,11 +25,11 @@ struct Statement {
 
   const Type& type(ExpressionId id) const { return bound.types[id]; }
 
-  // Whether a live table with one more column would give the name another meaning.
+  // Whether the name, which was bound to an alias, could be a column that the live table has but its DDL lacks.
   static bool may_be_column(const Expression* alias) { return alias && alias->as<ColumnRef>()->rests_on_table; }
 
-  // The aggregate or the window call that the expression holds, through aliases too. Null if a name on the way is in
-  // doubt. `alias` is set to the first alias on the way.
+  // Finds an aggregate or window call in the expression, following select-list aliases. Null if there is none, or if a
+  // name might not mean the alias. `alias` is set to the first alias that was followed.
   const Expression* find_call(const Expression& expression, Call::Role role, const Expression** alias = nullptr) const;
 };
 
@@ -37,7 +37,7 @@ class Report {
  public:
   Report(std::string_view rule, std::vector<CompileError>& errors) : rule_(rule), errors_(errors) {}
 
-  // `only_likely`: it rests on a CREATE TABLE, from which the live table may differ, or on thin evidence.
+  // Set `only_likely` if the evidence is weak, or the error depends on a CREATE TABLE that may be out of date.
   void error(Span span, std::string snowflake_says, bool only_likely = false, std::string hint = {});
 
  private:

@@ -11,7 +11,7 @@
 namespace dtplan::cost {
 namespace {
 
-// From embedding models to the largest that complete text.
+// The range runs from embedding models to the largest text-completion models.
 constexpr Range guessed_credits_per_million_tokens = {0.03, 1.5, 10};
 
 double ai_calls_in(const Problem& problem, const Scenario& scenario, std::size_t table) {

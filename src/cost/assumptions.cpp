@@ -14,7 +14,7 @@
 namespace dtplan::cost {
 namespace {
 
-// How much of the range is owed to each unknown input, in credits.
+// How many credits of the gap between the low and the high total each guessed input causes.
 struct Blame {
   std::vector<double> sources;
   std::vector<double> durations;  // by table
@@ -22,8 +22,8 @@ struct Blame {
   double poll = 0;
 };
 
-// Pinning each input and planning again would take a simulation for each. But a table's share is roughly a product,
-// rate * refreshes * (duration + idle time), so its range is split by the logarithms of the factors' ranges.
+// Splits a table's range among the guesses behind it, without a simulation for each. Its cost is roughly rate *
+// refreshes * (duration + idle time), so each factor gets a share in proportion to log(high / low).
 void blame_table(const Problem& problem, const Scenarios& ends, const TablePlan& table, std::size_t index,
                  Blame& blame) {
   const std::size_t home = problem.inputs.warehouse_of(problem.pipeline.tables[index]);
@@ -185,10 +185,11 @@ void list_general(const Problem& problem, const Plan& plan, const Blame& blame, 
   }
   add(!inputs.runs_every && (std::ranges::any_of(problem.pipeline.sources, &model::Source::replaced_on_every_run) ||
                              std::ranges::any_of(problem.pipeline.tables, &model::Table::replaced_on_every_run)),
-      "the rebuilds that each run of the project causes are not counted", "[project] runs_every");
+      "the bill leaves out the rebuilds that each run of the project causes", "[project] runs_every");
   add(std::ranges::none_of(inputs.warehouses, &Warehouse::always_on),
       "nothing else uses these warehouses, so their idle time is this project's", "[warehouses.NAME] always_on");
-  add(!inputs.model.cloud_credits_per_tick, "a tick uses 0.0001 credits of cloud services (0.00002 to 0.0006)",
+  add(!inputs.model.cloud_credits_per_tick,
+      "each scheduled check for new data uses 0.0001 credits of cloud services (0.00002 to 0.0006)",
       "[model] cloud_credits_per_tick");
   add(!inputs.account.cloud, "the account is on AWS", "[account] cloud");
   add(!inputs.account.credit_price,

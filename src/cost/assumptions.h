@@ -13,7 +13,8 @@ struct Scenarios {
   const Scenario& expected;
   const Scenario& high;
 
-  // Dearer inputs can come out cheaper, when they make a table skip ticks.
+  // The figure's range over the three scenarios. The high scenario can give the lowest figure: slower refreshes may
+  // skip ticks, and so run less often.
   template <typename Figure>
   Range range_of(Figure figure) const {
     const double usual = figure(expected);
@@ -22,7 +23,7 @@ struct Scenarios {
   }
 };
 
-// Each guess behind a plan whose tables and warehouses are filled in.
+// Lists every guess behind the plan. The plan's tables and warehouses must already be filled in.
 std::vector<Assumption> list_assumptions(const Problem& problem, const Scenarios& scenarios, const Plan& plan);
 
 // The heading in dtplan.toml for an object: [tables."SHOP.MARTS.SALES"].

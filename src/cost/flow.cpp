@@ -19,14 +19,14 @@ constexpr double distinct_keeps = 0.5;
 constexpr double group_keeps = 0.1;
 constexpr double flatten_yields = 5;
 constexpr double rows_per_key = 100;
-constexpr double most_growth = 100;  // of any result over its largest source, since guesses compound
+constexpr double most_growth = 100;  // guesses compound, so a result is capped at 100 times its largest source
 constexpr double constant_rows = 100;
 
 // An operator's result at one refresh.
 struct Relation {
   double rows = 0;
   double changed = 0;
-  double chance = 0;  // that it has changed at all
+  double chance = 0;  // the probability that any row has changed since the last refresh
   bool append_only = true;
 
   double changed_fraction() const { return rows > 0 ? changed / rows : 0; }
@@ -38,7 +38,7 @@ struct Relation {
 
 using Relations = ShortList<Relation, 16>;
 
-// Tasks load at their own cadence only while their streams have data.
+// A task with a WHEN condition loads only while its streams have data, so it may load less often than it is due.
 double slowest_cadence(const settings::Source& source) {
   if (!source.loads_every_seconds) return source.loads_at_least_every_seconds.value_or(day);
   if (source.loads_from != settings::Origin::tasks) return *source.loads_every_seconds;
@@ -61,7 +61,7 @@ class Estimator {
       flow_.incremental.ai_calls += step.ai_calls * results.back().changed;
     }
     if (!results.empty()) return results.back();
-    Relation all;  // a query that was not understood is taken to copy its inputs
+    Relation all;  // if the query was not understood, assume that it copies its inputs
     for (const Feed& feed : inputs_) all = appended(all, scan(feed));
     return bounded(all);
   }
@@ -91,7 +91,7 @@ class Estimator {
     return result;
   }
 
-  // Each side's changes meet the whole of the other side.
+  // Each side's changed rows are joined to all the rows of the other side.
   Relation join(Kind kind, const Relation& left, const Relation& right) {
     const double passes = kind == Kind::outer_join ? 2 : 1;
     const double met = left.chance * right.rows + right.chance * left.rows;
@@ -121,7 +121,7 @@ class Estimator {
         return in;
       case Kind::group:
       case Kind::distinct:
-        // At the top of a query, the stored result stands in for the old rows of a key.
+        // For the query's outermost operator, the old rows of a key come from the stored result and are not read again.
         read(in.rows, is_root ? in.touched() : in.in_touched_keys());
         flow_.incremental.regrouped += in.changed;
         return in.reduced_to(

@@ -16,7 +16,7 @@ struct Feed {
   double changes_per_second = 0;
   bool append_only = true;
   schedule::Loads loads;
-  double largest_source = 0;  // the rows of the largest source above it
+  double largest_source = 0;  // row count of the largest upstream source
 };
 
 Feed source_feed(const settings::Source& source, End end, double growth);
@@ -24,14 +24,14 @@ Feed source_feed(const settings::Source& source, End end, double growth);
 struct Work {
   double read = 0;  // rows
   double written = 0;
-  double joined = 0;     // of those read, the ones that a join must match
+  double joined = 0;     // the rows read that a join must also match
   double regrouped = 0;  // changed rows that are folded into stored groups
   double ai_calls = 0;
 };
 
-// What a query does with the changes of `spacing` seconds.
+// The work and the result of one refresh, which takes in the changes of the last `spacing` seconds.
 struct Flow {
-  Feed output;  // its loads are left to the caller
+  Feed output;  // the caller fills in its loads
   Work full;
   Work incremental;
 };
@@ -42,7 +42,7 @@ Flow estimate_flow(const model::Operators& operators, std::span<const Feed> inpu
 
 bool calls_ai(const model::Operators& operators);
 
-// A query that ends in LIMIT 0 only ties other tables together.
+// Whether this is a controller table: its query ends in LIMIT 0, and it exists only to refresh others together.
 bool is_controller(const model::Operators& operators);
 
 }  // namespace dtplan::cost

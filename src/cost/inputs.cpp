@@ -19,25 +19,26 @@ void overlay(settings::Source& known, const settings::Source& later) {
   using S = settings::Source;
   overrule<&S::rows, &S::bytes, &S::loads_every_seconds, &S::rows_changed_per_day, &S::append_only,
            &S::loads_at_least_every_seconds>(known, later);
-  // A pattern's cadence cannot be slower than what was measured.
+  // Drop an inherited cadence (from a name pattern, say) if it is slower than the measured one.
   if (later.loads_at_least_every_seconds && known.loads_every_seconds > later.loads_at_least_every_seconds)
     known.loads_every_seconds.reset();
 }
 
 void overlay(settings::Table& known, const settings::Table& later) {
   using T = settings::Table;
-  // An error belongs to the figure that it came with, if it came with one.
+  // When a figure is overridden, its error margin no longer applies.
   if (later.refresh_seconds && known.refresh_seconds) known.refresh_seconds_error.reset();
   if (later.share_with_data && known.share_with_data) known.share_with_data_error.reset();
   overrule<&T::refresh_seconds, &T::rows, &T::bytes, &T::refreshed_every_seconds, &T::needed_lag_seconds>(known, later);
   overrule<&T::ai_credits_per_call, &T::ai_tokens_per_call, &T::ai_credits_per_million_tokens>(known, later);
   overrule<&T::refresh_seconds_error, &T::share_with_data, &T::share_with_data_error, &T::anchor>(known, later);
-  if (later.refresh_seconds && known.anchor) known.anchor->modelled_seconds = 0;  // measured after the change
+  if (later.refresh_seconds && known.anchor) known.anchor->modelled_seconds = 0;  // a newer measurement is not scaled
 }
 
 void overlay(settings::Warehouse& known, const settings::Warehouse& later) {
   overrule<&settings::Warehouse::always_on, &settings::Warehouse::credits_per_hour>(known, later);
-  // A pattern is meant for whatever the SQL leaves open, so it has no place at which to contradict that.
+  // The SQL always wins over a setting. A pattern such as "*" is meant as a default, so its place is left empty, which
+  // stops warehouse-setting-conflict from reporting it.
   for (const auto& [key, option] : later.options)
     known.options[key] = {option.value, has_wildcard(later.name.value) ? "" : option.place};
 }
@@ -77,7 +78,8 @@ Known matched(const std::vector<Section>& sections, std::size_t objects, const m
   return known;
 }
 
-// What tasks load is left to them, since it follows from the sources that start them.
+// Gives the cadence `every` to each source that would otherwise have none. A source that a task loads is skipped, since
+// its cadence is worked out from that task.
 void assume_cadence(const model::Pipeline& pipeline, double every, Inputs& inputs) {
   Inputs known = inputs;
   take_from_repository(pipeline, known);

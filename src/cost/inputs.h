@@ -8,7 +8,7 @@
 
 namespace dtplan::cost {
 
-// What the settings say of each table. They say nothing of most, and those share one empty section.
+// The settings for each table. Most tables have none, and share one empty section.
 class TableSettings {
  public:
   TableSettings() = default;
@@ -28,7 +28,7 @@ struct Inputs {
   std::vector<settings::Source> sources;
   TableSettings tables;
   std::vector<settings::Task> tasks;
-  std::vector<Warehouse> warehouses;  // with a stand-in at the end, for tables that name none
+  std::vector<Warehouse> warehouses;  // the last is a placeholder for tables that name no warehouse
   settings::Account account;
   settings::Model model;
   std::optional<double> runs_every;
@@ -40,8 +40,8 @@ struct Inputs {
   double storage_price() const;
 };
 
-// Throws Error for a setting that matches no object, or several. Each source of which nothing says how often it loads
-// is given `unknown_cadence`.
+// Throws Error for a setting that matches no object, or several. Sources with no known load frequency get
+// `unknown_cadence`.
 Inputs match_settings(const model::Pipeline& pipeline, const settings::Settings& settings,
                       std::vector<Finding>& findings, std::optional<double> unknown_cadence = {});
 

@@ -59,7 +59,7 @@ LeftOut table_left_out(const Problem& problem, const Scenario& scenario, std::si
         stop_of(problem.pipeline.tables[*demand.suspended_by]), true};
   }
   if (demand.trigger == nothing && !is_controller(table.operators))
-    return {"it is DOWNSTREAM, and nothing asks for its data", table.span, true};
+    return {"its lag is DOWNSTREAM, and no downstream table triggers its refresh", table.span, true};
   const std::size_t warehouse = problem.inputs.warehouse_of(table);
   if (!scenario.timings[index].runs || scenario.warehouses[warehouse].rate) return {};
   if (!table.warehouse) return {"its warehouse is not known", table.span};

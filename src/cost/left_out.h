@@ -4,9 +4,9 @@
 
 namespace dtplan::cost {
 
-// Why the bill has nothing for a table's refreshes or a task's runs. Empty when it has.
+// Why a table's refreshes or a task's runs are not in the bill. Empty if they are in it.
 struct LeftOut {
-  std::string_view why;  // a clause
+  std::string_view why;  // such as "a script drops it"
   Span at;               // the statement that causes it
   bool is_idle = false;  // it is known to cost nothing; otherwise its cost is not known
 
@@ -18,7 +18,7 @@ struct LeftOut {
 LeftOut table_left_out(const Problem& problem, const Scenario& scenario, std::size_t index);
 LeftOut task_left_out(const Problem& problem, const Scenario& scenario, std::size_t index);
 
-// One caveat for each reason, which names the files.
+// Adds one caveat for each reason that tables or tasks are left out, naming the files that cause it.
 void list_left_out(const Problem& problem, const Plan& plan, std::vector<Assumption>& list);
 
 }  // namespace dtplan::cost

@@ -18,7 +18,7 @@ class LoadDelays {
         sources_(pipeline_.sources.size()),
         visited_(pipeline_.tables.size()) {}
 
-  // The tasks that load what it reads must have been added.
+  // The tasks that load this task's inputs must be added first.
   void add_task(const Task& task, double peak_lag) {
     double inherited = 0;
     for (const auto* inputs : {&task.changes, &task.scans}) {
@@ -56,11 +56,11 @@ class LoadDelays {
   // How old a source's rows can be when they land, and which graph of tasks loads it last.
   struct Delay {
     double seconds = 0;
-    double inherited = 0;  // before that graph started
+    double inherited = 0;  // the age that they already had when that graph of tasks started
     std::size_t root = 0;
   };
 
-  // Depth first, with a list for a stack: chains may be long.
+  // Depth first, with an explicit stack because chains may be long.
   void delay_with_upstream(std::size_t start) {
     std::vector<std::pair<std::size_t, std::span<const Input>>> path;
     const auto enter = [&](std::size_t table) {

@@ -20,7 +20,9 @@ using schedule::Trigger;
 
 constexpr std::size_t tables_worth_a_thread = 50;
 
-// Puts one end of each share on the right side of its expected value, and keeps the ends adding up to the total's.
+// Adjusts the low (or high) ends of the shares of one warehouse's bill, so that they add up to the total's and none is
+// on the wrong side of its expected value. Raw shares can be: when one table gets cheaper, the others pay for more of
+// the idle time.
 void reconcile(std::span<Range* const> shares, const Range& total, double Range::* end) {
   const double side = end == &Range::low ? -1 : 1;
   const auto distance = [&](const Range& range) { return std::max(0.0, side * (range.*end - range.expected)); };
@@ -98,8 +100,8 @@ void plan_table(const Problem& problem, const Scenarios& scenarios, std::size_t 
   own.staleness = staleness_of(problem, plan, index);
 }
 
-// Those that would keep it awake nearly as long alone; failing any, the fewest that make up half of its bill
-// together with the tasks.
+// The tables to name as keeping the warehouse awake: each that alone would cause 90% of its awake time. If there are
+// none, the most expensive tables, until they and the tasks (which cost `of_tasks`) make up half of its bill.
 std::vector<std::size_t> keepers(const Scenario& scenario, std::size_t warehouse, std::vector<std::size_t> tables,
                                  double of_tasks) {
   const WarehouseResult& result = scenario.warehouses[warehouse];
@@ -118,7 +120,8 @@ std::vector<std::size_t> keepers(const Scenario& scenario, std::size_t warehouse
   return tables;
 }
 
-// The tasks with at least a quarter of its bill, the dearest first; or that one alone, if no table keeps it awake.
+// The tasks that cause at least a quarter of the warehouse's bill, most expensive first. If no table keeps it awake, at
+// least the most expensive task.
 std::vector<std::size_t> task_keepers(const Scenario& scenario, std::size_t warehouse, std::vector<std::size_t> tasks,
                                       bool has_other_keepers) {
   std::erase_if(tasks, [&](std::size_t task) { return scenario.tasks[task].credits <= 0; });
@@ -131,7 +134,7 @@ std::vector<std::size_t> task_keepers(const Scenario& scenario, std::size_t ware
   return tasks;
 }
 
-// A task that rests costs nothing. One that something outside the project starts has no figure.
+// A task that does not run costs nothing. A task that is started from outside the project has no known cost.
 void plan_tasks(const Problem& problem, const Scenarios& scenarios, Plan& plan,
                 std::vector<std::vector<Range*>>& shares) {
   const auto& tasks = model::tasks_of(problem.pipeline).all;

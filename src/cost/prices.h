@@ -9,7 +9,7 @@
 
 namespace dtplan::cost {
 
-// rules/prices.toml
+// The contents of rules/prices.toml.
 struct PriceList {
   struct Kind {
     settings::Size smallest = settings::Size::xsmall;
@@ -20,7 +20,7 @@ struct PriceList {
 
   std::string date;
   double storage_price = 0;
-  double serverless_task_credits = 0;  // an hour, for the compute of an X-Small
+  double serverless_task_credits = 0;  // per hour, at the size X-Small
   double free_cloud_fraction = 0;
   std::map<std::string, double, std::less<>> credit_price;  // by edition
   std::map<std::string, Kind, std::less<>> warehouses;      // by RESOURCE_CONSTRAINT
@@ -31,7 +31,7 @@ const PriceList& price_list();
 // For one cluster. Null when Snowflake has no such warehouse.
 std::optional<double> credits_per_hour(std::string_view kind, settings::Size size, std::string_view cloud);
 
-// What is charged of a day's cloud services.
+// The cloud services credits that are billed: those above a free fraction of the warehouses' credits.
 double billed_cloud_services(double cloud_credits, double warehouse_credits);
 
 }  // namespace dtplan::cost

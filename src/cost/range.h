@@ -10,7 +10,7 @@ inline constexpr double hours_per_month = month / 3600;
 inline constexpr double gigabyte = 1024.0 * 1024 * 1024;
 inline constexpr double terabyte = 1024 * gigabyte;
 
-// Where every unknown input is put: at its cheap end, at its usual value or at its dear end.
+// Which value every unknown input takes: its cheapest, its usual or its most expensive.
 enum class End { low, expected, high };
 
 template <typename T>
@@ -29,10 +29,10 @@ struct Range {
   Range operator*(double factor) const { return {low * factor, expected * factor, high * factor}; }
 };
 
-// The change from one figure to another when the unknown inputs are the same for both.
+// `after` minus `before`, low from low and high from high, since both rest on the same guesses.
 Range difference(const Range& after, const Range& before);
 
-// What a figure rests on, from the firmest.
+// What a figure is based on, most reliable first.
 enum class Basis { measurements, settings, guesses };
 
 std::string_view to_string(Basis basis);

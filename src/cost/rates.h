@@ -5,7 +5,7 @@
 
 namespace dtplan::cost {
 
-// An update or a delete copies the rest of its micro-partition.
+// Rows rewritten for each row updated or deleted, since Snowflake copies the rest of the row's micro-partition.
 inline constexpr double update_amplification = 10;
 
 // How fast a first-generation X-Small works.
@@ -18,7 +18,7 @@ struct Rates {
 
   double read;  // rows a second
   double written;
-  double matched;  // by key: joined or regrouped
+  double matched;  // rows a second that are matched by key, in a join or a grouping
   double startup;  // seconds for each statement
 
  private:

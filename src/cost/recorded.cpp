@@ -10,7 +10,7 @@ namespace {
 
 using settings::Origin;
 
-// Where the settings give only the rows or only the bytes, the width of a row still holds.
+// If the settings give only rows or only bytes, the other is derived from the recorded row width.
 void take_size(const Recorded::Size& size, auto& known) {
   if (!known.rows && !known.bytes) {
     known.rows = size.rows;
@@ -45,7 +45,7 @@ void take_recorded(const model::Source& source, bool is_loaded_by_task, std::opt
     if (known.loads_from == Origin::runs && known.rows && !known.rows_changed_per_day)
       known.rows_changed_per_day = *known.rows * day / *runs_every;
   }
-  // Freshness is only a limit, so a task's schedule and a history both know better.
+  // dbt's source freshness is only an upper bound, so a task's schedule or a measured history takes priority.
   if (!is_loaded_by_task && !recorded.seed && !known.loads_at_least_every_seconds)
     take_cadence(recorded.fresh_within_seconds, Origin::freshness, known);
 }
@@ -75,7 +75,7 @@ void take_from_repository(const model::Pipeline& pipeline, Inputs& inputs) {
   for (std::size_t i = 0; i < loaded.size(); ++i) {
     settings::Source& known = inputs.sources[i];
     take_recorded(pipeline.sources[i], loaded[i], inputs.runs_every, known);
-    if (!known.loads_every_seconds) known.loads_from = Origin::tasks;  // if they come to have a value at all
+    if (!known.loads_every_seconds) known.loads_from = Origin::tasks;  // only tasks can still fill these in
     if (!known.append_only) known.append_only_from = Origin::tasks;
   }
   take_cadences_from_tasks(pipeline, inputs);

@@ -22,7 +22,7 @@ struct Workload {
   std::vector<Owner> owners;
 };
 
-// A table that is replaced is built when the project runs; one that must reinitialize, at its next tick.
+// A replaced table is built when the project runs. A table that must reinitialize is built at its next tick.
 schedule::Job rebuild_job(const Problem& problem, const Table& table, const Timing& timing) {
   const double runs_every = *problem.inputs.runs_every;
   schedule::Job job{.warehouse = problem.inputs.build_warehouse_of(table),

@@ -20,7 +20,7 @@ struct Storage {
 
 // Credits and counts are for a month, and times in seconds.
 struct TableResult {
-  double refreshes = 0;  // with data
+  double refreshes = 0;  // only those that find new data
   double ticks = 0;
   double peak_lag = 0;
   double queued = 0;
@@ -33,7 +33,7 @@ struct TableResult {
 };
 
 struct TaskResult {
-  double runs = 0;                // that its WHEN lets through
+  double runs = 0;                // only the runs whose WHEN condition is true
   double seconds = 0;             // of one run
   std::optional<double> spacing;  // between runs; null when nothing starts it, or nothing says how often
   double peak_lag = 0;            // from a change in what it reads to the end of the run that takes it in
@@ -46,16 +46,16 @@ struct WarehouseResult {
   double credits = 0;
 };
 
-// The whole plan with every unknown input at one end.
+// The whole plan with every unknown input at its low, its expected or its high value.
 struct Scenario {
   std::vector<Timing> timings;  // both indexed like Pipeline::tables
   std::vector<TableResult> tables;
   std::vector<WarehouseResult> warehouses;  // indexed like Inputs::warehouses
   std::vector<TaskResult> tasks;            // indexed like Tasks::all
-  std::vector<Storage> sources;             // of the tables that the project defines or its tasks write
+  std::vector<Storage> sources;             // indexed like Pipeline::sources
   double serverless_credits = 0;            // part of `credits`
   double credits = 0;
-  double cloud_services = 0;  // used, before the allowance
+  double cloud_services = 0;  // credits used, before the free allowance is taken off
   double first_build_credits = 0;
   Storage storage;
 };

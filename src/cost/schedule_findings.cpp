@@ -13,10 +13,10 @@ namespace {
 using model::Table;
 using schedule::Trigger;
 
-// Looking no further up than this keeps the findings of a long chain linear.
+// Limits the walk upstream, so that the time stays linear for a long chain.
 constexpr int farthest = 64;
 
-// The table, itself or one above it, whose skipped ticks hold this one back.
+// The table (this one or an upstream one) whose skipped ticks delay this one.
 std::size_t first_to_skip(const Problem& problem, const Scenario& scenario, std::size_t index) {
   for (int step = 0; step < farthest && scenario.timings[index].overload == Overload::upstream; ++step) {
     index = std::ranges::max(problem.graph.upstream[index], {}, [&](std::size_t table) {
@@ -55,10 +55,12 @@ void find_dead_table(const Problem& problem, std::size_t index, std::vector<Find
   const auto& consumers = problem.graph.consumers[index];
   Finding finding = finding_about(table, "downstream-never-refreshes", Severity::warning, table.lag.span,
                                   fmt("`{}` is DOWNSTREAM, but {}, so it never refreshes", name,
-                                      consumers.empty() ? "no dynamic table here asks for its data"
+                                      consumers.empty() ? "no dynamic table in the project triggers its refresh"
                                                         : "none of its consumers refreshes on a schedule"));
-  finding.help = fmt("give it or a consumer a duration; if an orchestrator refreshes it, set {} refreshed_every",
-                     settings_heading("tables", name));
+  finding.help =
+      fmt("set a time as the TARGET_LAG of this table or of one that reads it; if an orchestrator refreshes it, set {} "
+          "refreshed_every",
+          settings_heading("tables", name));
   findings.push_back(std::move(finding));
 }
 
@@ -78,7 +80,7 @@ void find_manual_upstream(const Problem& problem, std::size_t index, std::vector
   }
 }
 
-// Tables that one bottleneck makes late share a finding when there are many of them.
+// Reports at most 10 late tables for one bottleneck. The rest are listed as affected in the last of those findings.
 void find_missed_targets(const Problem& problem, const Plan& plan, std::vector<Finding>& findings) {
   constexpr std::size_t most_for_one_cause = 10;
   struct Cause {

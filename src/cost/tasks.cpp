@@ -20,7 +20,7 @@ double serverless_scale(const Task& task) {
   return 1U << static_cast<unsigned>(settings::parse_size(task.serverless_size).value_or(settings::Size::medium));
 }
 
-// The time between the runs that WHEN lets through. `spacings` holds those of its parents.
+// The time between runs whose WHEN condition is true. `spacings` holds the same figure for the parent tasks.
 double spacing_of(const Task& task, const Inputs& inputs, std::span<const double> spacings, End end) {
   double data = task.gates.empty() ? 0 : never;
   for (const model::Input& gate : task.gates) {
@@ -38,7 +38,8 @@ void take_size(settings::Source& source, const settings::Source& same_rows) {
   source.bytes = same_rows.bytes;
 }
 
-// A task starts on the second, so only its times count.
+// Makes `rhythm` follow the task's CRON times. A job starts at the first tick from each time, so the default `interval`
+// of one second starts it on time.
 schedule::Rhythm at_times_of(const Task& task, schedule::Rhythm rhythm, double interval = 1) {
   if (!task.times || task.times->period > schedule::longest_spacing) return rhythm;
   rhythm.interval = interval;
@@ -46,7 +47,7 @@ schedule::Rhythm at_times_of(const Task& task, schedule::Rhythm rhythm, double i
   return rhythm;
 }
 
-// The task at whose times something gets new rows, if all that give it rows at set times agree.
+// Finds the CRON task whose times decide when a table gets new rows. There is none if several tasks' times differ.
 class Clock {
  public:
   void add(const Task& task) {
@@ -104,7 +105,7 @@ std::vector<std::optional<double>> refreshes_by_tasks(const model::Pipeline& pip
     const Task& task = tasks[i];
     if (task.state == model::State::suspended || task.state == model::State::dropped) continue;
     if (task.runs()) spacings[i] = spacing_of(task, inputs, spacings, End::expected);
-    // Behind a stream that never has data, the table has its ticks and nothing to do in them.
+    // If the task's stream never has data, the table is still checked at each tick but has nothing to refresh.
     const double spacing = !task.runs() ? never : spacings[i] == never ? tick_of(task) : spacings[i];
     for (const std::size_t table : task.refreshes) every[table] = std::min(every[table].value_or(never), spacing);
   }
@@ -196,7 +197,7 @@ TaskWork::TaskWork(const Problem& problem, End end, Scenario& scenario, std::vec
   }
 }
 
-// Snowflake does not say whether a task resumes its warehouse for a procedure or a SELECT that has no use for one.
+// Snowflake does not document whether a task resumes its warehouse for a procedure or a SELECT that needs none.
 bool TaskWork::takes_warehouse(std::size_t index) const {
   const Task& task = tasks_.all[index];
   return task.warehouse && (task.statements > 0 || task.opaque || problem_.inputs.tasks[index].run_seconds ||
@@ -213,7 +214,7 @@ Feed TaskWork::feed_of(const model::Input& input) const {
   return feed;
 }
 
-// A run that WHEN skips takes no warehouse, and the tasks below it are skipped too.
+// When WHEN is false, the run uses no warehouse, and the child tasks are skipped too.
 void TaskWork::time(std::size_t index) {
   const Task& task = tasks_.all[index];
   schedule::Rhythm& rhythm = rhythms_[index];
@@ -229,7 +230,7 @@ void TaskWork::time(std::size_t index) {
   if (rhythm.spacing() == never) return;
   TaskResult& result = scenario_.tasks[index];
   result.seconds = problem_.inputs.tasks[index].run_seconds.value_or(seconds_for(task, rhythm.spacing()));
-  // Ticks that come during a run are skipped, for the tasks below it too.
+  // Ticks that fall during a run are skipped, for the child tasks too.
   const double busy = std::ceil(result.seconds / rhythm.interval) * rhythm.interval;
   result.spacing = std::max(rhythm.spacing(), busy);
   if (busy > rhythm.spacing()) rhythm.interval = busy;
@@ -249,7 +250,7 @@ double TaskWork::rows_written(const Task& task, const Task::Write& write, double
                                           : std::min(target.rows, changes * spacing * update_amplification);
 }
 
-// Work that is out of sight is taken to read one table of unknown size and write its changes.
+// Work that dtplan cannot analyse is assumed to read one table of unknown size and write its changes.
 double TaskWork::seconds_for(const Task& task, double spacing) const {
   Work work;
   if (task.opaque) {
@@ -289,16 +290,17 @@ void TaskWork::bill(const schedule::Simulation& simulation) {
   store();
 }
 
-// A clone shares its source's storage until either changes, so at most it pays for what is rewritten.
+// Estimates the storage of the tables that are not dynamic. A clone shares its source's storage, so it pays only for
+// the rows that are rewritten.
 void TaskWork::store() {
   const Inputs& inputs = problem_.inputs;
   std::vector<std::optional<double>> rewritten(tasks_.sources.size());  // rows a day
-  std::vector<bool> is_gone(tasks_.sources.size());                     // between runs
+  std::vector<bool> is_gone(tasks_.sources.size());                     // the table does not exist between runs
   for (std::size_t i = 0; i < tasks_.all.size(); ++i) {
     const auto spacing = scenario_.tasks[i].spacing;
     for (const Task::Write& write : spacing ? std::span(tasks_.all[i].writes) : std::span<const Task::Write>()) {
       double rows = write.kind == WriteKind::appends ? 0 : rows_written(tasks_.all[i], write, *spacing);
-      if (write.discards && !write.origin) {  // no more can be thrown away than has arrived
+      if (write.discards && !write.origin) {  // it removes at most the rows that arrived since the last run
         const Feed held = feed_of({.index = write.source});
         rows = std::max(rows, std::min(held.rows, held.changes_per_second * *spacing));
       }

@@ -5,14 +5,13 @@
 
 namespace dtplan::cost {
 
-// Gives each source that only tasks load their cadence, unless the settings give one.
+// Sets the cadence of each source that is loaded only by tasks, unless the settings give one.
 void take_cadences_from_tasks(const model::Pipeline& pipeline, Inputs& inputs);
 
 // How often tasks refresh each dynamic table, as schedule::propagate_lags takes it.
 std::vector<std::optional<double>> refreshes_by_tasks(const model::Pipeline& pipeline, const Inputs& inputs);
 
-// The rhythm of each dynamic table's job: its own, put at the times of the CRON task that refreshes it or that loads
-// what it reads.
+// The rhythm of each dynamic table's job, aligned to the CRON task that refreshes the table or loads its sources.
 std::vector<schedule::Rhythm> rhythms_after_tasks(const Problem& problem, std::span<const Timing> timings);
 
 // The tasks of one scenario. The timings of its dynamic tables must be known.

@@ -59,7 +59,7 @@ class Timer {
     }
   }
 
-  // A period is halved only if that meets the target, and then so are those above it.
+  // A period is halved only if that meets the target lag. The upstream tables' periods are then halved too.
   bool halve_periods() {
     std::vector<double> slowest(tables_.size(), schedule::shortest_period);  // the longest refresh that it waits for
     bool any = false;
@@ -87,7 +87,7 @@ class Timer {
     return any;
   }
 
-  // Where a warehouse is asked for more work than it has slots for, its most frequent tables skip ticks.
+  // If a warehouse has more work than slots, its most frequently refreshed tables skip ticks.
   bool relieve_warehouses() {
     struct Refresh {
       double execution;
@@ -121,7 +121,8 @@ class Timer {
       gather_feeds(index);
       choose_interval(index);
       Timing& timing = timings_[index];
-      // A longer gap collects more changes, which may call for a longer gap again.
+      // A refresh that outlasts its interval skips ticks. The longer interval collects more changes and slows the
+      // refresh again, so repeat until it fits.
       for (time_refresh(index); timing.runs && timing.duration() > timing.rhythm.interval; time_refresh(index)) {
         const double interval = timing.rhythm.interval;
         timing.rhythm.interval = timing.period ? schedule::period_at_least(timing.duration())
@@ -132,7 +133,7 @@ class Timer {
     }
   }
 
-  // A table that is refreshed apart from its reader passes changes on no faster than its own interval.
+  // A table that refreshes separately from its reader passes on changes at most once per its own interval.
   Feed feed_of(const model::Input& input) const {
     if (input.kind == model::Input::Kind::source) return sources_[input.index];
     const Timing& upstream = timings_[input.index];
@@ -217,7 +218,7 @@ class Timer {
            (seconds_for(work, inputs_.warehouse_of(tables_[index])) / known.anchor->modelled_seconds);
   }
 
-  // The regular loads that would give the measured share of ticks with data.
+  // Turns the measured share of ticks with data into a cadence: a share of 0.25 is one load every four ticks.
   schedule::Loads measured_loads(std::size_t index) const {
     const settings::Table& known = inputs_.tables[index];
     const double error = known.share_with_data_error.value_or(0) * pick(options_.end, -1.0, 0.0, 1.0);
@@ -277,7 +278,7 @@ class Timer {
   TimingOptions options_;
   Rates rates_;
   std::vector<Feed> sources_;
-  std::vector<std::pair<double, double>> speeds_;  // by warehouse: of most work, and of regrouping
+  std::vector<std::pair<double, double>> speeds_;  // by warehouse: speed() and regrouping_speed()
   std::vector<Timing> timings_;
   std::vector<double> shortest_interval_;  // by warehouse
   std::vector<Feed> feeds_;                // of the table being timed

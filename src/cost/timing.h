@@ -10,7 +10,7 @@
 
 namespace dtplan::cost {
 
-// What is to be planned. The tables' outcomes must have been decided.
+// The input to planning. The tables' outcomes must already be decided.
 struct Problem {
   const model::Pipeline& pipeline;
   const schedule::Graph& graph;
@@ -24,8 +24,8 @@ enum class Overload { none, own_refresh, upstream, warehouse };
 // One table before queueing is simulated. Times are in seconds.
 struct Timing {
   bool runs = false;             // something refreshes it, and Snowflake would accept it
-  std::optional<double> period;  // the scheduler's
-  bool halved = false;           // the usual period for its lag would miss the target
+  std::optional<double> period;  // the time between the scheduler's ticks; null if it is not scheduled
+  bool halved = false;           // its period was shortened, since the usual one would miss the target lag
   Overload overload = Overload::none;
   schedule::Rhythm rhythm;
 
@@ -36,24 +36,25 @@ struct Timing {
   double dispatch = 0;
   double compile = 0;
   double execution = 0;
-  double modelled_execution = 0;  // what the model says, measurements aside
-  double build = 0;               // the warehouse time of building it from nothing
+  double modelled_execution = 0;  // the model's estimate, ignoring measurements
+  double build = 0;               // the warehouse time to build it from scratch
   double ai_calls_of_build = 0;
-  bool rebuilt_by_runs = false;  // each run of the project makes it start from nothing
-  std::size_t bottleneck = 0;    // of itself and the tables that it waits for, the slowest
-  std::size_t depth = 1;         // how many those are
+  bool rebuilt_by_runs = false;  // each run of the project rebuilds it from scratch
+  std::size_t bottleneck = 0;    // the slowest among this table and those it waits for
+  std::size_t depth = 1;         // the length of the chain that it waits for, itself included
 
   double duration() const { return compile + execution; }
   double spacing() const;  // between refreshes with data; the interval if there are none
 };
 
-// The scheduler does not wait for a table that only an orchestrator refreshes.
+// Whether the table's refresh waits for that of `upstream`. A scheduled table does not wait for one that only an
+// orchestrator refreshes.
 bool waits_for(const Timing& table, const Timing& upstream);
 
 struct TimingOptions {
   End end = End::expected;
   bool halving = true;
-  std::span<const Timing> expected;  // for the other ends, whose measured times are the same
+  std::span<const Timing> expected;  // the expected timings; the low and high ends reuse their measured times
 };
 
 // Periods, intervals and durations, indexed like Pipeline::tables.

@@ -6,6 +6,7 @@
 #include "base/placeholder.h"
 #include "base/text.h"
 #include "cost/prices.h"
+#include "knowledge/options.h"
 
 namespace dtplan::cost {
 namespace {
@@ -28,13 +29,15 @@ auto one_of(std::vector<std::string> words) {
   };
 }
 
+auto choice_of(std::string_view key) { return one_of(knowledge::choices_of(knowledge::OptionsOf::warehouse, key)); }
+
 // Reads one option at a time: from the SQL if that gives a value, else from the settings.
 class Options {
  public:
   Options(const model::Warehouse& defined, const settings::Warehouse& given, std::vector<Finding>& findings)
       : defined_(defined), given_(given), findings_(findings) {}
 
-  // Whether Snowflake's default is known to apply.
+  // Whether the project's CREATE WAREHOUSE omits the option, so that Snowflake's default applies.
   bool left_out(const std::string& key) const { return defined_.span && !defined_.options.contains(key); }
 
   template <typename Parse>
@@ -47,14 +50,15 @@ class Options {
     const model::Option& option = in_sql->second;
     const auto value = parse(option.value);
     if (!value && !has_placeholder(option.value) && !option.value.starts_with('$')) {
-      // Snowflake keeps adding kinds of warehouse.
+      // Snowflake keeps adding kinds of warehouse, so an unknown value of these options is only a warning.
       const bool may_be_new = key == "WAREHOUSE_TYPE" || key == "RESOURCE_CONSTRAINT" || key == "GENERATION";
       report("warehouse-option-invalid", may_be_new ? Severity::warning : Severity::error, Confidence::likely,
-             option.span, fmt("`{}` is no {} that dtplan knows; it takes {}", option.value, key, accepted));
+             option.span, fmt("`{}` is not a {} that dtplan knows; it takes {}", option.value, key, accepted));
     } else if (value && setting && *value != *setting && !in_settings->second.place.empty()) {
       report("warehouse-setting-conflict", Severity::note, Confidence::certain, option.span,
-             fmt("{} gives `{}` the {} {}, but the SQL says {}, which counts", in_settings->second.place,
-                 quote_identifier(defined_.name), key, in_settings->second.value, option.value));
+             fmt("{} gives `{}` the {} {}, but the SQL says {}, and dtplan uses the SQL's value",
+                 in_settings->second.place, quote_identifier(defined_.name), key, in_settings->second.value,
+                 option.value));
     }
     return value ? value : setting;
   }
@@ -81,12 +85,12 @@ class Options {
 };
 
 void read_kind(Options& options, const model::Warehouse& defined, Warehouse& warehouse) {
-  const auto type = options.read("WAREHOUSE_TYPE", "STANDARD, 'SNOWPARK-OPTIMIZED' or ADAPTIVE",
-                                 one_of({"STANDARD", "SNOWPARK-OPTIMIZED", "ADAPTIVE", "INTERACTIVE"}));
+  const auto type =
+      options.read("WAREHOUSE_TYPE", "STANDARD, 'SNOWPARK-OPTIMIZED' or ADAPTIVE", choice_of("WAREHOUSE_TYPE"));
   std::vector<std::string> kinds;
   for (const auto& [kind, rates] : price_list().warehouses) kinds.push_back(kind);
   warehouse.known_kind = options.read("RESOURCE_CONSTRAINT", join(kinds, ", "), one_of(kinds));
-  const auto generation = options.read("GENERATION", "'1' or '2'", one_of({"1", "2"}));
+  const auto generation = options.read("GENERATION", "'1' or '2'", choice_of("GENERATION"));
 
   if (type == "ADAPTIVE") {
     warehouse.type = Warehouse::Type::adaptive;
@@ -125,13 +129,13 @@ std::optional<double> Warehouse::rate(End end, const settings::Account& account)
   return own_rate ? own_rate : credits_per_hour(kind(end), size(end), account.cloud.value_or("aws"));
 }
 
-// The same at every end: a warehouse that is guessed to be cheaper is not also guessed to be slower.
+// The same in every scenario: guessing that a warehouse is cheaper does not also make it slower.
 double Warehouse::speed() const {
   constexpr double second_generation_gain = 1.35;
   return std::ldexp(generation() == 1 || type == Type::snowpark ? 1 : second_generation_gain, static_cast<int>(size()));
 }
 
-// In the one published rollup, each size up was only a fifth faster.
+// Grouping gains little from a larger warehouse: in the only published benchmark, each size was a fifth faster.
 double Warehouse::regrouping_speed() const {
   constexpr double gain_of_a_size = 1.2;
   return speed() * std::pow(gain_of_a_size / 2, static_cast<int>(size()));
@@ -171,8 +175,7 @@ Warehouse describe_warehouse(const model::Warehouse& defined, const settings::Wa
   warehouse.min_clusters = options.count("MIN_CLUSTER_COUNT", 300, 1);
   warehouse.max_clusters = std::max(warehouse.min_clusters, options.count("MAX_CLUSTER_COUNT", 300, 1));
   warehouse.concurrency = options.count("MAX_CONCURRENCY_LEVEL", 1000, warehouse.concurrency);
-  warehouse.economy =
-      options.read("SCALING_POLICY", "STANDARD or ECONOMY", one_of({"STANDARD", "ECONOMY"})) == "ECONOMY";
+  warehouse.economy = options.read("SCALING_POLICY", "STANDARD or ECONOMY", choice_of("SCALING_POLICY")) == "ECONOMY";
   return warehouse;
 }
 

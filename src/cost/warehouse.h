@@ -11,12 +11,12 @@
 
 namespace dtplan::cost {
 
-// A warehouse as the SQL and the settings describe it together. What neither says is null, or Snowflake's default where
+// A warehouse, from the SQL and the settings together. An option that neither gives is null, or Snowflake's default if
 // the project defines the warehouse.
 struct Warehouse {
   enum class Type { standard, snowpark, adaptive };
 
-  std::string name;     // as it must be written; empty for the stand-in of tables that name none
+  std::string name;     // as SQL spells it; empty for the placeholder of tables that name none
   bool assumed = true;  // nothing defines it
   Type type = Type::standard;
   std::optional<settings::Size> known_size;
@@ -37,7 +37,7 @@ struct Warehouse {
 
   // Credits an hour for a cluster. Null when Snowflake publishes none.
   std::optional<double> rate(End end, const settings::Account& account) const;
-  double speed() const;  // against a first-generation X-Small
+  double speed() const;  // relative to a first-generation X-Small
   double regrouping_speed() const;
   schedule::Capacity capacity(End end, const settings::Model& model) const;
 };

@@ -17,7 +17,7 @@ using model::Table;
 
 constexpr double nearly_always = 0.99;
 
-// The one table whose lag makes all of the warehouse's keepers refresh, if the rest would let it sleep.
+// The one table whose lag drives all the refreshes that keep the warehouse awake, if it could otherwise suspend.
 std::optional<std::size_t> sole_keeper(const Problem& problem, const Plan& plan, const WarehousePlan& warehouse) {
   constexpr double leaves_no_sleep = 0.9;
   if (warehouse.kept_awake_by.empty()) return std::nullopt;
@@ -69,7 +69,7 @@ void find_rewritten_storage(const Problem& problem, const Plan& plan, std::size_
   const TableResult& result = plan.expected.tables[index];
   const Storage& storage = result.storage;
   const TablePlan& planned = plan.tables[index];
-  // With both its size and its cadence guessed, this would only repeat that the table is FULL.
+  // If both size and cadence are guesses, this finding would only repeat that the table is FULL.
   if (table.outcome.verdict != model::Verdict::full || (planned.size_basis == Basis::guesses && planned.guessed_loads))
     return;
   if (storage.total() < std::max(notable_bytes, notable_multiple * storage.active)) return;
@@ -120,8 +120,8 @@ void find_exceeded_budget(const Problem& problem, const Plan& plan, const settin
   const Range& credits = plan.totals.credits;
   const auto& allowed = *budget.credits_per_month;
   finding.message =
-      fmt("the plan comes to about {} credits a month ({} to {}), {} over the budget of {:.10g} at {}; "
-          "the dearest {} is `{}`, at {}",
+      fmt("the plan comes to about {} credits a month ({} to {}), {} over the budget of {:.10g} at {}; the most "
+          "expensive {} is `{}`, at {}",
           rounded(credits.expected), rounded(credits.low), rounded(credits.high),
           rounded(credits.expected - allowed.value), allowed.value, allowed.place, kind, finding.object, rounded(most));
   findings.push_back(std::move(finding));

@@ -8,7 +8,7 @@
 namespace dtplan::jinja {
 namespace {
 
-// Blocks and expressions may each nest to the limit, and macros or references go on from there.
+// Blocks and expressions may each nest to the limit, and macro calls add more levels, so the total may be higher.
 constexpr int deepest = 4 * limits::nesting;
 
 struct Meter {
@@ -47,7 +47,7 @@ void spend_bytes(std::size_t bytes) {
 void hold_bytes(std::ptrdiff_t change) noexcept {
   if (meter.depth == 0) return;
   meter.held += change;
-  meter.spent += 12;  // so that moving values about is not free
+  meter.spent += 12;  // a small charge, so that even moves use up the budget
 }
 
 }  // namespace dtplan::jinja

@@ -5,8 +5,8 @@
 
 #include "jinja/error.h"
 
-// Templates are programs, so their time, memory and depth are counted. Values count their own making and copying, which
-// covers every filter and function. Past a limit, these throw Error.
+// Limits on a template's time, memory and depth, since a template can loop for ever. Each Value charges the budget when
+// it is made or copied, so filters and functions seldom have to. Passing a limit throws Error.
 namespace dtplan::jinja {
 
 inline constexpr std::size_t bytes_in_step = 256;
@@ -16,8 +16,8 @@ struct Budget {
   std::uint64_t steps = step_limit;
 };
 
-// While the outermost of these lives, this thread's work is taken from its budget, up to `step_limit`. Each is also
-// one level of depth.
+// A scope guard that counts one level of depth. While the outermost one on a thread lives, that thread's work is
+// charged to its budget, up to `step_limit`.
 class Evaluation {
  public:
   explicit Evaluation(Budget& budget);

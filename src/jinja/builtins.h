@@ -20,7 +20,7 @@ std::string brace_format(std::string_view pattern, const Arguments& arguments);
 std::size_t find_text(std::string_view text, std::string_view wanted);  // in linear time, unlike the library's find()
 std::string to_json(const Value& value, int depth = 0);
 
-// The tables behind them. A builtin is given the filter's input or the method's owner.
+// The filters and methods by name. Each function's first argument is the filter's input, or the method's object.
 using Builtins = std::map<std::string_view, Value (*)(const Value&, const Arguments&)>;
 const Builtins& string_methods();
 const Builtins& scalar_filters();

@@ -9,7 +9,7 @@
 
 namespace dtplan::jinja {
 
-// A fuzzer would spend its time on the way to the limits.
+// Fuzzing builds use smaller limits, or most of their time would go on reaching them.
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 inline constexpr unsigned limit_shrink = 256;
 #else

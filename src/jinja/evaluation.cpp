@@ -22,7 +22,7 @@ Value Renderer::evaluate(const Expression& expression, const Frame& frame) {
   const Evaluation deeper(budget());
   Value value = compute(expression, frame);
   check_size(bytes_of(value));
-  spend_bytes(bytes_in_step + (value.mapped() ? bytes_of(value) : 0));  // any other counted its own copy
+  spend_bytes(bytes_in_step + (value.mapped() ? bytes_of(value) : 0));  // other values were charged when made
   return value;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "base/decimal.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "jinja/error.h"
@@ -25,7 +26,7 @@ Value number_value(std::string digits) {
   const auto parsed = std::from_chars(digits.data(), end, whole);
   if (parsed.ptr == end && parsed.ec == std::errc()) return whole;
   double real = 0;
-  std::from_chars(digits.data(), end, real);
+  read_double(digits, real);
   return real;
 }
 
@@ -162,7 +163,7 @@ Expression ExpressionParser::comparison() {
     operation += spelling(next());
     const int chains_before = chains_;
     Expression right = arithmetic(0);
-    // The middle is copied, which would double at every level.
+    // In `a < b < c`, `b` is copied. If `b` could hold a chain too, the tree would double at each level of nesting.
     if (more() && chains_++ != chains_before)
       fail("a chain of comparisons in the middle of another is not supported", right.extent);
     Expression following = more() ? right : Expression();

@@ -63,10 +63,10 @@ class ExpressionParser {
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
   int depth_ = 0;
-  int chains_ = 0;  // of comparisons, so far
+  int chains_ = 0;  // how many chained comparisons, such as `a < b < c`, have been read
 };
 
-// A list that is moved together; an initializer list would copy whole trees.
+// Moves its arguments into a vector. An initializer list would copy whole trees.
 template <typename... Items>
 std::vector<Expression> operands(Items... items) {
   std::vector<Expression> list;

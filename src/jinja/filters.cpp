@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
+#include "base/decimal.h"
 #include "base/text.h"
 #include "jinja/builtins.h"
 #include "jinja/error.h"
@@ -27,8 +27,8 @@ std::optional<double> to_number(Input input) {
   if (!input.string()) return input.number();
   const std::string_view text = trim(*input.string());
   double number = 0;
-  const auto parsed = std::from_chars(text.begin(), text.end(), number);
-  return parsed.ec == std::errc() && parsed.ptr == text.end() ? std::optional(number) : std::nullopt;
+  const auto parsed = read_double(text, number);
+  return parsed.ec == std::errc() && parsed.ptr == std::to_address(text.end()) ? std::optional(number) : std::nullopt;
 }
 
 Value to_integer(Input input, Given given) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdlib>
+#include <format>
 
 #include "base/text.h"
 #include "jinja/budget.h"
@@ -11,21 +12,50 @@ namespace {
 
 // `flags` is what stands between `%` and the conversion's letter, as in "-08.2".
 std::string convert(const Value& value, std::string_view flags, char conversion) {
-  const std::string digits(flags.substr(std::min(flags.find_first_not_of("-+ <>"), flags.size())));
+  const std::string digits(flags.substr(std::min(flags.find_first_not_of("-+ "), flags.size())));
   const auto width = std::strtoul(digits.c_str(), nullptr, 10);
   const auto dot = digits.find('.');
   const auto precision = dot == std::string::npos ? 6 : std::strtoul(digits.c_str() + dot + 1, nullptr, 10);
   check_size(std::max(width, precision));
   spend_bytes(width + precision);
   std::string text = conversion == 'r' ? value.repr() : value.text();
-  if (conversion != 's' && conversion != 'r' && !value.opaque()) {
+  const bool is_text = conversion == 's' || conversion == 'r';
+  if (is_text && dot != std::string::npos && !value.opaque()) text = slice(text, {}, precision, {}).text();
+  if (!is_text && !value.opaque()) {
     if (!value.number()) throw Error(fmt("the format `{}` needs a number, not {}", conversion, value.type_name()));
     text = conversion == 'f' ? fmt("{:.{}f}", *value.number(), precision) : apply_filter("int", value, {}).text();
+    if (!text.starts_with('-') && flags.find_first_of("+ ") != flags.npos)
+      text.insert(0, flags.contains('+') ? "+" : " ");
   }
   const std::size_t missing = width - std::min(width, character_count(text));
-  if (flags.find_first_of("-<") != std::string_view::npos) return text.append(missing, ' ');
-  const bool zeros = digits.starts_with('0') && conversion != 's';
-  return text.insert(zeros && text.starts_with('-') ? 1 : 0, missing, zeros ? '0' : ' ');
+  if (flags.contains('-')) return text.append(missing, ' ');
+  const bool zeros = digits.starts_with('0') && !is_text;
+  return text.insert(zeros && text.find_first_of("-+ ") == 0 ? 1 : 0, missing, zeros ? '0' : ' ');
+}
+
+// `spec` is what follows the colon, as in "0>3". C++ reads it as Python does. Where C++ cannot, the text is not known.
+std::string format_field(const Value& value, std::string spec) {
+  if (spec.empty() || value.opaque()) return value.text();
+  for (std::size_t at = 0; at < spec.size(); ++at) {
+    if (!is_digit(spec[at]) || (at > 0 && is_digit(spec[at - 1]))) continue;
+    const auto length = std::strtoul(spec.c_str() + at, nullptr, 10);
+    check_size(length);
+    spend_bytes(length);
+  }
+  // In Python, "<03" fills with zeros.
+  const auto width = spec.find_first_not_of("<>^+- #");
+  if (spec.find_first_of("<>^") == 0 && width != std::string::npos && spec[width] == '0') spec.insert(0, "0");
+  const auto formatted = [&](const auto& plain) {
+    return std::vformat("{:" + spec + "}", std::make_format_args(plain));
+  };
+  std::string unknown = Value(Opaque{"format"}).text();
+  try {
+    if (value.number() && std::string_view("efg").contains(spec.back())) return formatted(*value.number());
+    if (value.integer()) return formatted(*value.integer());
+    return value.string() ? formatted(*value.string()) : unknown;
+  } catch (const std::format_error&) {
+    return unknown;
+  }
 }
 
 std::string json_string(std::string_view text) {
@@ -58,7 +88,7 @@ std::string percent_format(std::string_view pattern, const Value& values) {
     }
     const auto letter = pattern.find_first_not_of("-+ 0123456789.");
     if (letter == pattern.npos || !std::string_view("%srdif").contains(pattern[letter])) {
-      throw Error("a `%` in this format is not followed by s, r, d, i, f or %");
+      throw Error("a `%` in this format is not followed by s, r, d, i, f or %", Error::Kind::unavailable);
     }
     if (pattern[letter] == '%') {
       result += '%';
@@ -91,10 +121,7 @@ std::string brace_format(std::string_view pattern, const Arguments& arguments) {
                                  : is_digit(name[0]) ? std::strtoul(name.c_str(), nullptr, 10)
                                                      : pattern.npos;
     const Value& value = arguments.required(position, name);
-    const std::string flags(field.size() > 1 ? field[1] : "");
-    const char conversion = !flags.empty() && is_letter(flags.back()) ? flags.back() : value.integer() ? 'd' : 's';
-    result += flags.empty() ? value.text()
-                            : convert(value, value.string() && !flags.contains('>') ? "<" + flags : flags, conversion);
+    result += format_field(value, std::string(field.size() > 1 ? field[1] : ""));
     check_size(result.size());
     i = close;
   }

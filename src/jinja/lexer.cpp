@@ -187,7 +187,9 @@ std::string unescape(std::string_view literal) {
     unsigned character = 0;
     if (const auto simple = std::string_view("nrt\\'\"").find(code); simple != not_found) {
       text += "\n\r\t\\'\""[simple];
-    } else if (!digits.empty() && std::from_chars(digits.begin(), digits.end(), character, 16).ptr == digits.end()) {
+    } else if (!digits.empty() &&
+               std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), character, 16).ptr ==
+                   std::to_address(digits.end())) {
       append_utf8(text, character);
       i += digits.size();
     } else if (code != '\n') {

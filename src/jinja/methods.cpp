@@ -48,7 +48,10 @@ const Builtins& list_methods() {
          return insert_at(list, given.integer(0, "index", 0), {given.required(1, "item")});
        }},
       {"pop", pop_item},
-      {"index", [](Owner list, Given given) -> Value { return position_of(list, given) - list.list()->items.begin(); }},
+      {"index",
+       [](Owner list, Given given) -> Value {
+         return std::int64_t{position_of(list, given) - list.list()->items.begin()};
+       }},
       {"remove",
        [](Owner list, Given given) {
          list.list()->items.erase(position_of(list, given));
@@ -56,8 +59,8 @@ const Builtins& list_methods() {
        }},
       {"count",
        [](Owner list, Given given) -> Value {
-         return std::ranges::count_if(list.list()->items,
-                                      [&](const Value& held) { return equal(held, given.required(0, "value")); });
+         return std::int64_t{std::ranges::count_if(
+             list.list()->items, [&](const Value& held) { return equal(held, given.required(0, "value")); })};
        }},
       {"copy", [](Owner list, Given) -> Value { return list.list()->items; }},
       {"reverse",
@@ -165,7 +168,7 @@ Value joiner(Given given) {
 }  // namespace
 
 std::optional<Value> call_method(const Value& owner, std::string_view name, const Arguments& arguments) {
-  // As with the filters of these names: a name in SQL is the same in any letter case.
+  // These leave an opaque value as it is, like the filters: `env.upper()` and `env` give the same name in SQL.
   if (owner.opaque() && (name == "upper" || name == "lower" || name == "strip")) return owner;
   if (!owner.string() && !owner.list() && !owner.dict()) return std::nullopt;
   const Builtins& methods = owner.string() ? string_methods() : owner.list() ? list_methods() : dict_methods();

@@ -18,7 +18,7 @@ namespace {
 }
 
 Value unknown(std::string_view operation, const Value& left, const Value& right) {
-  // A label starts with what is unbound, so that a guess can name it.
+  // Put the unknown operand first, because a guess takes the variable's name from the start of the label.
   if (!left.is_uncertain()) return Opaque{fmt("{} ({} {})", right.label(), left.label(), operation)};
   return Opaque{fmt("{} {} {}", left.label(), operation, right.label())};
 }

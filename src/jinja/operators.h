@@ -23,7 +23,8 @@ Values iterate(const Value& iterable);
 // The opaque result of calling `label`.
 Value opaque_call(std::string_view label, const Arguments& arguments);
 
-// For changing a list or a dictionary. One that held itself would never be freed, so that throws Error.
+// Call before adding `added` to `owner`. Throws Error if `owner` would then contain itself, since it would never be
+// freed.
 void refuse_cycle(const Value& owner, const Value& added, int depth = 0);
 void set_entry(const Value& dict, const Value& key, const Value& value);
 

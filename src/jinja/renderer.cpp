@@ -13,7 +13,8 @@ using StatementKind = Statement::Kind;
 // The map from the output back to its sources may take this many times the limit on output.
 constexpr std::size_t map_bytes_for_output_byte = 4;
 
-// It does not keep the items, since one of them may come to hold it.
+// Jinja's `loop` variable. It holds the items weakly: a template may store `loop` in an item, and that cycle would
+// leak.
 Value loop_state(const std::shared_ptr<const Values>& all, std::size_t index) {
   return Object{.text = "<loop>",
                 .attribute = [all = std::weak_ptr(all), size = all->size(), index](auto name) -> std::optional<Value> {

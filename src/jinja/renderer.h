@@ -19,7 +19,7 @@ struct Environment {
   std::function<std::optional<Value>(std::string_view name)> global;
   std::function<const Template*(std::string_view name)> load;  // for include and import; null when there is none
 
-  // A condition on an opaque value counts as false, unless this asks for the branch, given its source.
+  // A condition on an opaque value counts as false, unless this returns true for the source text of its branch.
   std::function<bool(std::string_view branch)> wants_branch;
 
   Budget* budget = nullptr;  // shared with other renderers on this thread; else it has its own
@@ -29,11 +29,11 @@ struct Environment {
   bool foreign_macros_map_to_call = false;  // the output of another file's macro is placed at the call
 };
 
-// A choice that rested on an opaque value.
+// An `if` or `for` whose outcome had to be assumed, because it depends on an opaque value.
 struct Guess {
   Span condition;
   std::string variable;   // the first unbound name in it
-  std::string construct;  // the source of the whole `if` or `for`; empty within an expression or a macro
+  std::string construct;  // the source of the whole `if` or `for`; empty for `a if b else c`
   std::string assumed;    // "true", "false" or "one item"
 };
 
@@ -57,7 +57,7 @@ class Renderer {
 
   Value macro(const Template& source, const Statement& definition);  // sees the globals only
   const std::vector<Guess>& guesses() const { return guesses_; }
-  Span place_in_root() const;  // how far the outermost template has come
+  Span place_in_root() const;  // the place being rendered in the outermost template
 
  private:
   struct Scope {
@@ -107,8 +107,9 @@ class Renderer {
   std::vector<Guess> guesses_;
   std::set<std::pair<const Template*, const Expression*>> guessed_;
   std::map<std::string, Value, std::less<>> globals_;
-  std::vector<std::shared_ptr<Scope>> closed_over_;  // a macro and its scope hold each other
-  std::vector<const Template*> loading_;             // the includes under way, and a null for each macro call
+  // A macro and its scope point to each other, so the destructor clears these scopes to free them.
+  std::vector<std::shared_ptr<Scope>> closed_over_;
+  std::vector<const Template*> loading_;  // the includes under way, and a null for each macro call
   const Template* root_ = nullptr;
   const Template* current_ = nullptr;
   Extent root_place_;

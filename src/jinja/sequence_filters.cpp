@@ -12,7 +12,7 @@ using Input = const Value&;
 using Given = const Arguments&;
 constexpr auto by_name_only = std::string_view::npos;
 
-// Follows a path such as "owner.names.0"; none leads to the value itself.
+// Follows a path such as "owner.names.0". A path of None gives the value itself.
 Value pick(Value value, const Value& path) {
   if (!path.string()) return path.is_none() ? value : item(value, path);
   for (const std::string_view part : split(*path.string(), '.')) {

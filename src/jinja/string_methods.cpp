@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <cstring>
+#include <boost/algorithm/searching/knuth_morris_pratt.hpp>
 
 #include "base/placeholder.h"
 #include "base/text.h"
@@ -15,7 +15,7 @@ using Given = const Arguments&;
 constexpr auto nowhere = std::string_view::npos;
 constexpr std::string_view spaces = " \t\n\r\v\f";
 
-// Placeholders keep their spelling, so that they stay equal to one another.
+// Changes letter case, but not inside placeholders, so that `{{env}}` still matches `{{env}}` elsewhere.
 Value recase(const Value& owner, bool (*capital)(std::string_view before)) {
   const std::string_view text = *owner.string();
   std::string result(text);
@@ -128,9 +128,11 @@ Value all_are(const Value& owner, bool (*belongs)(char)) {
 }  // namespace
 
 std::size_t find_text(std::string_view text, std::string_view wanted) {
-  if (wanted.empty() || text.empty()) return text.find(wanted);
-  const auto* found = static_cast<const char*>(::memmem(text.data(), text.size(), wanted.data(), wanted.size()));
-  return found ? static_cast<std::size_t>(found - text.data()) : nowhere;
+  constexpr std::size_t short_enough = 16;  // up to this length, a plain search is fast enough
+  if (wanted.size() <= short_enough || wanted.size() > text.size()) return text.find(wanted);
+  const auto found =
+      boost::algorithm::knuth_morris_pratt_search(text.begin(), text.end(), wanted.begin(), wanted.end());
+  return found.first == text.end() ? nowhere : static_cast<std::size_t>(found.first - text.begin());
 }
 
 const Builtins& string_methods() {
@@ -163,7 +165,10 @@ const Builtins& string_methods() {
          const auto at = find_text(*text.string(), given.required(0, "sub").text());
          return at == nowhere ? Value(-1) : Value(character_count(text.string()->substr(0, at)));
        }},
-      {"zfill", [](Text text, Given given) -> Value { return padding(text, given, '0') + text.text(); }},
+      {"zfill",
+       [](Text text, Given given) -> Value {
+         return text.text().insert(text.text().find_first_of("+-") == 0 ? 1 : 0, padding(text, given, '0'));
+       }},
       {"rjust", [](Text text, Given given) -> Value { return padding(text, given, ' ') + text.text(); }},
       {"ljust", [](Text text, Given given) -> Value { return text.text() + padding(text, given, ' '); }},
       {"isdigit", [](Text text, Given) { return all_are(text, is_digit); }},

@@ -185,7 +185,7 @@ class TemplateParser {
     if (in_.accept("with") || in_.accept("without")) in_.expect("context");
   }
 
-  // dbt's blocks that share files with macros and yield no SQL of a model.
+  // Skips dbt's `test`, `materialization` and `docs` blocks, which add nothing to a model's SQL.
   void skip(Statement& result, const std::string& word) {
     result.kind = StatementKind::scope;
     while (in_.peek().kind != Token::Kind::close) in_.next();

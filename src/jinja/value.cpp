@@ -47,7 +47,7 @@ std::string string_repr(std::string_view text) {
 
 }  // namespace
 
-// A string that knows its place is shared, so only its last holder counts it.
+// The bytes to charge for this value's text. Copies share a MappedText, so it counts only when it has one owner.
 std::size_t Value::own_bytes() const {
   if (const auto* text = std::get_if<std::string>(&data_)) return text->size();
   if (const auto* text = std::get_if<std::shared_ptr<const MappedText>>(&data_))
@@ -71,7 +71,8 @@ Value& Value::operator=(Value&& other) noexcept {
   return *this;
 }
 
-// Appending can nest lists to any depth, so what lies too deep is taken apart later, from the top.
+// Appending can nest lists to any depth, and freeing them recursively would overflow the stack. So values below
+// `deepest_destruction` are queued, and the outermost destructor frees them.
 Value::~Value() {
   thread_local int depth = 0;
   thread_local std::vector<decltype(data_)>* postponed = nullptr;

@@ -20,13 +20,13 @@ struct List;
 struct Object;
 using Values = std::vector<Value>;
 
-// Jinja's own: empty, false, and an error to compute with.
+// Jinja's undefined value. It prints as nothing, counts as false, and throws in arithmetic.
 struct Undefined {
   std::string name;
 };
 
-// Has a value when the template is deployed, but not here. It prints as a placeholder, and what is computed from it
-// is opaque too.
+// A value that is known at deployment but not to dtplan, such as an unset variable. It prints as a placeholder like
+// `{{env}}`, and what is computed from it is opaque too.
 struct Opaque {
   std::string label;
 };
@@ -34,7 +34,7 @@ struct Opaque {
 // A value with Python's meaning. Lists and dictionaries are shared between copies. The default is None.
 class Value {
  public:
-  // These keep the counts of budget.h.
+  // These charge each value's memory to the budget in budget.h.
   Value();
   Value(const Value& other);
   Value(Value&& other) noexcept;

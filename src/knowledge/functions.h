@@ -35,7 +35,7 @@ enum class FunctionClass : std::uint8_t {
 
 // Some of a call's arguments, counted from 0.
 struct Positions {
-  std::uint32_t bits = 0;  // the last one stands for all the later ones too
+  std::uint32_t bits = 0;  // bit 31 also covers every later argument
 
   bool contains(std::size_t position) const { return ((bits >> (position < 31 ? position : 31)) & 1U) != 0; }
 };
@@ -50,7 +50,7 @@ struct Function {
   std::optional<std::uint32_t> most_arguments;
   Result result = Result::fixed;
   Type type;              // of a fixed result
-  Positions result_from;  // for the others
+  Positions result_from;  // the arguments that decide the type of any other result
   Positions date_part;
   Positions temporal;
   Positions condition;

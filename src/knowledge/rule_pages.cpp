@@ -45,6 +45,11 @@ std::string RulePage::prose(std::string_view heading) const {
   return paragraph;
 }
 
+std::string_view RulePage::link() const {
+  const std::string_view source = field("source");
+  return source.starts_with("https://") ? source.substr(0, source.find_first_of(" ,")) : "";
+}
+
 std::span<const RulePage> rule_pages() {
   static const std::vector<RulePage> pages = find_pages();
   return pages;

@@ -16,6 +16,7 @@ struct RulePage {
   std::string_view field(std::string_view key) const;        // from the list under the title; empty when absent
   std::string_view section(std::string_view heading) const;  // as written
   std::string prose(std::string_view heading) const;         // the section's first paragraph, on one line
+  std::string_view link() const;  // the first address in `source`; empty when it does not start with one
 };
 
 std::span<const RulePage> rule_pages();  // by id

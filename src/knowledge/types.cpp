@@ -79,7 +79,7 @@ Type widest(Type a, const Type& b) {
   return a;
 }
 
-// `low` is of the earlier family.
+// `low.family` must come before `high.family` in the enum.
 Type common_family(const Type& low, const Type& high) {
   if (low.family == Type::boolean && high.is_numeric()) return low;
   if (low.is_numeric() && high.family == Type::floating) return high;

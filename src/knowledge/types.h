@@ -38,7 +38,7 @@ struct Type {
   std::optional<std::uint32_t> size;  // a number's precision, a length, or the digits of a fraction of a second
   std::uint32_t scale = 0;
   std::optional<std::string_view> collation;  // of text, and empty for none; it points into a syntax tree
-  bool rests_on_table = false;                // on a CREATE TABLE, from which the live table may differ
+  bool rests_on_table = false;                // it comes from a CREATE TABLE; the live table may differ
 
   bool is_known() const { return family > null; }
   bool is_numeric() const { return family == number || family == floating; }
@@ -54,10 +54,10 @@ Type named_type(std::string_view name, std::optional<std::uint32_t> size = {}, s
 // As DESCRIBE spells it: "NUMBER(24,2)". Without the brackets when only the family is known.
 std::string to_string(const Type& type);
 
-// What CASE, COALESCE and UNION make of two types.
+// The type of the result when CASE, COALESCE or UNION mixes values of these two types.
 Type common_type(const Type& a, const Type& b);
 
-// Whether two values, one of each, are equal exactly when DISTINCT takes them to be.
+// Whether `=` between values of these two types agrees with how DISTINCT compares them.
 bool compare_alike(const Type& a, const Type& b);
 
 }  // namespace dtplan::knowledge

@@ -31,11 +31,11 @@ struct Operator {
   using Children = ShortList<std::uint32_t, 2>;
 
   Kind kind = Kind::constants;
-  Children children;  // earlier operators; one may serve several, as a CTE does
+  Children children;  // indexes of earlier operators; a CTE's may have several parents
   std::uint32_t input = 0;
   double rows = -1;            // for limit: how many it keeps; negative when not known
-  std::uint32_t times = 1;     // for filter: how many it stands for
-  std::uint32_t ai_calls = 0;  // made for each row that it gives
+  std::uint32_t times = 1;     // for filter: how many filters were merged into it
+  std::uint32_t ai_calls = 0;  // calls of AI functions per output row
 };
 
 // With views expanded, children first and the root last. Empty when the query was not understood.

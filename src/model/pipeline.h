@@ -29,7 +29,8 @@ struct Lag {
 
 enum class State { active, suspended, manual, dropped };  // manual: SCHEDULER = DISABLE
 
-// Something that a table reads, directly or through views. Each is listed once for each value of `boundary`.
+// Something that a table reads, directly or through views. It is listed twice if it is read both with and without a
+// refresh boundary.
 struct Input {
   enum class Kind { source, dynamic_table };
 
@@ -40,7 +41,8 @@ struct Input {
   Confidence match = Confidence::certain;  // likely when a database was unknown or a placeholder
 };
 
-// Whether an incremental table may read this one while this one is FULL.
+// Whether Snowflake can derive a unique key for the table, as from GROUP BY. With one, an incremental table may read it
+// even when it is FULL. `possible` means that dtplan cannot tell.
 enum class Key { none, derived, possible };
 
 struct Table {
@@ -51,9 +53,9 @@ struct Table {
   std::size_t object = 0;       // its id in the catalog
   std::string_view query_text;  // the rendered SQL after AS, in the parsed script
 
-  State state = State::active;  // its own; suspension also spreads downstream
+  State state = State::active;  // as set on this table; a suspended upstream table is not reflected here
   Span stopped_at;              // the statement that suspends or drops it
-  bool superseded = false;      // another definition of the name counts: checked, but not listed (state is dropped)
+  bool superseded = false;      // a duplicate that lost to another definition: checked, but not listed
 
   std::optional<Mode> declared_mode = Mode::automatic;  // null for a placeholder or a wrong word
   std::string declared_mode_written = "AUTO";
@@ -64,19 +66,20 @@ struct Table {
   bool transient = false;             // itself, or by its schema or database
   std::optional<int> retention_days;  // its own or inherited
   bool iceberg = false;
-  bool stored_outside = false;         // on an external volume, which has no fail-safe
-  bool altered = false;                // so `statement` alone does not define it
-  bool custom = false;                 // REFRESH USING
-  bool frozen = false;                 // has a frozen region
-  bool managed_by_dbt = false;         // which refreshes it on each run when it is manual, and knows no ADAPTIVE
-  bool replaced_on_every_run = false;  // CREATE OR REPLACE in an always-run script
+  bool stored_outside = false;            // on an external volume, which has no fail-safe
+  bool altered = false;                   // an ALTER changed it, so `statement` is incomplete
+  bool custom = false;                    // REFRESH USING
+  bool frozen = false;                    // has a frozen region
+  bool managed_by_dbt = false;            // dbt refreshes a manual table on each run, and does not support ADAPTIVE
+  bool replaced_on_every_run = false;     // CREATE OR REPLACE in an always-run script
+  bool may_have_unread_consumer = false;  // an unreadable definition names this table, or a view over it
   Key key = Key::none;
   std::optional<Recorded::Size> recorded_size;
 
   std::vector<Input> inputs;
   std::vector<std::size_t> dependencies;  // see Pipeline::dependencies_of
-  std::vector<std::size_t> view_runs;     // those of them below which a long run of plain views is left out
-  std::vector<std::pair<std::string, Span>> replaced_inputs;  // what it names that dbt replaces on every run
+  std::vector<std::size_t> view_runs;     // dependencies that start a chain in Pipeline::next_plain_views
+  std::vector<std::pair<std::string, Span>> replaced_inputs;  // direct inputs that dbt replaces on every run
   Operators operators;
   std::vector<Reason> obstacles;  // in its own definition and its views, whatever the mode
 
@@ -86,7 +89,7 @@ struct Table {
 struct Source {
   Name name;
   Span span;                           // where the project defines it; none for an outside table
-  bool replaced_on_every_run = false;  // itself, or a view through which it is read
+  bool replaced_on_every_run = false;  // the source is replaced, or a view through which it is read
   Recorded recorded;
 };
 
@@ -96,7 +99,7 @@ struct Option {
 };
 
 struct Warehouse {
-  std::string name;                       // in stored form
+  std::string name;                       // as Snowflake stores it: upper case unless it was quoted
   Span span;                              // where the project defines it; none when nothing does
   std::map<std::string, Option> options;  // by upper-case name, after every ALTER
 };
@@ -106,10 +109,11 @@ struct Tasks;  // see tasks.h
 struct Pipeline {
   std::vector<Table> tables;  // by project, then name
   std::vector<Source> sources;
-  std::vector<Warehouse> warehouses;                    // those defined or used, by name
-  std::vector<Finding> compile_errors;                  // of all but the dynamic tables
-  std::shared_ptr<const Tasks> tasks;                   // may be null
-  std::map<std::size_t, std::size_t> next_plain_views;  // by the catalog's ids
+  std::vector<Warehouse> warehouses;    // those defined or used, by name
+  std::vector<Finding> compile_errors;  // of all but the dynamic tables
+  std::shared_ptr<const Tasks> tasks;   // may be null
+  // From a view's catalog id to the next one's; see refresh/view_runs.h.
+  std::map<std::size_t, std::size_t> next_plain_views;
 
   // The catalog's ids of the table and of all that it reads or calls.
   std::vector<std::size_t> dependencies_of(const Table& table) const;

@@ -7,7 +7,7 @@ namespace dtplan::model {
 // The times of a CRON schedule.
 struct RunTimes {
   double period = 0;           // in seconds
-  std::vector<double> phases;  // fractions of it, in order
+  std::vector<double> phases;  // when each run starts, as a fraction of the period; sorted
 };
 
 struct Task {
@@ -34,23 +34,23 @@ struct Task {
   std::optional<std::size_t> warehouse;  // an index of Pipeline::warehouses; null for a serverless task
   std::string serverless_size;           // as written; empty for the default
 
-  // Those of its graph. With neither, it is not known when it runs.
-  std::optional<double> every_seconds;    // the schedule's mean
+  // The timing of its task graph. If both are null, it is not known when the task runs.
+  std::optional<double> every_seconds;    // the mean time between scheduled runs
   std::optional<double> trigger_seconds;  // the least time between runs that a stream triggers
   double longest_gap_seconds = 0;
-  std::shared_ptr<const RunTimes> times;  // null when the runs are evenly apart from midnight on
+  std::shared_ptr<const RunTimes> times;  // null when the runs are evenly spaced, starting at midnight
 
-  std::size_t root = 0;  // these are indexes of Tasks::all, and come before it
+  std::size_t root = 0;  // `root` and `parents` index Tasks::all, and come no later than this task
   std::vector<std::size_t> parents;
 
-  std::vector<Input> gates;    // what is under the streams that WHEN tests, if it tests nothing else
+  std::vector<Input> gates;    // the sources of the streams that WHEN tests, if it tests nothing else
   std::vector<Input> changes;  // read through streams
   std::vector<Input> scans;
   std::vector<Input> unloads;  // written whole to files
   std::vector<Write> writes;
   std::vector<std::size_t> refreshes;  // indexes of Pipeline::tables
-  std::size_t statements = 0;          // that need a warehouse
-  bool may_take_warehouse = false;     // even with none of those: it calls a procedure, or runs a SELECT
+  std::size_t statements = 0;          // how many of its statements need a warehouse
+  bool may_take_warehouse = false;     // it calls a procedure or runs a SELECT, even if `statements` is 0
   bool calls_ai = false;
   bool opaque = false;
 
@@ -70,7 +70,7 @@ struct Stored {
 
 struct Tasks {
   std::vector<Task> all;                // parents first
-  std::vector<std::size_t> flow_order;  // also after the tasks that write what they read, short of a cycle
+  std::vector<std::size_t> flow_order;  // parents first, and writers before readers except in a cycle
   std::vector<std::optional<Stored>>
       sources;  // indexed like Pipeline::sources; null for what the project does not make
 };

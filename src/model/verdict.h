@@ -22,9 +22,9 @@ enum class Obstacle {
   blocker,    // FULL under AUTO, rejected under INCREMENTAL or ADAPTIVE
   upstream,   // reads a FULL table
   complex,    // FULL under AUTO only
-  unknown,    // something out of sight could be any of the above
+  unknown,    // SQL that could not be read might be any of the above
   doubt,      // probably harmless; lowers the confidence of an incremental verdict
-  slow,       // incremental, but at a price
+  slow,       // incremental, but each refresh is costly
 };
 
 std::string_view to_string(Obstacle obstacle);
@@ -44,8 +44,8 @@ struct Reason {
   Span span;
   std::vector<Hop> via;
   std::string subject;                  // the function or object that Snowflake's own message names
-  std::optional<std::size_t> upstream;  // the table above that it comes from: an index of Pipeline::tables
-  bool is_unsettled = false;  // it rests on a template's guess or on what no source settles, so it is never an error
+  std::optional<std::size_t> upstream;  // the upstream table that causes it: an index of Pipeline::tables
+  bool is_unsettled = false;            // depends on a guessed template or undocumented behaviour, so is never an error
 };
 
 struct Outcome {

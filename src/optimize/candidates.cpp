@@ -17,12 +17,12 @@ constexpr std::size_t most_ladders = 40;
 
 struct Workload {
   std::size_t warehouse = 0;
-  Indices tables;  // listed, and running
+  Indices tables;  // those that may be changed, and that refresh
   double credits = 0;
   std::set<std::string> projects;
 };
 
-// The priced warehouses that listed tables refresh on, the dearest first.
+// The priced warehouses that listed tables refresh on, most expensive first.
 std::vector<Workload> workloads_of(const Current& current) {
   const cost::Scenario& scenario = current.evaluation.plan.expected;
   std::vector<Workload> workloads(scenario.warehouses.size());
@@ -39,7 +39,7 @@ std::vector<Workload> workloads_of(const Current& current) {
   return workloads;
 }
 
-// By table: its own share, and those of the DOWNSTREAM tables whose lag it sets.
+// For each table: its own credits, plus those of the DOWNSTREAM tables whose lag it sets.
 std::vector<double> credits_driven(const Current& current) {
   std::vector<double> credits(current.pipeline.tables.size());
   for (std::size_t i = 0; i < credits.size(); ++i) {
@@ -69,7 +69,7 @@ void add_warehouse_changes(const Current& current, const Workload& workload, std
   }
 }
 
-// All of a warehouse's tables, or only those that keep it awake, go to another that the same project uses.
+// Proposes moving all of a warehouse's tables, or only those that keep it awake, to another of the project's.
 void add_moves(const Current& current, const Workload& from, std::span<const Workload> workloads,
                std::vector<Candidate>& candidates) {
   const cost::Scenario& scenario = current.evaluation.plan.expected;

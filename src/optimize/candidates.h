@@ -16,17 +16,18 @@ struct Current {
 
 struct Candidate {
   Edits edits;
-  double promise = 0;  // the credits at stake, which decide what a large project has time to try
+  double promise = 0;  // the credits it might save; a large project tries only the most promising
 };
 
-// Changes of one thing each, within what needed_lag allows.
+// Candidates that each change one thing and stay within needed_lag.
 std::vector<Candidate> single_changes(const Current& current);
 
-// Where several tables keep a warehouse awake, or its auto-suspend outlasts their gaps, no single change saves
-// anything.
+// Several edits made together. No single change saves anything when several tables keep a warehouse awake, or when its
+// auto-suspend is longer than the gaps between refreshes.
 Edits joint_change(const Current& current);
 
-// Relaxations past needed_lag. Each list goes from the mildest to the most drastic.
+// Changes that give up freshness for credits, whatever needed_lag says. Each list (a "ladder") goes from the mildest
+// change to the most drastic.
 std::vector<std::vector<Candidate>> trade_off_ladders(const Current& current);
 
 }  // namespace dtplan::optimize

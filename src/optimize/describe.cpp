@@ -51,14 +51,14 @@ std::string title_of(const Current& current, const Edits& edits) {
 }
 
 std::string lag_caveat(const Current& current, const Edit& edit) {
-  if (edit.value == 0) return "Whatever queries it directly gets data only as fresh as its consumers ask for.";
+  if (edit.value == 0) return "Anyone who queries it directly gets data only as fresh as its downstream tables need.";
   const auto needed = current.evaluation.inputs.tables[edit.object].needed_lag_seconds;
-  const std::string verdict = !needed ? "set its needed_lag if that will do"
+  const std::string verdict = !needed ? "set its needed_lag if that is acceptable"
                               : *needed < static_cast<double>(edit.value)
                                   ? "its needed_lag is " + format_duration(*needed)
                                   : "its needed_lag allows that";
-  return fmt("Its data, and that of DOWNSTREAM tables above it, may be {} old; {}.", value_text(edit, current.pipeline),
-             verdict);
+  return fmt("Its data, and that of the DOWNSTREAM tables that feed it, may be {} old; {}.",
+             value_text(edit, current.pipeline), verdict);
 }
 
 std::string caveat_of(const Current& current, const Edit& edit) {
@@ -70,11 +70,11 @@ std::string caveat_of(const Current& current, const Edit& edit) {
                    "times."
                  : "Snowflake then decides when to rebuild it, by a rule that it does not publish.";
     case Kind::warehouse:
-      return "The tables' owner needs USAGE on that warehouse, they queue with its other work, and its bill no longer "
-             "tells the two apart.";
+      return "The tables' owner needs USAGE on that warehouse. Their refreshes queue with its other work, and their "
+             "cost is mixed into its bill.";
     case Kind::transient:
-      return "It loses fail-safe and keeps at most a day of Time Travel. Replacing it rebuilds it and the incremental "
-             "tables below it once.";
+      return "It loses fail-safe and keeps at most a day of Time Travel. Replacing it rebuilds it and its downstream "
+             "incremental tables once.";
     case Kind::auto_suspend:
       return fmt("The warehouse loses its cache at each suspend, which slows any other queries on it.{}",
                  current.evaluation.inputs.warehouses[edit.object].known_auto_suspend
@@ -84,7 +84,7 @@ std::string caveat_of(const Current& current, const Edit& edit) {
   }
   return edit.value < static_cast<std::size_t>(current.evaluation.inputs.warehouses[edit.object].size())
              ? "Refreshes and any other queries take longer, and large ones may spill to disk, which is not modelled."
-             : "This pays only if refreshes speed up in step with the size, which holds for large ones alone.";
+             : "This saves credits only if refreshes speed up in proportion to the size, and only large refreshes do.";
 }
 
 std::string assignment_for(const model::Pipeline& pipeline, const Edit& edit) {
@@ -104,15 +104,16 @@ void describe(const Current& current, Change& change) {
     change.assignments.push_back(assignment_for(current.pipeline, edit));
     const std::string caveat =
         many_lags && edit.kind == Kind::lag
-            ? "Their data, and that of DOWNSTREAM tables above them, may be as old as the new lags."
+            ? "Their data, and that of the DOWNSTREAM tables that feed them, may be as old as the new lags."
             : caveat_of(current, edit);
     if (!std::ranges::contains(caveats, caveat)) caveats.push_back(caveat);
   }
   if (!change.also_incremental.empty()) {
     const model::Table& first = current.pipeline.tables[change.also_incremental.front()];
-    caveats.push_back(fmt("AUTO is decided at creation, so also replace the {} below it, starting with `{}`.",
-                          counted(change.also_incremental.size(), "AUTO table"),
-                          name_to_show(first.span.text(), quote_identifier(first.name.object))));
+    caveats.push_back(
+        fmt("Snowflake resolves AUTO when a table is created, so also replace the {} downstream, starting with `{}`.",
+            counted(change.also_incremental.size(), "AUTO table"),
+            name_to_show(first.span.text(), quote_identifier(first.name.object))));
   }
   change.caveat = join(caveats, " ");
 }
@@ -125,7 +126,7 @@ cost::Basis basis_of(const analysis::Analysis& analysis, std::span<const Edit> e
                                       ? edit.object
                                       : analysis.evaluation.inputs.warehouse_of(analysis.pipeline.tables[edit.object]);
     basis = std::max(basis, plan.warehouses[warehouse].basis);
-    // Only the model can say how long a refresh takes in another mode or on another size.
+    // The refresh time in another mode or on another warehouse is an estimate, even if today's was measured.
     if (edit.kind != Kind::lag && edit.kind != Kind::auto_suspend) basis = std::max(basis, cost::Basis::settings);
   }
   return basis;

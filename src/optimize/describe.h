@@ -7,7 +7,7 @@
 
 namespace dtplan::optimize {
 
-// Fills in the words of a change that is yet to be made to `current`.
+// Fills in the title and caveats of a change that has not yet been applied to `current`.
 void describe(const Current& current, Change& change);
 
 cost::Basis basis_of(const analysis::Analysis& analysis, std::span<const Edit> edits);

@@ -12,7 +12,7 @@ struct Edit {
   enum class Kind { lag, mode, warehouse, transient, auto_suspend, size };
 
   Kind kind = Kind::lag;
-  std::size_t object = 0;  // a warehouse for the last two kinds, else a table
+  std::size_t object = 0;  // a warehouse's index for auto_suspend and size, otherwise a table's
   std::size_t value = 0;   // seconds (0 is DOWNSTREAM), a model::Mode, a warehouse or a settings::Size
 
   bool is_of_warehouse() const { return kind == Kind::auto_suspend || kind == Kind::size; }
@@ -21,7 +21,7 @@ struct Edit {
 
 using Edits = std::vector<Edit>;
 
-const char* option_of(const Edit& edit);                                    // of a warehouse
+const char* option_of(const Edit& edit);                                    // the warehouse option that it sets
 std::string value_text(const Edit& edit, const model::Pipeline& pipeline);  // as SQL spells it, without quotes
 void apply_edits(std::span<const Edit> edits, model::Pipeline& pipeline);
 

@@ -9,8 +9,8 @@ namespace {
 
 using schedule::never;
 
-// The shortest whole minutes or hours that hold a period, the wait and the refresh. Any longer lag up to the next
-// period's edge costs the same.
+// The shortest lag, in whole minutes or hours, that covers the period, the wait and the refresh. Longer lags cost the
+// same until the next period begins.
 double lag_for_period(const Current& current, std::size_t table, double period) {
   constexpr double margin = 1.1;
   const cost::Timing& timing = current.evaluation.plan.expected.timings[table];
@@ -21,7 +21,8 @@ double lag_for_period(const Current& current, std::size_t table, double period) 
   return (std::floor((period + margin * latency + extra_work) / unit) + 1) * unit;
 }
 
-// Relaxing a table also relaxes the DOWNSTREAM tables above it, which may have needs of their own.
+// For each table, the shortest needed_lag of itself and of the upstream tables that take their lag from the same table.
+// A longer lag on it would make those tables staler too.
 std::vector<double> inherited_needs(const Current& current) {
   const analysis::Evaluation& evaluation = current.evaluation;
   std::vector<double> needs(current.pipeline.tables.size());
@@ -89,7 +90,7 @@ Edits relax_to_period(const Current& current, std::span<const std::size_t> table
     least[table] = std::max(least[table], lag_for_period(current, table, period));
     edits.push_back({Edit::Kind::lag, table, static_cast<std::size_t>(least[table])});
   }
-  std::ranges::reverse(edits);  // Snowflake accepts a longer lag only once the consumers have theirs
+  std::ranges::reverse(edits);  // Snowflake accepts a longer lag only after the consumers' lags are raised
   return edits;
 }
 

@@ -15,7 +15,8 @@ namespace {
 
 using analysis::Analysis;
 
-// Each attempt plans the whole project, so a larger one gets fewer. A count, not a time, so that the answer repeats.
+// Each attempt plans the whole project, so larger projects get fewer. The limit is a count and not a time, to keep the
+// result repeatable.
 std::size_t attempts_for(const Analysis& analysis) {
   return std::clamp<std::size_t>(400'000 / std::max<std::size_t>(1, analysis.pipeline.tables.size()), 24, 2000);
 }
@@ -47,7 +48,7 @@ class Greedy {
   bool cut_short = false;
 
  private:
-  // Takes candidates from the best down, passing over those that an earlier one has devalued.
+  // Takes the best candidates first, and skips any that an earlier change has made less valuable.
   bool take_best(std::vector<Candidate> candidates) {
     std::ranges::stable_sort(candidates, std::greater{}, &Candidate::promise);
     const std::size_t affordable = std::max<std::size_t>(8, (attempts_ - search_.attempts()) / 3);
@@ -105,7 +106,7 @@ void drop_pointless(Search& search, std::vector<Edits>& chosen) {
   }
 }
 
-// Fail-safe bytes are all that TRANSIENT changes for sure, so the tables are ranked with no simulation.
+// The only certain effect of TRANSIENT is on fail-safe bytes, so tables are ranked by those, with no simulation.
 std::vector<Edits> transient_candidates(const Current& current) {
   constexpr std::size_t most = 10;
   const auto fail_safe = [&](std::size_t table) {
@@ -144,7 +145,8 @@ void add_trade_offs(Search& search, std::size_t attempts, Advice& advice) {
   for (Change& change : advice.trade_offs) describe(search.current(), change);
 }
 
-// A script serves every environment, so its comments name a table by its place and not by its database.
+// The script may run against any database (dev or prod), so its comments name a table by its file and line, and leave
+// the database out.
 std::string short_title(const model::Pipeline& pipeline, const Change& change) {
   const Edit& first = change.edits.front();
   if (first.is_of_warehouse()) return fmt("Change a warehouse's {}", option_of(first));
@@ -201,7 +203,8 @@ Advice advise(const Analysis& analysis) {
     return statements.steps(changes, analysis.evaluation.graph.order);
   };
   std::optional<Search> tried;
-  // The whole script is analysed once. Only if that adds an error is it analysed after each change.
+  // First check the whole script for new errors in one analysis. If it adds any, start again and check after each
+  // change, to find which to decline.
   for (const bool one_by_one : {false, true}) {
     Search& search = tried.emplace(analysis);
     if (!one_by_one) drop_pointless(search, chosen);

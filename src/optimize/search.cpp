@@ -75,7 +75,7 @@ double Search::worth(const Change& change) const {
   return change.credits + dollars / std::max(0.01, inputs.credit_price());
 }
 
-// Less than this is within the simulation's own error, and not worth a deployment.
+// A smaller saving is within the simulation's error, and not worth a deployment.
 bool Search::is_worthwhile(const std::optional<Change>& change) const {
   const double least = std::clamp(0.01 * evaluation_.plan.expected.credits, 0.05, 5.0);
   return change && change->credits > -1e-6 && worth(*change) >= least;

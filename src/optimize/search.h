@@ -17,12 +17,12 @@ class Search {
 
   Current current() const { return {pipeline_, evaluation_, listed_}; }
 
-  // What the edits would save now. Null if they touch what was already changed, would break or lose a table, or would
-  // make one miss a target that it meets.
+  // What the edits would save on top of the changes kept so far. Null if they would break or stop a table, or make one
+  // miss its target. With Limit::needed_lag, also null if they exceed a needed_lag or redo an earlier change.
   std::optional<Change> attempt(const Edits& edits, Limit limit = Limit::needed_lag);
   void keep(const Edits& edits);
 
-  // In credits, with storage at its price.
+  // The saving in credits, with the storage saved converted to credits at their prices.
   double worth(const Change& change) const;
   bool is_worthwhile(const std::optional<Change>& change) const;
 

@@ -46,7 +46,7 @@ std::optional<std::string> with_mode(std::string_view sql, std::optional<model::
   return std::string(sql).insert(words[at].begin, option + ' ');
 }
 
-// Whether a step leaves to the session what an earlier one has set.
+// Whether a step relies on a session default (such as the role) that an earlier step has changed with USE.
 bool is_misled(const Step& step, const ddl::Context& current) {
   const auto inherits = [](const std::string& own, const std::string& set) { return own.empty() && !set.empty(); };
   if (!step.table) return false;
@@ -86,19 +86,19 @@ std::optional<std::string> Statements::loss(const Change& change) const {
           may_keep_longer_than_a_day(table))
         why = "its retention may be longer than a transient table's";
     }
-    if (why) return fmt("`{}` would have to be defined again, and {}", shown(table), *why);
+    if (why) return fmt("`{}` would have to be recreated, and {}", shown(table), *why);
   }
   return std::nullopt;
 }
 
-// In any environment, by its own setting or one that it inherits.
+// Checks the table's own retention and the one it inherits, in any environment.
 bool Statements::may_keep_longer_than_a_day(const catalog::Object& table) const {
   if (additions_.unseen().find(table.name, {ddl::Unseen::Effect::retains})) return true;
   const catalog::Days kept = analysis_.compilation->catalog.hierarchy().retention_of(table);
   return !kept.known || kept.days > 1 || masked(kept.set_at.text()) != kept.set_at.text();
 }
 
-// As its definition has it, or else a table that runs on it.
+// The warehouse's name as written in its definition, or else in a table that uses it.
 std::pair<const project::Script*, std::string_view> Statements::written_warehouse(std::size_t index) const {
   const std::string& name = analysis_.pipeline.warehouses[index].name;
   for (const catalog::Object* one : analysis_.compilation->catalog.objects()) {
@@ -155,7 +155,7 @@ Step Statements::alteration(const Edit& edit) const {
   return step;
 }
 
-// ALTER cannot change a mode or transience, so this is the user's own definition with those two changed.
+// ALTER cannot change the refresh mode or make a table transient, so this repeats the user's CREATE with those edited.
 Step Statements::redefinition(std::size_t index, std::optional<model::Mode> mode, bool transient) const {
   const catalog::Object& table = object(index);
   const project::Script& script = *table.session.script;
@@ -181,7 +181,8 @@ Step Statements::redefinition(std::size_t index, std::optional<model::Mode> mode
   return step;
 }
 
-// Definitions come first, from the top of the graph down, since each would undo an ALTER of its table.
+// Redefinitions come first, since recreating a table would undo an earlier ALTER of it. Upstream tables come before
+// downstream ones.
 std::vector<Step> Statements::steps(std::span<const Change> changes, std::span<const std::size_t> order) const {
   struct Redefined {
     std::optional<model::Mode> mode;
@@ -194,7 +195,7 @@ std::vector<Step> Statements::steps(std::span<const Change> changes, std::span<c
     const std::string text = "Catch: " + change.caveat;
     for (const std::size_t table : change.also_incremental) {
       tables[table].mode = model::Mode::automatic;
-      // CREATE OR ALTER does not make AUTO choose again.
+      // CREATE OR ALTER does not make Snowflake resolve AUTO again.
       if (object(table).written->or_alter) tables[table].mode = model::Mode::incremental;
     }
     for (const Edit& edit : change.edits) {

@@ -8,7 +8,7 @@ namespace dtplan::optimize {
 
 // One statement, or a comment that says what to change by hand.
 struct Step {
-  std::string sql;       // in the user's words
+  std::string sql;       // as the user would write it, with placeholders
   std::string rendered;  // as it is analysed; empty for a comment
   const catalog::Object* table = nullptr;
   analysis::ddl::Context context;
@@ -21,7 +21,7 @@ class Statements {
  public:
   explicit Statements(const analysis::Analysis& analysis);
 
-  // What the change would lose, as a clause.
+  // Why the change is unsafe, if it is: a table would have to be recreated, and would lose something or be refused.
   std::optional<std::string> loss(const Change& change) const;
 
   // `changes` are in the order in which they were made.

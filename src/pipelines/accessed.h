@@ -5,7 +5,7 @@
 
 namespace dtplan::pipelines {
 
-// What a task, a procedure or a pipe touches, each once and in the order met.
+// The objects that a task, a procedure or a pipe uses. Each list is in order of first use, with no repeats.
 struct Accessed {
   std::vector<const Object*> reads;  // tables, stages and the streams that it does not consume; views are expanded
   std::vector<const Object*> consumes;

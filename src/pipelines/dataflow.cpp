@@ -9,7 +9,7 @@
 namespace dtplan::pipelines {
 namespace {
 
-// A body may start tasks too.
+// Records that a step resumes or executes a task, since bodies can do that as well as scripts.
 void apply_to_task(const Step& step, catalog::Catalog& replayed) {
   const auto* define = step.statement->as<ast::Define>();
   if (!define || (define->kind != Kind::task && define->kind != Kind::task_graph)) return;
@@ -43,7 +43,7 @@ std::span<const Link> Dataflow::under(const Object& view) const {
 }
 
 void Dataflow::trace_all(catalog::Catalog& replayed) {
-  for (std::size_t i = 0, known = catalog.id_limit(); i < known; ++i) {  // stand-ins are added meanwhile
+  for (std::size_t i = 0, known = catalog.id_limit(); i < known; ++i) {  // by index: the loop adds objects
     const Object& object = catalog.all()[i];
     if (object.stream && object.source && source_of(object).object->kind == Kind::view)
       expand(*source_of(object).object, replayed);

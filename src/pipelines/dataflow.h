@@ -11,18 +11,18 @@ namespace dtplan::pipelines {
 // What each task, procedure, pipe and statement of a script reads and writes when it runs.
 class Dataflow {
  public:
-  // The catalog gains what the bodies name, make and start.
+  // Updates the catalog with the objects that bodies name or create, and the tasks that they resume.
   explicit Dataflow(catalog::Catalog& replayed);
   Dataflow(const Dataflow&) = delete;
   Dataflow& operator=(const Dataflow&) = delete;
 
   const catalog::Catalog& catalog;
   std::deque<Run> runs;
-  std::set<std::string> unseen_words;  // in the text of whatever is out of sight
+  std::set<std::string> unseen_words;  // every word in the code that could not be traced
 
   const Run* run_of(const Object& owner) const;
 
-  // The Use behind each of some edges that tracing added to the catalog's graph.
+  // The Use that each edge stands for. The edges must be ones that this class added to the catalog's graph.
   auto uses(std::span<const Edge> edges) const {
     return edges | std::views::transform([this](const Edge& edge) -> const Use& { return uses_[edge.detail]; });
   }
@@ -32,7 +32,8 @@ class Dataflow {
   auto writers(const Object& table) const { return uses(catalog.graph().into(table.id, Edge::Kind::write)); }
   auto removers(const Object& table) const { return uses(catalog.graph().into(table.id, Edge::Kind::removal)); }
 
-  // What the first body makes that creates the table when no script does, or the first task that replaces it.
+  // The table as a body defines it: the first task that replaces it or, if no script defines it, the first body that
+  // creates it. Null if there is none.
   const Object* made_for(const Object& table) const;
 
   // The views and tables under a view, nearest first. Each span is the name in the view that reads it.

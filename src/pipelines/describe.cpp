@@ -26,7 +26,7 @@ bool tests_only_streams(const ast::Expression& condition) {
   return operation && operation->kind == disjunction && std::ranges::all_of(operation->operands, tests_only_streams);
 }
 
-// A dump and SnowDDL do not say which tasks are started.
+// A dump and SnowDDL do not say which tasks are started, so their tasks are assumed to be.
 bool is_started(const Object& task) {
   const project::Deployment deployment = task.deployment();
   return task.task->started || !task.defined || deployment == project::Deployment::dump ||
@@ -122,7 +122,7 @@ class Describer {
     }
   }
 
-  // A dynamic table may know the same source by a name that is less complete.
+  // Finds or adds the table's source. A dynamic table may already have added it without its database, as `RAW.ORDERS`.
   std::size_t source_index(const Object& table) {
     auto known = sources_.find(table.name);
     if (known == sources_.end()) known = sources_.find({.schema = table.name.schema, .object = table.name.object});
@@ -158,7 +158,7 @@ class Describer {
     if (!object.task->when || !tests_only_streams(*object.task->when)) return;
     for (const Gate& gate : dataflow_.catalog.gates(object)) {
       const auto tables = tables_under(*gate.object, dataflow_);
-      // With no table to tell when the stream has data, it is taken to have some at every tick.
+      // If the stream's tables are not known, assume that it has data at every scheduled run.
       if (tables.empty() || !std::ranges::all_of(tables, &Object::is_table)) return task.gates.clear();
       for (const Object* table : tables) add_input(*table, task.gates);
     }
@@ -174,7 +174,7 @@ class Describer {
     }
   }
 
-  // The table whose rows a target takes over without copying them.
+  // The table whose rows `target` gets by a clone, a swap or a rename. Null for any other statement.
   static const Object* origin_of(const Step& step, Handling handling, const Object& target) {
     if (handling == Handling::clones) return step.reads.empty() ? nullptr : step.reads.back().object;
     const Object* first = step.targets.front().object;
@@ -192,13 +192,13 @@ class Describer {
     if (origin && write.origin && handling == Handling::clones) cloned_from_.emplace(source, *write.origin);
     write.leaves_nothing = handling == Handling::drops || (handling == Handling::renames && !origin);
 
-    // What goes into a table that was just emptied is all of it.
+    // A write to a table that was just emptied rewrites the whole table.
     const bool was_empty = emptied_.erase({root, source}) > 0;
     if (handling == Handling::empties || handling == Handling::drops) {
       write.discards = true;
       emptied_.emplace(root, source);
     } else if (handling <= Handling::rewrites || (origin && !write.origin)) {
-      const bool is_whole = was_empty || handling >= Handling::rewrites;  // or it comes from a temporary table
+      const bool is_whole = was_empty || handling >= Handling::rewrites;  // also a swap with a temporary table
       write.kind = std::max(write.kind, is_whole                        ? Write::Kind::rewrites
                                         : handling == Handling::changes ? Write::Kind::changes
                                                                         : Write::Kind::appends);
@@ -227,9 +227,9 @@ class Describer {
     task.writes.assign_range(writes | std::views::values);
   }
 
-  // A graph that only EXECUTE TASK starts runs whenever the task that says so does.
+  // A graph with no trigger of its own gets the schedule of the task that starts it with EXECUTE TASK.
   void follow_executions() {
-    std::unordered_map<const Object*, std::vector<std::size_t>> waiting;  // by driver
+    std::unordered_map<const Object*, std::vector<std::size_t>> waiting;  // by driver_of(task)
     std::vector<std::size_t> running;
     const auto object_of = [&](std::size_t task) -> const Object& {
       return dataflow_.catalog.all()[tasks_.all[task].object];
@@ -314,7 +314,7 @@ class Describer {
     const std::size_t count = tasks_.all.size();
     if (count == 0) return;
     const std::size_t first_table = count + pipeline_.sources.size();
-    std::vector<Edge> edges;  // among tasks, then sources, then tables
+    std::vector<Edge> edges;  // vertices are numbered: tasks first, then sources, then dynamic tables
     const auto add_reads = [&](std::size_t vertex, std::span<const model::Input> inputs) {
       for (const model::Input& input : inputs)
         edges.push_back({(input.kind == model::Input::Kind::source ? count : first_table) + input.index, vertex});
@@ -340,7 +340,7 @@ class Describer {
   std::unordered_map<const Object*, std::size_t> indexes_;
   std::unordered_map<const Cadence*, std::shared_ptr<const model::RunTimes>> run_times_;
   std::set<std::pair<std::size_t, std::size_t>> emptied_;  // a root, and a source that its graph has emptied so far
-  std::map<std::size_t, std::size_t> cloned_from_;         // by tasks
+  std::map<std::size_t, std::size_t> cloned_from_;         // for each source that a task clones, its original
 };
 
 }  // namespace

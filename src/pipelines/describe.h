@@ -5,7 +5,7 @@
 
 namespace dtplan::pipelines {
 
-// Adds the tasks to a pipeline, with the warehouses and the tables that it does not have yet.
+// Adds the tasks to a pipeline, and any warehouses and source tables that it does not list yet.
 void add_tasks(const Dataflow& dataflow, std::span<const std::string> project_roots, model::Pipeline& pipeline);
 
 }  // namespace dtplan::pipelines

@@ -39,7 +39,7 @@ constexpr auto format_types = std::to_array<FormatType>({
 
 bool lists(std::string_view words, std::string_view word) { return words.contains(fmt(" {} ", word)); }
 
-// An option that no type has may be next quarter's, and is left alone.
+// An option that no type has may be new in Snowflake, so it is not reported.
 void check_against_type(const ast::Option& option, const FormatType& type, bool is_stated,
                         std::vector<FormatFault>& faults) {
   const auto has_it = [&](const FormatType& other) { return lists(other.options, option.key); };
@@ -61,12 +61,12 @@ void check_delimiters(std::span<const ast::Option> options, std::vector<FormatFa
     const ast::Option* option = sql::find_option(options, key);
     if (!option || option->value.empty() || upper(option->value) == "NONE" || has_placeholder(option->value)) continue;
     given.push_back(option);
-    // An escape such as \x1f stands for one character.
+    // An escape such as \x1f stands for one character, so the length of a value with escapes is not checked.
     if (character_count(option->value) > longest_delimiter && !option->span.text().contains('\\'))
       faults.push_back({option->span, fmt("{} may have at most {} characters", key, longest_delimiter)});
   }
   if (given.size() == 2 && (given[0]->value.contains(given[1]->value) || given[1]->value.contains(given[0]->value)))
-    faults.push_back({given[0]->span, "neither of FIELD_DELIMITER and RECORD_DELIMITER may be part of the other"});
+    faults.push_back({given[0]->span, "neither FIELD_DELIMITER nor RECORD_DELIMITER may be part of the other"});
 }
 
 void check_combinations(std::span<const ast::Option> options, std::vector<FormatFault>& faults) {

@@ -9,7 +9,7 @@ struct FormatFault {
   std::string message;
 };
 
-// `inherited_type` holds when the options give no TYPE; it is empty when that is not known either.
+// `inherited_type` is the file type to assume when the options give no TYPE. It is empty if that is not known.
 std::vector<FormatFault> format_faults(std::span<const ast::Option> options, const std::string& inherited_type);
 
 }  // namespace dtplan::pipelines

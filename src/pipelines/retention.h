@@ -6,16 +6,16 @@ namespace dtplan::pipelines {
 
 int fail_safe_days(const Object& table, const Dataflow& dataflow);
 
-// For how long a stream may go unconsumed.
+// How long a stream can go unconsumed before it becomes stale.
 struct Window {
   Days days;
   const Object* table = nullptr;  // whose settings decide it
-  bool extended = true;           // false on a secure view or a shared table
+  bool extended = true;           // false if Snowflake does not extend retention (secure view, shared table)
 };
 
 Window window_of(const Object& stream, const Dataflow& dataflow);
 
-// The definition that says what kind of table it is: its own, or that of a body that creates it.
+// The table as a body creates it, if Dataflow::made_for has such a definition. Otherwise the table itself.
 const Object& definition_of(const Object& table, const Dataflow& dataflow);
 
 }  // namespace dtplan::pipelines

@@ -20,7 +20,7 @@ Finding& report(const Check& check, Severity severity, Confidence confidence, co
               .statement = about.defined ? about.statement : Span{}});
 }
 
-// A procedure's statements are met once for each run that reaches them.
+// Removes duplicates. A procedure is traced once for each caller, so a fault in it is found several times.
 void keep_one_for_each_fault(std::vector<Finding>& findings) {
   std::set<std::tuple<std::string, const SourceFile*, std::uint32_t, std::string>> seen;
   std::erase_if(findings, [&](const Finding& finding) {

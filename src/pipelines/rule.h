@@ -29,7 +29,8 @@ struct Check {
   std::string_view rule;
 
   Finding& error(Confidence confidence, const Object& about, Span span, std::string message) const;
-  // An error fails a build even when it is only likely. What is not right 19 times in 20 is a likely warning.
+  // An error if `is_settled`, otherwise a warning of `likely` confidence. Even a likely error fails the user's build,
+  // so pass true only where the finding is right at least 19 times in 20.
   Finding& error_if(bool is_settled, Confidence confidence, const Object& about, Span span, std::string message) const;
   Finding& warning(Confidence confidence, const Object& about, Span span, std::string message) const;
   Finding& note(Confidence confidence, const Object& about, Span span, std::string message) const;
@@ -37,7 +38,7 @@ struct Check {
   // Null unless `object` is a dynamic table that was judged.
   const model::Table* table(const Object& object) const;
 
-  // Every step that a user can still change, with its run.
+  // Calls `visit(run, step)` for every step, except those that an already applied migration ran directly.
   template <typename Visit>
   void for_each_step(Visit visit) const {
     for (const Run& run : dataflow.runs) {
@@ -56,10 +57,11 @@ struct Check {
 
 constexpr Confidence certain_if(bool known) { return known ? certain : likely; }
 
-// Whether a run that removes something goes on to create or drop `dependent` too.
+// Whether a step of `run` that follows `after` replaces, drops or swaps `dependent`. For example, a task may replace a
+// table and then the stream on it.
 bool is_remade(const Run& run, const Step& after, const Object& dependent);
 
-// The tasks that do something out of sight, and those above them.
+// The tasks whose bodies could not be fully traced, and their ancestors.
 std::unordered_set<const Object*> tasks_above_unseen_work(const Dataflow& dataflow);
 
 // "14 days", "90 minutes"

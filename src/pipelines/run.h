@@ -45,15 +45,15 @@ struct Step {
   const Object* stage = nullptr;       // the named stage, or the table of the table stage, that it reads or unloads to
   const Object* renamed_to = nullptr;  // a table's new name
   std::vector<const Object*> refreshed;  // by ALTER DYNAMIC TABLE ... REFRESH
-  bool consumes = false;                 // the streams among `reads`
+  bool consumes = false;                 // it advances the offsets of the streams among `reads`
   bool is_ddl = false;
   bool conditional = false;
   std::string needs_caller;
 
-  catalog::Session scope;                // in which its names are looked up
+  catalog::Session scope;                // the session in which its names are looked up
   const Object* within = nullptr;        // the task or procedure whose body holds it
   const Object* owner_rights = nullptr;  // the outermost procedure that makes it run with owner's rights
-  std::vector<Label> calls;              // the way to it from the run's own body
+  std::vector<Label> calls;              // the CALL statements that lead to it from the run's own body
 
   bool removes() const { return effect >= Effect::replaces; }
 };
@@ -72,12 +72,12 @@ struct Reread {
 // What a task, a procedure, a pipe or one statement of a script does, with the procedures that it calls.
 struct Run {
   const Object* owner = nullptr;  // null for a script's statement
-  Span statement;                 // the script's, or the owner's definition
+  Span statement;                 // the script's statement, or the owner's CREATE
   const catalog::Session* session = nullptr;
   LogPosition position;
   std::vector<Step> steps;
   std::vector<Reread> rereads;
-  std::vector<Label> unseen;  // what is out of sight, each with a clause that says why
+  std::vector<Label> unseen;  // what could not be traced, each with a clause that says why
   bool is_called = false;     // a procedure that some other run reaches
   bool has_control_flow = false;
 

@@ -8,7 +8,7 @@
 namespace dtplan::pipelines {
 namespace {
 
-// A placeholder may be either.
+// True if the option is absent or FALSE. A placeholder could be TRUE, so it gives false.
 bool is_false(const Object& stream, std::string_view key) {
   const ast::Option* option = stream.option(key);
   return !option || equal_ignoring_case(option->value, "FALSE");

@@ -24,12 +24,13 @@ class OldRow {
     for (const Access& read : merge.reads) {
       if (read.object->kind == Kind::view && read.object->written->query) walk.over(*read.object->written->query);
     }
-    // An alias may stand for another, in a query that comes before or after it.
+    // An alias may be defined from another alias in any of the SELECTs, so repeat until no new one is found.
     while (std::ranges::count_if(selects_, [&](const ast::Select* select) { return learn_aliases(*select); }) > 0)
       continue;
   }
 
-  // Whether a condition turns it away, or tests something that its author can only have meant for that.
+  // Whether a condition rejects the row. A test of METADATA$ISUPDATE, or of a value derived from the metadata, is
+  // assumed to.
   bool is_stopped_by(const std::unique_ptr<ast::Expression>& condition) const {
     return condition && (mentions(*condition, telling_) || holds(*condition) == false);
   }
@@ -77,7 +78,7 @@ class OldRow {
     return literal && literal->value == "DELETE";
   }
 
-  // Null when it depends on other columns.
+  // The condition's value for the old row. Null when it depends on other columns.
   std::optional<bool> holds(const ast::Expression& condition) const {
     using enum ast::Operation::Kind;
     const auto* operation = condition.as<ast::Operation>();
@@ -102,10 +103,10 @@ class OldRow {
 
   std::vector<const ast::Select*> selects_;
   Names actions_ = {"METADATA$ACTION"};
-  Names telling_ = {"METADATA$ISUPDATE"};  // and whatever is computed from either column
+  Names telling_ = {"METADATA$ISUPDATE"};  // and aliases computed from it or from METADATA$ACTION
 };
 
-// A stream that only a subquery in an expression reads gives the MERGE no rows.
+// Whether the MERGE's source rows come from the stream. They do not in `USING (... WHERE id IN (SELECT id FROM s))`.
 bool supplies_rows(const ast::Dml& merge, const Access& stream) {
   int places = 0;
   int step = 1;

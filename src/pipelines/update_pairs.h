@@ -9,7 +9,8 @@ struct ReachedClause {
   Confidence confidence = Confidence::certain;
 };
 
-// The WHEN MATCHED clause of a MERGE that the DELETE half of an update in `stream` gets to, if any.
+// A stream shows an update as a DELETE of the old row and an INSERT of the new one. This finds the WHEN MATCHED clause
+// that the old row reaches, if any.
 std::optional<ReachedClause> clause_reached_by_old_rows(const Step& merge, const Access& stream);
 
 }  // namespace dtplan::pipelines

@@ -33,7 +33,7 @@ class Probe : public tabular::Sink {
   bool found_ = false;
 };
 
-// Where a CREATE statement names its table: the first word after TABLE that is not of IF NOT EXISTS.
+// The offsets of the table's name in a CREATE statement: the first word after `TABLE [IF NOT EXISTS]`.
 std::optional<std::pair<std::size_t, std::size_t>> place_of_created_name(std::string_view sql) {
   bool after_table = false;
   for (std::size_t begin = skip_blanks(sql, 0), words = 0; begin < sql.size() && words < 12; ++words) {
@@ -76,7 +76,7 @@ class Reader : public tabular::Sink {
     const auto span = [&](std::size_t begin, std::size_t end) {
       return Span{&file, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
     };
-    // The text is as it was created, and the other columns say what ALTER has done since.
+    // TEXT holds the original CREATE. The other columns show later changes, so they are added as ALTER statements.
     Script script{.file = &file, .deployment = Deployment::dump, .database = name.database, .schema = name.schema};
     const Span name_span = span(written->first, written->second);
     script.sql.append_verbatim(span(0, written->first));
@@ -106,7 +106,7 @@ class Reader : public tabular::Sink {
     return index ? cells[*index] : std::string();
   }
 
-  // The table is kept, as its text has it.
+  // Reports cells that cannot be read. The table is still analysed, with the settings that its TEXT gives.
   void report_unreadable(Cells cells, std::size_t line) {
     const auto expect = [&](std::string_view column, std::initializer_list<std::string_view> words) {
       const std::string value = upper(trim(cell(cells, column)));
@@ -137,7 +137,7 @@ class Reader : public tabular::Sink {
 
   std::string shown_;
   Repository& repository_;
-  std::vector<std::string> columns_;  // none in a result of another kind
+  std::vector<std::string> columns_;  // empty while the file's current result does not list dynamic tables
   std::set<Name> seen_;
   std::vector<Script> scripts_;
 };

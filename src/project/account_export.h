@@ -10,7 +10,8 @@ namespace dtplan::project {
 
 bool has_export_extension(const std::filesystem::path& file);
 
-// A reader must recognise the other results in its file too, or their rows would count as broken.
+// Whether these columns are the header of any result that dtplan knows. One file may hold several results, and a reader
+// that missed a header would report the rows below it as broken.
 bool is_any_result(tabular::Columns columns);
 
 // Whether the file is a saved result of SHOW DYNAMIC TABLES, or a snapshot with one. Reads no further than it must.

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Where Snowsight, the drivers and spreadsheets cut a result off.
+// Snowsight, drivers and spreadsheets cut results off at these row counts, so such an export may be incomplete.
 constexpr std::array<std::size_t, 3> row_limits = {1000, 10'000, 1'048'575};
 
 bool lists_columns(tabular::Columns columns) {
@@ -110,7 +110,7 @@ class ColumnsReader : public tabular::Sink {
 
   std::string shown_;
   Listing& listing_;
-  std::vector<std::string> header_;  // none in a result of another kind
+  std::vector<std::string> header_;  // empty while the file's current result does not list columns
   tabular::Cells cells_;
   std::size_t line_ = 0;
   std::size_t rows_ = 0;
@@ -119,7 +119,7 @@ class ColumnsReader : public tabular::Sink {
   bool has_ended_ = false;
 };
 
-// A gap shows that rows were left out, and two columns at one position that the rows are of two tables of one name.
+// A gap in the positions means that rows are missing. A repeated position means that two tables share the name.
 Outside::Table table_of(const Listed& listed) {
   Outside::Table table{.complete = !listed.may_be_cut};
   for (const auto& [position, column] : listed.by_position) {

@@ -1,16 +1,11 @@
 #include "project/file_tree.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <cerrno>
 #include <filesystem>
 
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "os/files.h"
 
 namespace dtplan::project {
 namespace {
@@ -22,48 +17,13 @@ namespace fs = std::filesystem;
       fmt("cannot read {}: {}", fs::path(path).lexically_proximate(fs::current_path()).string(), cause.message()));
 }
 
-// `size` is that of a regular file, which saves a last empty read, or 0.
-std::string read_up_to(int descriptor, const std::string& path, std::size_t most, std::size_t size) {
-  std::string bytes(std::min(most, size > 0 ? size : 4096), '\0');
-  std::size_t filled = 0;
-  while (filled < most && (size == 0 || filled < size)) {
-    if (filled == bytes.size()) bytes.resize(std::min(most, filled * 2));
-    const auto got = ::read(descriptor, bytes.data() + filled, bytes.size() - filled);
-    if (got < 0) fail(path, {errno, std::generic_category()});
-    if (got == 0) break;
-    filled += static_cast<std::size_t>(got);
-  }
-  bytes.resize(filled);
-  return bytes;
-}
-
-std::optional<std::string> read_within(int descriptor, const std::string& path, std::size_t most) {
-  struct stat status{};
-  const auto size =
-      ::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? static_cast<std::size_t>(status.st_size) : 0;
-  if (size > most) return std::nullopt;
-  std::string bytes = read_up_to(descriptor, path, most + 1, size);
-  if (bytes.size() > most) return std::nullopt;
-  return bytes;
-}
-
-struct OpenFile {
-  explicit OpenFile(const std::string& path) : descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
-    if (descriptor < 0) fail(path, {errno, std::generic_category()});
-  }
-  ~OpenFile() { ::close(descriptor); }
-  OpenFile(const OpenFile&) = delete;
-  OpenFile& operator=(const OpenFile&) = delete;
-
-  int descriptor;
-};
-
 class Disk final : public FileTree {
  public:
   Kind kind(const std::string& path) const override {
-    struct stat status{};
-    if (::stat(path.c_str(), &status) != 0) return Kind::missing;
-    return S_ISDIR(status.st_mode) ? Kind::directory : S_ISREG(status.st_mode) ? Kind::file : Kind::stream;
+    const auto status = os::status_of(path);
+    if (!status) return Kind::missing;
+    if (status->kind == os::FileStatus::Kind::other) return Kind::stream;
+    return status->kind == os::FileStatus::Kind::directory ? Kind::directory : Kind::file;
   }
 
   std::vector<Entry> list(const std::string& folder) const override {
@@ -79,12 +39,16 @@ class Disk final : public FileTree {
     return entries;
   }
 
-  std::optional<std::string> read(const std::string& path, std::size_t most) const override {
-    return read_within(OpenFile(path).descriptor, path, most);
+  std::optional<std::string> read(const std::string& path, std::size_t most) const override try {
+    return os::read_file(path, most);
+  } catch (const std::system_error& error) {
+    fail(path, error.code());
   }
 
-  std::string head(const std::string& path, std::size_t bytes) const override {
-    return read_up_to(OpenFile(path).descriptor, path, bytes, 0);
+  std::string head(const std::string& path, std::size_t bytes) const override try {
+    return os::read_start(path, bytes);
+  } catch (const std::system_error& error) {
+    fail(path, error.code());
   }
 
   std::string without_links(const std::string& path) const override {
@@ -94,9 +58,9 @@ class Disk final : public FileTree {
   }
 
   std::optional<std::int64_t> modified_seconds(const std::string& path) const override {
-    struct stat status{};
-    if (::stat(path.c_str(), &status) != 0) return std::nullopt;
-    return status.st_mtime;
+    const auto status = os::status_of(path);
+    if (!status) return std::nullopt;
+    return std::chrono::floor<std::chrono::seconds>(status->modified).count();
   }
 };
 
@@ -108,8 +72,10 @@ std::string FileTree::head(const std::string& path, std::size_t bytes) const {
 
 std::shared_ptr<const FileTree> disk() { return std::make_shared<Disk>(); }
 
-std::optional<std::string> read_standard_input(std::size_t most) {
-  return read_within(STDIN_FILENO, "standard input", most);
+std::optional<std::string> read_standard_input(std::size_t most) try {
+  return os::read_standard_input(most);
+} catch (const std::system_error& error) {
+  fail("standard input", error.code());
 }
 
 }  // namespace dtplan::project

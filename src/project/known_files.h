@@ -5,8 +5,8 @@
 
 namespace dtplan::project {
 
-// The files of an earlier reading. One that is read again with the same text is the same SourceFile, so spans into it
-// hold for both readings.
+// The files from an earlier analysis. A file with the same path and text reuses its SourceFile, so that spans into it
+// stay valid in the new analysis.
 class KnownFiles {
  public:
   explicit KnownFiles(const SourceFiles& files);

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "base/text.h"
 #include "project/account_export.h"
 #include "project/columns_export.h"
 #include "project/files/paths.h"
@@ -18,7 +19,8 @@
 namespace dtplan::project {
 namespace {
 
-// A PATH with only macros or settings defines nothing, but may change anything in its project.
+// The paths to report on. A PATH that holds only macros or settings defines nothing itself but may change any object,
+// so it stands for its whole project.
 std::vector<std::string> focus_of(Workspace& workspace, const std::vector<std::string>& paths) {
   if (paths.empty()) return {};
   std::vector<std::string> focus;
@@ -50,7 +52,8 @@ Repository read_projects(const Request& request, const settings::Settings& setti
   return repository;
 }
 
-// Exports kept beside a repository's SQL are not mixed into it, so a folder is searched only when it yields nothing.
+// The account exports directly in these folders. Used only when no project was found, so that an export kept beside a
+// repository's SQL is not mixed with it.
 std::vector<std::string> exports_in_folders(const std::vector<std::string>& paths) {
   std::vector<std::string> exports;
   for (const std::string& path : paths.empty() ? std::vector<std::string>{"."} : paths) {
@@ -76,7 +79,7 @@ void note_nested_definitions(Repository& repository, unsigned jobs) {
   std::ranges::sort(all, {}, [](const auto& each) { return std::tie(each.name.object, each.place, each.name); });
 }
 
-// What has run came first, whatever the versions say: a tool may let a lower one run late.
+// Applied migrations come first whatever their versions, since a tool may run a lower version later.
 void put_applied_first(Project& project, const std::function<bool(const Script&)>& is_applied) {
   const auto is_versioned = [](const Script& script) { return script.deployment == Deployment::versioned; };
   std::vector<Script*> slots;
@@ -91,7 +94,8 @@ void put_applied_first(Project& project, const std::function<bool(const Script&)
   for (std::size_t i = 0; i < slots.size(); ++i) *slots[i] = std::move(migrations[i]);
 }
 
-// Takes the exports of COLUMNS out of the PATHs. The command line's overrule the one in the settings.
+// Moves exports of COLUMNS out of the request's PATHs, and returns them with those of --columns. The export in the
+// settings is used only if the command line names none.
 std::vector<std::filesystem::path> take_columns_exports(Request& request, const settings::Settings& settings) {
   std::vector<std::filesystem::path> exports(request.columns.begin(), request.columns.end());
   std::erase_if(request.paths, [&](const std::string& path) {

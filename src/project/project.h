@@ -39,26 +39,27 @@ constexpr bool is_migration(Deployment deployment) {
 struct Migration;    // migrations/migration.h
 struct ModelConfig;  // dbt/model_config.h
 
-// Every project style becomes Snowflake SQL: a dbt model, say, becomes the CREATE statement that dbt would run.
+// Every project style is turned into Snowflake SQL. For example, a dbt model becomes the CREATE that dbt would run.
 struct Script {
   const SourceFile* file = nullptr;
   MappedText sql;  // rendered; unbound values are opaque placeholders (base/placeholder.h)
   Deployment deployment = Deployment::loose;
-  std::string database;  // the context at its start, in stored form; empty when not known
+  std::string database;  // the current database at its start, as Snowflake stores it; empty if unknown
   std::string schema;
 
   // Why a query could not be rendered. The script then holds CREATE statements that stop before their AS; the
   // dynamic tables that they define, and those that read the views that they define, are UNKNOWN.
   std::optional<Label> unrendered;
 
-  // Read instead if `sql` is not understood: the same table, without the query or the list that only gives its columns.
+  // A simpler CREATE of the same table, without its query or column list. Used if `sql` is not understood, so that the
+  // table still exists.
   std::optional<MappedText> fallback;
 
-  bool replaced_on_every_run = false;  // the tables and views that it creates, as dbt does
-  bool may_have_more_columns = false;  // the tables that it creates, from later runs or from hooks
+  bool replaced_on_every_run = false;  // each run replaces its tables and views, as dbt does
+  bool may_have_more_columns = false;  // later runs or hooks may add columns to its tables
 
-  // A template's condition that rested on an unbound value, and what was assumed. The script may read differently
-  // once the value is known, so nothing said about what it defines is better than `likely`.
+  // A template condition that depended on a variable with no value, and what was assumed. The real script may differ,
+  // so findings about what it defines are at most `likely`.
   std::optional<Label> guess;
 
   // Its statements are the user's own SQL, which may be changed in place. False for a versioned migration, for
@@ -70,7 +71,7 @@ struct Script {
 
   std::shared_ptr<const Migration> migration;
   std::shared_ptr<const ModelConfig> model;
-  bool in_sandbox = false;  // of SnowDDL, which drops nothing there
+  bool in_sandbox = false;  // in a SnowDDL sandbox, where SnowDDL drops nothing
 
   std::vector<std::string> included;  // the absolute paths of the files that it includes or imports
 };
@@ -94,6 +95,11 @@ struct Request {
   std::map<std::string, std::string> unsaved;  // texts that are read in place of the tree's files, by absolute path
   const KnownFiles* known = nullptr;
   std::function<bool(const Script&)> is_applied;  // says which versioned migrations have run, if that is known
+
+  // These limit the files that may be included and the tfvars that may be read. Each is called on many threads, and a
+  // null one allows everything.
+  std::function<bool(const std::string& path)> allows_include;  // links are already resolved
+  std::function<bool(const std::string& folder, std::string_view name)> allows_tfvar;
 };
 
 struct Repository {
@@ -101,13 +107,14 @@ struct Repository {
   std::vector<Project> projects;
   Outside outside;
   std::map<Name, Recorded> recorded;
-  std::vector<std::string> targets;                          // those that its tools offer
-  std::vector<std::shared_ptr<const Migration>> migrations;  // also those that their tools do not run
+  std::vector<std::string> targets;                          // the names that --target can take
+  std::vector<std::shared_ptr<const Migration>> migrations;  // including files that are never run
   std::vector<Finding> findings;  // about reading: broken templates, files that were not read
-  std::size_t files = 0;          // read for definitions
+  std::size_t files = 0;          // how many files were read for definitions
   std::size_t failed = 0;         // files or models that matter and yielded no script
 
-  // When more was read than the request named: the paths asked for, spelt like SourceFile::path(). Else empty.
+  // The paths to report on, when a whole project was read for a PATH inside it; otherwise empty. They are spelt like
+  // SourceFile::path().
   std::vector<std::string> focus;
 };
 

@@ -28,7 +28,7 @@ bool object_follows(std::string_view text, std::size_t at, Objects objects) {
   if (objects == Objects::any)
     return is_among(word, " dynamic table view stream task warehouse function procedure schema database ");
   if (objects == Objects::scheduled_or_views && is_among(word, " view ")) {
-    // Of a view, AS or a list of columns soon follows the name.
+    // In a real CREATE VIEW, AS or a column list soon follows the name.
     const std::string rest = lower(text.substr(at, 300));
     const std::size_t name = std::min(rest.find_first_not_of(" \t\r\n"), rest.size());
     std::size_t after = std::min(rest.find_first_of(" \t\r\n(", name), rest.size());
@@ -36,7 +36,7 @@ bool object_follows(std::string_view text, std::size_t at, Objects objects) {
   }
   const bool dynamic = is_among(word, " dynamic ") && is_among(next_word(text, at), " table iceberg ");
   if (!dynamic && (objects == Objects::dynamic_tables || !is_among(word, " stream task "))) return false;
-  // Prose and lists of privileges have the same first words.
+  // `create task` also occurs in prose and in `GRANT CREATE TASK ON ...`, so look for more signs of a definition.
   if (qualified) return true;
   const std::string_view rest = text.substr(at, 300);
   if (rest.starts_with(',') || is_among(next_word(text, at), " on ")) return false;

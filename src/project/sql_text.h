@@ -13,7 +13,7 @@ namespace dtplan::project {
 
 std::string quote_string(std::string_view text);
 
-// A name that its tool writes without quotes. It gets them only if SQL could not read it otherwise.
+// A name that its tool writes unquoted. Adds quotes only if SQL could not read it otherwise.
 std::string bare_identifier(std::string_view name);
 
 // Adds ` NAME = value`, all of it placed at `origin`.
@@ -22,10 +22,11 @@ void append_option(MappedText& sql, std::string_view name, std::string_view valu
 // Adds ` AS query;`, whether or not the query ends in a comment or a semicolon. `origin` places the AS.
 void append_body(MappedText& sql, const MappedText& body, Span origin);
 
-// What append_body added to the one statement of `sql` that has a body, comments and all.
+// The body that append_body put into `sql`, with its comments. `sql` must have only one statement with a body.
 std::string_view appended_body(std::string_view sql);
 
-// A column of a list. All but its collation is SQL, and all but its name may be empty.
+// One column of a CREATE's column list. Each text is SQL, except `collation`, which is not yet quoted. Only `name` is
+// required.
 struct ColumnText {
   std::string name;
   std::string type;
@@ -51,7 +52,8 @@ std::size_t skip_blanks(std::string_view sql, std::size_t at);
 
 bool starts_with_statement(std::string_view text);
 
-// Where `text` seems to create, alter or drop an object: a dynamic table, or anything that the analysis looks at.
+// find_definition gives the offset where `text` first seems to create one of these objects. `scheduled` means dynamic
+// tables, streams and tasks. `any` adds the other main kinds, and also matches ALTER and DROP.
 enum class Objects { dynamic_tables, scheduled, scheduled_or_views, any };
 std::optional<std::size_t> find_definition(std::string_view text, Objects objects);
 

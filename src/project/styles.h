@@ -19,10 +19,10 @@ void read_migrations(Workspace& workspace);
 void read_scripts(Workspace& workspace);  // whatever SQL is left, notebooks and standard input
 void name_unread_files(Workspace& workspace);
 
-// Claims a SQL file that its tool would not run, and names it if it holds a definition.
+// Claims a SQL file that its tool would not run, and reports it if it holds a definition.
 void set_aside(Workspace& workspace, File& file, std::string_view why);
 
-// How a project's root is told.
+// The file names that mark a project's root.
 inline constexpr std::array<std::string_view, 4> migration_settings_names = {
     "schemachange-config.yml", "schemachange-config.yaml", "flyway.toml", "flyway.conf"};
 bool is_dcm_root(Workspace& workspace, const std::string& folder);

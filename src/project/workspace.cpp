@@ -5,7 +5,6 @@
 #include <tuple>
 #include <utility>
 
-#include "base/encoding.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/name.h"
@@ -18,7 +17,7 @@
 namespace dtplan::project {
 namespace {
 
-// The order in which threads reported them must not show.
+// Sorts the findings and drops repeats, so that the output does not depend on the timing of threads.
 void put_in_order(std::vector<Finding>& findings) {
   const auto key = [](const Finding& finding) {
     return std::tuple(finding.span ? std::string_view(finding.span.file->path()) : "", finding.span.begin,
@@ -36,11 +35,7 @@ Workspace::Workspace(const Request& given_request, const settings::Settings& giv
       tree_(with_files(request.tree ? request.tree : disk(), request.unsaved)),
       working_folder_(std::filesystem::current_path()) {}
 
-std::string Workspace::shown(std::string_view path) const {
-  if (path == working_folder_) return ".";
-  if (is_within(path, working_folder_)) return std::string(below(path, working_folder_));
-  return std::filesystem::path(path).lexically_relative(working_folder_);
-}
+std::string Workspace::shown(std::string_view path) const { return relative_to(working_folder_, path); }
 
 bool Workspace::offers_target(const std::vector<std::string>& names) {
   const bool found = std::ranges::any_of(names, [&](const auto& name) { return equal_ignoring_case(name, target()); });
@@ -50,14 +45,15 @@ bool Workspace::offers_target(const std::vector<std::string>& names) {
 }
 
 void Workspace::set_files(std::vector<File> files) {
-  // Of two entries for one path, the one that was asked for more directly stays.
+  // If a path occurs twice, keep the entry that is not hidden, then the one named on the command line, then the one
+  // that is not generated.
   std::ranges::sort(files, [](const File& a, const File& b) {
     return std::tie(a.path, a.hidden, b.named, a.generated) < std::tie(b.path, b.hidden, a.named, b.generated);
   });
   files.erase(std::ranges::unique(files, {}, &File::path).begin(), files.end());
   files_.reserve(files.size());
   for (File& file : files) (file.hidden ? hidden_files_ : files_).push_back(std::move(file));
-  loaded_.reserve(files_.size());  // growing it would keep every reader waiting
+  loaded_.reserve(files_.size());  // a rehash under the lock would stall all threads
 }
 
 std::span<File> Workspace::files_under(const std::string& folder) {
@@ -106,9 +102,22 @@ bool Workspace::has_loaded(const std::string& path) {
   return loaded_.contains(path);
 }
 
-void Workspace::refuse(const SourceFile& file, Refusal why) {
+void Workspace::refuse(const SourceFile& file, const Refusal& why) {
   count_failure();
-  const bool is_large = why == Refusal::too_large;
+  if (const auto& fault = why.decoded.fault) {
+    const SourceFile text(file.path(), why.decoded.text);
+    const auto offset = static_cast<std::uint32_t>(fault->offset);
+    std::uint32_t end = offset + 1;
+    while (end < text.text().size() && !starts_character(text.text()[end])) ++end;
+    report({.rule = "unreadable-file",
+            .severity = Severity::error,
+            .confidence = Confidence::likely,
+            .message = fmt("`{}` was not read: {}", file.path(), fault->cause),
+            .help = "retype the characters that your editor shows wrongly, and save the file as UTF-8",
+            .span = {veiled(text, {{&text, offset, end}}), offset, end}});
+    return;
+  }
+  const bool is_large = why.kind == Refusal::Kind::too_large;
   report({.rule = is_large ? "limit-exceeded" : "file-not-read",
           .confidence = Confidence::unknown,
           .message = is_large
@@ -119,13 +128,16 @@ void Workspace::refuse(const SourceFile& file, Refusal why) {
 }
 
 Workspace::Content Workspace::content_of(std::optional<std::string> bytes) {
-  if (!bytes) return std::unexpected(Refusal::too_large);
-  std::string text = decode_text(std::move(*bytes));
-  return looks_binary(text) ? Content(std::unexpect, Refusal::binary) : std::move(text);
+  if (!bytes) return std::unexpected(Refusal{Refusal::Kind::too_large});
+  Decoded decoded = Decoder().decode(std::move(*bytes));
+  if (looks_binary(decoded.text)) return std::unexpected(Refusal{Refusal::Kind::binary});
+  if (decoded.fault) return std::unexpected(Refusal{Refusal::Kind::encoding, std::move(decoded)});
+  return std::move(decoded.text);
 }
 
 const SourceFile* Workspace::load_standard_input() {
-  const SourceFile* earlier = request.known ? request.known->standard_input().get() : nullptr;  // it is read only once
+  // Standard input can be read only once, so a later analysis reuses its text.
+  const SourceFile* earlier = request.known ? request.known->standard_input().get() : nullptr;
   Content content =
       earlier ? Content(std::string(earlier->text())) : content_of(read_standard_input(limits::file_bytes));
   const SourceFile* file = keep(std::string(standard_input_name), content ? std::move(*content) : "");
@@ -162,7 +174,7 @@ const SourceFile* Workspace::veiled(const SourceFile& file, std::vector<Span> vi
     while (at < span.begin) {
       std::size_t length = 1;
       while (at + length < text.size() && !starts_character(text[at + length])) ++length;
-      // A blank of as many bytes keeps both offsets and columns.
+      // Replace each character with a blank that has as many UTF-8 bytes, so that offsets and columns both stay.
       constexpr std::array blanks = {" ", "\u00A0", "\u2002", "\U000E0020"};
       if (text[at] != '\n' && text[at] != '\r') std::copy_n(blanks.at(length - 1), length, text.data() + at);
       at += length;
@@ -194,7 +206,7 @@ std::shared_ptr<const Migration> Workspace::note_migration(Migration migration) 
   return result_.migrations.emplace_back(std::make_shared<const Migration>(std::move(migration)));
 }
 
-// Two projects may mean different tables by one name, and then neither list is taken.
+// Two projects may give different columns for one name. Then neither list is trusted, and the columns are unknown.
 void Workspace::add_outside_table(const Name& name, Outside::Table table) {
   const auto [entry, is_new] = result_.outside.tables.try_emplace(name, table);
   if (is_new) return;

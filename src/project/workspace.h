@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/encoding.h"
 #include "base/flat_containers.h"
 #include "project/project.h"
 
@@ -19,10 +20,10 @@ inline constexpr std::string_view standard_input_name = "<stdin>";
 struct File {
   std::string path;
   bool named = false;      // on the command line
-  bool generated = false;  // under a folder called `out` or `target`, which no tool's project file explains
-  bool claimed = false;    // by a style's reader
+  bool generated = false;  // under a folder called `out` or `target`, so probably build output
+  bool claimed = false;    // a reader has taken it, so later readers skip it
   bool hidden = false;     // its name, or a folder's above it, starts with a dot
-  std::string real_path;   // when `path` leads through a link to a file that is also found under this name
+  std::string real_path;   // if `path` goes through a link, the file's other path; otherwise empty
 };
 
 // What the readers of all styles share: the files that were found, and the result so far. Each reader claims its own
@@ -37,11 +38,15 @@ class Workspace {
   const std::string& working_folder() const { return working_folder_; }
   std::string target() const { return request.target.empty() ? settings.project.target : request.target; }
 
-  // Whether target() is one of a project's targets. It is an error, in the end, if no project that has some knows it.
+  // Records a project's targets, and returns whether target() is among them. finish() throws if some projects have
+  // targets and none has that one.
   bool offers_target(const std::vector<std::string>& names);
 
   std::string shown(std::string_view path) const;  // relative to the working directory
   bool is_file(const std::string& path) const { return tree_->kind(path) == FileTree::Kind::file; }
+  bool may_include(const std::string& path) const {
+    return !request.allows_include || request.allows_include(tree().without_links(path));
+  }
 
   void set_files(std::vector<File> files);
   std::span<File> files() { return files_; }  // by path
@@ -53,13 +58,13 @@ class Workspace {
   void mark_root(std::string_view folder) { roots_.emplace(folder); }
   std::string root_of(std::string_view path) const;
 
-  // Null, after a finding, for a file that is past the size limit or is not text. The second also counts it as read for
-  // definitions.
+  // These report a finding and return null for a file that is too large, is not text or mixes encodings.
+  // load_definitions also adds the file to the count of files read.
   const SourceFile* load(const std::string& path);
   const SourceFile* load_definitions(const std::string& path);
   const SourceFile* load_standard_input();
   bool has_loaded(const std::string& path);
-  const SourceFile* keep(std::string shown_path, std::string text);  // text that is not simply a file's
+  const SourceFile* keep(std::string shown_path, std::string text);  // stores text made in memory as a file
 
   // A copy of `file` in which only `visible` can be read, at the same lines and columns. Findings quote their lines,
   // so places in a file that may hold secrets point into such a copy.
@@ -69,14 +74,15 @@ class Workspace {
   void report_unread(const std::string& path, std::string_view why, Span place = {});
   void note_unfollowed(std::vector<Outside::Unfollowed> definitions);
   void add_outside_table(const Name& name, Outside::Table table);
-  Recorded& recorded(const Name& table) { return result_.recorded[table]; }  // for one thread
+  Recorded& recorded(const Name& table) { return result_.recorded[table]; }  // not thread-safe
   std::shared_ptr<const Migration> note_migration(Migration migration);
   void count_file() { ++file_count_; }
   void count_failure() { ++failure_count_; }
 
   void add(const std::string& root, const std::string& style, Script script);
-  void note_scripted(const SourceFile& file) { scripted_.push_back(&file); }  // its statements are in a script
-  FlatSet<std::string_view> scripted_paths() const;                           // as shown
+  // Records that some script holds this file's statements.
+  void note_scripted(const SourceFile& file) { scripted_.push_back(&file); }
+  FlatSet<std::string_view> scripted_paths() const;  // those files' paths, relative to the working directory
   Repository finish() &&;
 
  private:
@@ -89,12 +95,16 @@ class Workspace {
     std::vector<Script> scripts;
   };
 
-  enum class Refusal { too_large, binary };
+  struct Refusal {
+    enum class Kind { too_large, binary, encoding };
+    Kind kind{};
+    Decoded decoded;  // for `encoding`: the text, and where decoding failed
+  };
   using Content = std::expected<std::string, Refusal>;
 
   static Content content_of(std::optional<std::string> bytes);
   std::shared_ptr<const SourceFile> source_file(std::string shown_path, std::string text) const;
-  void refuse(const SourceFile& file, Refusal why);
+  void refuse(const SourceFile& file, const Refusal& why);
 
   std::shared_ptr<const FileTree> tree_;
   std::string working_folder_;

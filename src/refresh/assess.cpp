@@ -18,10 +18,10 @@ namespace {
 using catalog::Kind;
 using catalog::Object;
 
-// A definition that its own script replaces never lasts; one that another file replaces might be the one deployed.
+// Skip a definition that its own script replaces. One that another file replaces might still be the one deployed.
 bool is_worth_judging(const Object& object) { return object.kind == Kind::dynamic_table && !object.is_overwritten(); }
 
-// With REFRESH USING the author maintains the rows, so the support matrix does not apply.
+// With REFRESH USING the user writes the refresh logic, so most limits on incremental queries do not apply.
 bool applies_to_custom_refresh(const model::Reason& reason) {
   return reason.rule == "unsupported-source" || reason.rule == "structured-type" || reason.rule == "external-function";
 }
@@ -35,7 +35,7 @@ model::Reason reason_of(const compile::CompileError& error) {
           .subject = error.snowflake_says};
 }
 
-// A versioned migration's table was made when its sources may have been otherwise.
+// A table created by a versioned migration is skipped: its sources may have had other columns when it ran.
 bool reports_own_errors(const Object& object) {
   const bool was_made_once =
       object.kind == Kind::table && object.session.script->deployment == project::Deployment::versioned;
@@ -49,7 +49,7 @@ void keep_one_for_each_rule_and_place(std::vector<model::Reason>& reasons) {
   });
 }
 
-// Those of its own query, and of the views and functions below it.
+// The obstacles in the table's own query, and in the views and functions that it uses.
 std::vector<model::Reason> obstacles_in_queries(const Table& subject) {
   std::vector<model::Reason> reasons;
   std::set<std::string> slow_in_views;
@@ -61,7 +61,7 @@ std::vector<model::Reason> obstacles_in_queries(const Table& subject) {
       if (!subject.model.custom || applies_to_custom_refresh(reason)) reasons.push_back(reason);
     }
     for (const compile::CompileError& error : definition.summary->errors) reasons.push_back(reason_of(error));
-    // Of a slow pattern in the views, the nearest is enough: every trail costs its length.
+    // Report each slow pattern only in the nearest view that has it, since building a trail for every view is costly.
     const auto is_repeat = [&](const model::Reason& reason) {
       return definition.behind_view && reason.obstacle == model::Obstacle::slow &&
              !slow_in_views.insert(reason.rule).second;
@@ -114,7 +114,7 @@ class Assessor {
 
   model::Pipeline run(unsigned jobs) {
     list_warehouses();
-    // Sources are numbered as they are met, so that is done in order. It costs little beside the rules.
+    // Sources are numbered as they are met, so this loop is serial. It is cheap compared with the rules.
     for (std::size_t i = 0; i < objects_.size(); ++i) list_inputs(pipeline_.tables[i], reach(summaries_, *objects_[i]));
     parallel_for(objects_.size(), jobs, [&](std::size_t i) { judge(pipeline_.tables[i], *objects_[i]); });
     for (const Object* object : catalog_.objects()) {
@@ -141,7 +141,7 @@ class Assessor {
       if (const auto* adaptive = object->written->modifier("ADAPTIVE"))
         warehouse.options["WAREHOUSE_TYPE"] = {"ADAPTIVE", adaptive->span};
     }
-    // ALTER WAREHOUSE says something even of a warehouse that is created elsewhere.
+    // A warehouse that is created outside the project still gets the options that the project's ALTER sets.
     for (const catalog::Action& action : catalog_.actions()) {
       const auto* alter = action.statement->as<ast::Alter>();
       const auto* change = alter ? std::get_if<ast::Alter::Change>(&alter->action) : nullptr;
@@ -227,7 +227,7 @@ class Assessor {
         added.input = inputs.at(input_key(read));
       }
     }
-    // A function of the project is taken to be called once for each row of the result.
+    // Assume that a user-defined function is called once for each row of the result.
     for (const Reached& function : reached) {
       if (function.object->kind != Kind::function || !function.summary || result.empty()) continue;
       for (const resolve::Step& step : function.summary->operators.steps) result.back().ai_calls += step.ai_calls;
@@ -270,7 +270,7 @@ model::Pipeline assess(resolve::Resolved& resolved, std::span<const std::string>
   return Assessor(resolved, project_roots, jobs).run(jobs);
 }
 
-// The view is judged as the only source of a table that has nothing else to it.
+// Runs the rules on an imaginary dynamic table that only reads the view.
 std::vector<model::Reason> obstacles_passed_on(const resolve::Resolved& resolved, const Object& view) {
   Summaries summaries = summarise_below(resolved, view);
   const Object reader{.id = summaries.size(), .kind = Kind::dynamic_table, .session = view.session};

@@ -5,8 +5,7 @@
 
 namespace dtplan::refresh {
 
-// Binds every definition, runs the rules on every dynamic table, and gives the pipeline whose outcomes `decide` then
-// sets.
+// Binds every definition and runs the rules on every dynamic table. The tables have no outcomes until `decide` runs.
 model::Pipeline assess(resolve::Resolved& resolved, std::span<const std::string> project_roots, unsigned jobs);
 
 // What stands in the way of a dynamic table that reads the view. Call it after `assess`.

@@ -26,7 +26,8 @@ std::optional<Confidence> strongest(const Reasons& reasons, std::initializer_lis
 
 bool admits_incremental_readers(const model::Table& full) { return full.frozen || full.key == model::Key::derived; }
 
-// What the table at `input` means for a reader that leaves its mode to AUTO, or asks for an incremental one.
+// The obstacle, if any, that an upstream table causes for its reader. `automatic` is true for a reader whose mode is
+// AUTO, and false for one that asks for incremental refresh.
 std::optional<Reason> upstream_reason(const model::Table& upstream, const model::Input& input, bool automatic) {
   const Outcome& outcome = upstream.outcome;
   const auto reason = [&](const char* rule, Obstacle obstacle, Confidence confidence, std::string_view what) {
@@ -45,7 +46,7 @@ std::optional<Reason> upstream_reason(const model::Table& upstream, const model:
       return reason("upstream-uncertain", Obstacle::doubt, Confidence::likely,
                     "which is only likely to be incremental");
     case Verdict::rejected:
-      return reason("upstream-uncertain", Obstacle::doubt, Confidence::likely, "which must be mended first");
+      return reason("upstream-uncertain", Obstacle::doubt, Confidence::likely, "which must be fixed first");
     case Verdict::unknown:
       return reason("upstream-uncertain", Obstacle::unknown, Confidence::unknown, "whose mode is not known");
     case Verdict::full: break;
@@ -105,7 +106,7 @@ Outcome outcome_of(const model::Table& table, Reasons reasons) {
                   {doubt});
 }
 
-// What AUTO makes of a shape, or may make of it, does not touch a table that states its mode.
+// Query complexity affects only AUTO's choice, so it does not apply to a table with an explicit mode.
 bool concerns_only_auto(const Reason& reason) {
   return reason.obstacle == Obstacle::complex || reason.rule == "complex-query";
 }

@@ -20,7 +20,8 @@ bool falls_back_to_full(const model::Table& table) {
   return table.outcome.verdict == Verdict::full && table.declared_mode == model::Mode::automatic;
 }
 
-// Follows FULL down through the AUTO tables that have no cause of their own. Each table is claimed once.
+// Finds the AUTO tables that are FULL only because an upstream table is. A table with several such causes is listed
+// under the first one that claims it.
 class Spread {
  public:
   explicit Spread(const model::Pipeline& pipeline)
@@ -52,7 +53,7 @@ class Spread {
   std::vector<bool> claimed_;
 };
 
-// The kind of reason that makes an AUTO table the root of a FULL chain. Null when a table above it is the root.
+// Why this AUTO table is FULL. Null if it only inherits FULL from another AUTO table, whose finding covers it.
 std::optional<Obstacle> root_cause(const model::Pipeline& pipeline, const model::Table& table) {
   if (has_reason(table, Obstacle::blocker)) return Obstacle::blocker;
   if (!has_reason(table, Obstacle::upstream)) return Obstacle::complex;
@@ -63,7 +64,7 @@ std::optional<Obstacle> root_cause(const model::Pipeline& pipeline, const model:
   return has_reason(table, Obstacle::complex) ? std::optional(Obstacle::complex) : std::nullopt;
 }
 
-// One finding for each rule among the wanted reasons, at its surest place. The others are marked too.
+// Adds one finding per rule, at the reason with the highest confidence. The rule's other places go into `also`.
 template <typename Wanted>
 void report(const model::Table& table, std::span<const model::Reason> reasons, Wanted wanted, Severity severity,
             std::string_view consequence, std::vector<Finding>& findings) {
@@ -104,7 +105,7 @@ void report_table(const model::Pipeline& pipeline, std::size_t index, Spread& sp
       const auto rejects = [&](const model::Reason& reason) {
         return reason.obstacle == Obstacle::forbidden || !may_be_full;
       };
-      // What is unsettled of CURRENT_USER is only whether FULL accepts it.
+      // An incremental mode certainly rejects CURRENT_USER. The only doubt is whether FULL accepts it.
       const auto is_sure = [&](const model::Reason& reason) {
         return !reason.is_unsettled || (!may_be_full && reason.rule == "session-function");
       };
@@ -139,8 +140,8 @@ void report_table(const model::Pipeline& pipeline, std::size_t index, Spread& sp
       break;
     }
     case Verdict::incremental: {
-      // Doubts about AUTO's own choice show only in the plan. Those about tables further up, and about a template's
-      // guess, have findings of their own.
+      // Leave out three kinds of doubt. Whether AUTO finds the query complex is shown only in the plan. Upstream tables
+      // and guessed template conditions have their own findings.
       const auto is_own = [](const model::Reason& reason) {
         return !reason.upstream && reason.rule != "complex-query" && reason.rule != "definition-unknown";
       };
@@ -197,7 +198,7 @@ std::vector<Finding> findings(const model::Pipeline& pipeline, const catalog::Ca
     tables[pipeline.tables[i].object] = &pipeline.tables[i];
   }
   merge_errors_at_one_place(found);
-  // A table that reads a broken view has told of the error already.
+  // Skip a view's compile error if a table that reads the view has already reported it.
   std::set<std::tuple<std::string_view, const SourceFile*, std::uint32_t>> told;
   for (const Finding& finding : pipeline.compile_errors.empty() ? std::span<const Finding>() : found)
     told.emplace(finding.rule, finding.span.file, finding.span.begin);

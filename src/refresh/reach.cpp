@@ -20,7 +20,7 @@ class Expansion {
     }
   }
 
-  // Depth first, with a stack of its own: a chain of views may be long.
+  // Depth first. A long chain of views could overflow the call stack, so this does not recurse.
   std::vector<PlacedStep> run() {
     std::vector<Place> path = {{0, reached_.front().summary->operators.root}};
     placed_[path.back()];
@@ -60,7 +60,7 @@ class Expansion {
     const resolve::Step& step = step_at(place);
     model::Operator::Children children;
     for (std::size_t i = 0; const auto child = child_of(place, i); ++i) {
-      if (const auto index = placed_[*child]) children.push_back(*index);  // it has none in a cycle of views
+      if (const auto index = placed_[*child]) children.push_back(*index);  // a child in a view cycle has no index
     }
     const bool passes_through = step.is_boundary || step.kind == model::Operator::Kind::scan;
     if (passes_through && !children.empty()) {
@@ -105,7 +105,8 @@ std::vector<Reached> reach(const Summaries& summaries, const catalog::Object& ta
       if (is_view(read.object) && read.wrapped) visit(*read.object, read.span, true, Clause::select_list, read.match);
     }
     for (const Summary::FunctionUse& call : from.summary->calls)
-      visit(*call.function, call.span, false, effective_clause(*from.object, call.clause, from.caller), certain);
+      visit(*call.function, call.span, false, effective_clause(*from.object, call.clause, from.caller),
+            call.is_overloaded ? likely : certain);
   }
   return reached;
 }

@@ -7,7 +7,7 @@
 
 // A rule is the function NAME in GROUP/NAME.cpp. The build finds it, and its id is NAME with dashes.
 //   query/  runs on a dynamic table's query, and on every view and SQL function that it reaches
-//   slow/   likewise but for the functions: patterns that are incremental and costly
+//   slow/   runs on the same, except functions, and finds patterns that are incremental but costly
 //   table/  runs once on each dynamic table
 //   usage/  runs once on the whole project, after the verdicts
 // A rule only names obstacles. The engine adds the trail and decides what they mean for the declared mode.
@@ -30,7 +30,7 @@ class Report {
   model::Reason& doubt(Span span, std::string message);
   model::Reason& slow(Span span, std::string message);
 
-  // "F <predicate>", placed at the call.
+  // Reports at the call, with the function's name before `predicate`: "MODE cannot be refreshed incrementally".
   void forbidden(const resolve::Call& call, std::string_view predicate, Confidence confidence = certain);
   void blocker(const resolve::Call& call, std::string_view predicate, Confidence confidence = certain);
 
@@ -39,7 +39,8 @@ class Report {
   std::vector<model::Reason>& reasons_;
 };
 
-// A column of a table where a query first names it, or where a dynamic table stores it unnamed.
+// The first place where a table's column is really used: a query names it, or `*` puts it in a dynamic table's result.
+// A column that `*` only passes through a view or CTE is not used yet.
 struct ColumnUse {
   std::string_view name;
   Span span;
@@ -63,7 +64,7 @@ struct Query {
   const resolve::Tree& tree;
   Clause caller = Clause::select_list;  // for a function: the clause that calls it
 
-  // Many rules ask for these.
+  // Collected once, since many rules need them.
   std::vector<std::pair<const Expression&, const Call&>> calls;
   std::vector<const ast::TableOperator*> table_operators;
   std::vector<const ast::TableReference*> tables;
@@ -90,7 +91,7 @@ struct Reached {
   bool behind_boundary = false;
   bool behind_view = false;
   Clause caller = Clause::select_list;
-  Confidence match = certain;  // likely when the way here rests on a vague name or on a template's guess
+  Confidence match = certain;  // likely if a name on the way matched loosely, or a template was guessed
 };
 
 // A step of the table's query or of one of its views.
@@ -98,7 +99,7 @@ struct PlacedStep {
   const resolve::Step* step = nullptr;
   std::size_t reached = 0;
   model::Operator::Children children;
-  std::uint32_t ai_calls = 0;  // its own, and those of the steps that it stands for
+  std::uint32_t ai_calls = 0;  // including those of the view reads and boundaries merged into it
 };
 
 // One dynamic table, as a table rule sees it.
@@ -107,7 +108,7 @@ struct Table {
   const Summaries& summaries;
   const catalog::Object& object;
   const model::Table& model;
-  std::span<const Reached> reached;            // nearest first, so the table itself leads
+  std::span<const Reached> reached;            // the table itself, then what it uses, nearest first
   std::span<const PlacedStep> steps;           // with views expanded; children first
   const std::map<std::size_t, Span>& reloads;  // by object id: a statement that replaces all of a table's rows
 
@@ -127,7 +128,7 @@ struct Usage {
                   std::string message) const;
 };
 
-// How sure it is that a statement acts on the object that now has its target's name.
+// How sure it is that the statement targets this object. Less sure if the name is defined in more than one file.
 Confidence confidence_in(const catalog::Action& action);
 
 }  // namespace dtplan::refresh

@@ -22,7 +22,9 @@ Summary summary_of(const resolve::Resolved& resolved, const catalog::Object& obj
   summary.has_from = !query.tables.empty();
   summary.key = key_of(object, bound.keys[bound.tree.root]);
   for (const auto& [expression, call] : query.calls) {
-    if (call.defined) summary.calls.push_back({call.defined, std::string(call.name), call.span(), expression.clause});
+    if (call.defined)
+      summary.calls.push_back(
+          {call.defined, std::string(call.name), call.span(), expression.clause, call.is_overloaded});
   }
   summary.obstacles.resize(is_function ? std::to_underlying(Clause::order_by) + 1 : 1);
   for (std::size_t caller = 0; caller < summary.obstacles.size(); ++caller) {

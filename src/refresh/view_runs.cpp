@@ -15,7 +15,7 @@ struct ViewRun {
 
 bool is_filter(const resolve::Step& step) { return step.kind == model::Operator::Kind::filter && !step.is_boundary; }
 
-// The view that `view` reads, if `view` is plain.
+// The view that `view` reads. Null unless `view` is plain, as view_runs.h defines it.
 const catalog::Object* plain_source(const Summaries& summaries, const catalog::Object& view) {
   const Summary* summary = summaries[view.id].get();
   if (view.kind != catalog::Kind::view || !summary || view.unreadable || view.session.script->guess) return nullptr;

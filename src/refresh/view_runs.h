@@ -2,8 +2,8 @@
 
 #include "refresh/summary.h"
 
-// A plain view only filters and passes on the rows of one other view, and no rule has anything to say about it. Each
-// table above a long run of them would walk the whole run, so the run's first view is made to read what its last reads.
+// A plain view only filters and passes on the rows of one other view, and has no findings. Every table that reads a
+// long chain of them would walk the whole chain, so the first view is changed to read the last one's source directly.
 namespace dtplan::refresh {
 
 // Returns the id of the next plain view below each plain view.

@@ -3,7 +3,7 @@
 #include "base/secrets.h"
 #include "knowledge/rule_pages.h"
 #include "render/explain.h"
-#include "render/json.h"
+#include "render/json_parts.h"
 #include "render/plan/plan_json.h"
 
 namespace dtplan::render {
@@ -54,8 +54,7 @@ std::string explanation_json(const analysis::Analysis& analysis, const analysis:
   document["fixes"] = fixes_json(fixes.offered);
   document["grounds"] = explanation.grounds;
   document["slow_patterns"] = causes_json(analysis, explanation.slow_patterns, fixes);
-  Json& dragged = document["drags_into_full"] = Json::array();
-  for (const std::size_t index : explanation.dragged) dragged.push_back(analysis.pipeline.tables[index].name.text());
+  document["drags_into_full"] = table_names_json(analysis, explanation.dragged);
   document["coverage"] = to_json(analysis.coverage);
   return to_text(document);
 }

@@ -136,7 +136,7 @@ class ExplanationText {
                sentence(brief_list(names_of(explanation_.dragged), style_), 2));
   }
 
-  // What it is and where, with or without the way there.
+  // Says what the cause is and where it is. `with_trail` adds the views and tables that lead to it.
   std::string cause_text(const analysis::Cause& cause, std::size_t number, bool with_trail, Snippets& snippets) const {
     const model::Reason& reason = *cause.reason;
     const std::string where = cause.table == explanation_.table ? "" : fmt("in `{}`, ", name_of(cause.table));
@@ -167,7 +167,7 @@ class ExplanationText {
     return text;
   }
 
-  // The nearest cause of each kind, for as many kinds as there is room for. Their trails stay if all of them fit.
+  // The nearest cause of each kind, for as many kinds as there is room for. Trails are shown only if all of them fit.
   std::string in_brief(std::size_t room) const {
     room -= std::min<std::size_t>(room, 2);
     const std::vector<analysis::RootCause> slow = analysis::root_causes(explanation_.slow_patterns);
@@ -192,10 +192,10 @@ class ExplanationText {
     }
     const std::size_t hidden = explanation_.causes.size() + explanation_.slow_patterns.size() - shown;
     return text +
-           style_.paint(
-               Tone::faint,
-               fmt("--verbose shows {}{}.", hidden > 0 ? counted(hidden, "more cause") + ", with " : "",
-                   fixes_.offered.empty() ? "every trail and catch" : "every trail and catch, and the rewritten SQL")) +
+           style_.paint(Tone::faint,
+                        fmt("--verbose shows {}{}.", hidden > 0 ? counted(hidden, "more cause") + ", with " : "",
+                            fixes_.offered.empty() ? "every trail and caveat"
+                                                   : "every trail and caveat, and the rewritten SQL")) +
            "\n\n";
   }
 

@@ -42,14 +42,14 @@ std::string view_text(const analysis::Analysis& analysis, const analysis::ViewEx
                                 : "no obstacle to incremental refresh, though AUTO counts its joins, groupings and "
                                   "windows as the table's own");
   add_list(page, "What it reads", each(view.reads, [](const Name& name) { return fmt("`{}`", name.text()); }),
-           "no table that can be seen");
+           "no table that dtplan can see");
   add_list(page, "Who reads it",
            each(view.readers,
                 [&](const catalog::Object* reader) {
                   return fmt("the {} `{}` ({})", catalog::to_string(reader->kind), page.names()(*reader),
                              describe(reader->span));
                 }),
-           "nothing that can be seen in the project");
+           "nothing that dtplan can see in the project");
   add_list(page, "The dynamic tables over it",
            each(view.tables,
                 [&](std::size_t index) {
@@ -62,17 +62,14 @@ std::string view_text(const analysis::Analysis& analysis, const analysis::ViewEx
 }
 
 std::string view_json(const analysis::Analysis& analysis, const analysis::ViewExplanation& view) {
-  JsonWriter json;
-  write_identity(json.begin_object().field("schema_version", schema_version).field("kind", "view"), analysis,
-                 view.view);
-  json.key("reads").begin_array(one_line);
-  for (const Name& name : view.reads) json.value(name.text());
-  json.end().field("readers", names_of(view.readers)).key("dynamic_tables").begin_array(one_line);
-  for (const std::size_t table : view.tables) json.value(analysis.pipeline.tables[table].name.text());
-  json.end().key("obstacles").begin_array();
-  for (const model::Reason& reason : view.obstacles) write_reason(json, reason);
-  write_coverage(json.end().key("coverage"), analysis.coverage);
-  return json.end().finish();
+  Json document = object_of({{"schema_version", schema_version}, {"kind", "view"}});
+  document.update(identity_json(analysis, view.view));
+  add_fields(document, {{"reads", array_of(view.reads, [](const Name& name) { return name.text(); })},
+                        {"readers", names_of(view.readers)},
+                        {"dynamic_tables", table_names_json(analysis, view.tables)},
+                        {"obstacles", to_json(view.obstacles)},
+                        {"coverage", to_json(analysis.coverage)}});
+  return to_text(document);
 }
 
 }  // namespace dtplan::render

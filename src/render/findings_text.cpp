@@ -19,7 +19,7 @@ Tone tone_of(Severity severity) {
 
 std::string qualifier(const Finding& finding) { return finding.confidence == Confidence::likely ? " (likely)" : ""; }
 
-// A statement that was not understood could hide anything.
+// Always show that a statement could not be read, because other problems in it go unreported.
 bool must_be_shown(const Finding& finding) {
   return finding.rule == "syntax-error" || finding.rule == "limit-exceeded" ||
          (finding.confidence == Confidence::unknown && finding.severity != Severity::note);

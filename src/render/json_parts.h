@@ -3,18 +3,30 @@
 #include <span>
 
 #include "analysis/analysis.h"
-#include "render/json_writer.h"
+#include "render/json.h"
 
 // The pieces that the JSON outputs share.
 namespace dtplan::render {
 
 inline constexpr int schema_version = 1;
 
-void write_place(JsonWriter& json, const Span& span);  // five fields of the open object
-void write_reason(JsonWriter& json, const model::Reason& reason);
-void write_labels(JsonWriter& json, std::span<const Label> labels);
-void write_findings(JsonWriter& json, std::span<const Finding> findings);
-void write_coverage(JsonWriter& json, const analysis::Coverage& coverage);
-void write_projects(JsonWriter& json, std::span<const analysis::ProjectSummary> projects);
+void add_place(Json& object, const Span& span);  // file, line, column, end_line and end_column
+void add_findings(JsonStream& document, std::span<const Finding> findings);
+
+Json to_json(const model::Reason& reason);
+Json to_json(const cost::Storage& bytes);
+Json to_json(const analysis::Coverage& coverage);
+Json to_json(std::span<const Label> labels);
+Json to_json(std::span<const Finding> findings);
+Json to_json(std::span<const model::Reason> reasons);
+Json to_json(std::span<const analysis::ProjectSummary> projects);
+
+// `tables` are indexes into Pipeline::tables.
+Json table_names_json(const analysis::Analysis& analysis, std::span<const std::size_t> tables);
+
+template <typename Mode>
+Json mode_json(const std::optional<Mode>& mode) {
+  return mode ? Json(to_string(*mode)) : Json();
+}
 
 }  // namespace dtplan::render

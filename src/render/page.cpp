@@ -10,7 +10,7 @@ namespace {
 
 bool is_word_character(char c) { return is_letter(c) || is_digit(c); }
 
-// Names that make most lines wrap are left to stick out of their column.
+// A longer name sticks out of its column, since widening the column for it would make most lines wrap.
 constexpr std::size_t widest_column = 64;
 
 std::string fence_for(std::string_view text) {
@@ -25,7 +25,7 @@ std::string markdown_row(std::span<const std::size_t> shown, const auto& text_of
   return line + '\n';
 }
 
-// Text that Markdown shows as it is. A name in `backticks` becomes code, if it can safely.
+// Escapes text so that Markdown shows it unchanged. A name in `backticks` becomes code when that is safe.
 std::string markdown_text(std::string_view text) {
   const std::string safe = printable(text);
   std::string escaped;

@@ -22,14 +22,14 @@ struct Cell {
 
 using Row = std::vector<Cell>;
 
-// One answer, laid out for a terminal or as Markdown. Whatever is passed in stays text in both.
+// One answer, laid out for a terminal or as Markdown. Text that is passed in is never read as markup.
 class Page {
  public:
   enum class Markup { terminal, markdown };
 
   Page(Markup markup, const Style& style) : markup_(markup), style_(style) {}
 
-  // With these, a name in `backticks` is shortened wherever it stands in a sentence.
+  // `names` shortens every name that a sentence has in `backticks`.
   Page(Markup markup, const Style& style, ShortNames names)
       : markup_(markup), style_(style), names_(std::move(names)) {}
 
@@ -39,7 +39,7 @@ class Page {
   void heading(std::string_view text);
   void paragraph(std::string_view text, Tone tone = Tone::plain);
   void bullet(std::string_view text, std::string_view marker = "-");
-  void detail(std::string_view text);                                     // of the last bullet
+  void detail(std::string_view text);                                     // a further line of the last bullet
   void code(std::string_view text, std::string_view language);            // under the last bullet
   void grid(std::span<const Column> columns, std::span<const Row> rows);  // columns with nothing in them are left out
   void verbatim(std::string_view terminal_text);                          // already safe, and laid out in lines

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/text.h"
-#include "render/json.h"
+#include "render/json_parts.h"
 
 namespace dtplan::render {
 

@@ -1,6 +1,7 @@
 #include "render/scripts.h"
+#include "base/secrets.h"
 #include "base/text.h"
-#include "render/json.h"
+#include "render/json_parts.h"
 #include "render/terminal.h"
 
 namespace dtplan::render {
@@ -9,7 +10,8 @@ std::string script_text(const ProjectScript& entry) {
   const auto& [project, script] = entry;
   std::string text = fmt("-- {} ({})\n", printable(script.file->path()), project.style);
   if (script.unrendered) text += fmt("-- not rendered: {}\n", printable(script.unrendered->text));
-  for (std::string_view line : split(trim(script.sql.text()), '\n')) {
+  const std::string sql = without_credentials(script.sql.text());
+  for (std::string_view line : split(trim(sql), '\n')) {
     if (line.ends_with('\r')) line.remove_suffix(1);
     text += printable(line) + '\n';
   }
@@ -22,7 +24,7 @@ std::string scripts_json(std::span<const ProjectScript> entries) {
     scripts.push_back({{"project", project.root},
                        {"style", project.style},
                        {"file", script.file->path()},
-                       {"sql", script.sql.text()},
+                       {"sql", without_credentials(script.sql.text())},
                        {"not_rendered", script.unrendered ? Json(script.unrendered->text) : Json()}});
   }
   return to_text({{"schema_version", schema_version}, {"scripts", std::move(scripts)}});

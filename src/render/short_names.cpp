@@ -21,7 +21,7 @@ std::array<std::string, 3> tails_of(const Name& name) {
   return {Name{.object = name.object}.text(), Name{.schema = name.schema, .object = name.object}.text(), name.text()};
 }
 
-// How many of some different names end in each way.
+// Counts how many distinct names end in each suffix, such as ORDERS or CORE.ORDERS.
 class TailCounts {
  public:
   void add(const Name& name) {
@@ -43,7 +43,7 @@ class TailCounts {
   FlatMap<std::string, std::size_t> counts_;
 };
 
-// Tells some projects apart by one folder of each one's path.
+// Labels each project with one folder of its path that the other projects do not have.
 class FolderCounts {
  public:
   void add(std::string_view path) {
@@ -72,7 +72,7 @@ class FolderCounts {
   FlatMap<std::string, std::size_t> counts_;
 };
 
-// By the last part of their names, since only those that share it can be confused.
+// Grouped by the last part of the name, since only names that share it can be confused.
 ListsByName<NameBearer> namesakes_in(const analysis::Analysis& analysis) {
   using catalog::Kind;
   ListsByName<NameBearer> groups;

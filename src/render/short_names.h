@@ -10,8 +10,8 @@ struct Object;
 
 namespace dtplan::render {
 
-// Names as people are shown them: the shortest tail that no other object has, after its project where only that tells
-// it apart. Commands accept each. With --verbose, and for a name that the analysis lacks, nothing is left out.
+// Shortens a name for display to the shortest suffix that no other object has. Its project goes in front if nothing
+// else tells it apart. Commands accept these names. A name stays whole with --verbose, or if the analysis lacks it.
 class ShortNames {
  public:
   ShortNames() = default;
@@ -31,7 +31,7 @@ class ShortNames {
   FlatMap<std::string, std::string> warehouses_;
 };
 
-// For each of some projects, the folder of its path that tells it from the others.
+// For each project's path, one folder name in it that the other paths do not have.
 std::vector<std::string> short_folders(std::span<const std::string> paths);
 
 }  // namespace dtplan::render

@@ -39,7 +39,7 @@ Excerpt excerpt(const Span& span, int line_number, std::string_view line) {
           character_count(lead), std::max<std::size_t>(1, character_count(marked))};
 }
 
-// A long trail keeps its ends.
+// Of a long trail, only the first and last steps are shown.
 std::vector<Mark> marks_of(std::span<const Label> trail, const Label& culprit, std::span<const Label> also,
                            bool verbose) {
   std::vector<Mark> marks;
@@ -55,7 +55,7 @@ std::vector<Mark> marks_of(std::span<const Label> trail, const Label& culprit, s
 
 }  // namespace
 
-// A secret's key may stand on an earlier line than its value.
+// Earlier lines are scanned too, since `PASSWORD =` may be on an earlier line than its value.
 std::string_view Snippets::line_without_secrets(const SourceFile& file, int number) {
   constexpr int lines_before = 3;
   const auto [entry, is_new] = lines_.try_emplace({&file, number});
@@ -83,7 +83,7 @@ std::string Snippets::text(std::span<const Label> trail, const Label& culprit, s
     const Span& span = mark.label->span;
     const int line = line_of(mark);
     if (span.file != file) {
-      // A file's heading leads to the culprit if that is in it.
+      // The heading of the file that holds the fault gives the fault's position.
       const Span& place = span.file == culprit.span.file ? culprit.span : span;
       if (file) text += frame("", " |") + '\n';
       text += fmt("{} {}\n{}\n", frame("", file ? ":::" : "-->"), printable(describe(place)), frame("", " |"));

@@ -20,7 +20,7 @@ class Snippets {
   std::string_view line_without_secrets(const SourceFile& file, int number);
 
   Style style_;
-  std::map<std::pair<const SourceFile*, int>, std::string> lines_;  // one generated line may hold thousands of faults
+  std::map<std::pair<const SourceFile*, int>, std::string> lines_;  // a cache: one line may have thousands of findings
 };
 
 // "   = help: ..." under a snippet. Empty for an empty text.

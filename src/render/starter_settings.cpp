@@ -30,7 +30,8 @@ std::string_view meaning_of(std::string_view key) {
       {"refreshed_every", "How often an orchestrator refreshes a table"},
       {"refresh_seconds", "The warehouse time of a refresh with data, which `dtplan calibrate` measures"},
       {"run_seconds", "The time of a run, as TASK_HISTORY has it"},
-      {"suspend_poll_seconds", "How long a warehouse outlasts its AUTO_SUSPEND, which `dtplan calibrate` measures"},
+      {"suspend_poll_seconds",
+       "How long a warehouse keeps running after its AUTO_SUSPEND, which `dtplan calibrate` measures"},
       {"cloud_credits_per_tick", "The cloud services of a refresh or a run, as QUERY_HISTORY has them"},
   };
   return all.at(key);
@@ -49,8 +50,7 @@ std::string variables(std::span<const analysis::UnsetVariable> unset) {
                  variable.decides_condition ? "decides a condition" : fmt("used {}", counted(variable.uses, "time")));
   }
   if (lines.empty()) return {};
-  return "\n# Variables with no value. Set these first: a name below that holds one changes with it.\n# [variables]\n" +
-         lines;
+  return "\n# Variables with no value. Set these first, because they change the names below.\n# [variables]\n" + lines;
 }
 
 std::string starter_value(const std::string& text) {
@@ -95,17 +95,19 @@ std::string name_lines(const model::Pipeline& pipeline) {
   return text;
 }
 
-// TOML takes a heading only once, so `of_project` joins a question under [project] if there is one.
+// TOML allows [project] only once, so if a question already has that heading, the lines `of_project` go under it.
 std::string questions_text(const analysis::Questions& questions, const std::string& of_project) {
   const bool asks_of_project = std::ranges::any_of(
       questions.asked, [](const analysis::Question& question) { return question.unknown.section == "project"; });
   std::string text = asks_of_project || of_project.empty() ? "" : "\n# [project]\n" + of_project;
   if (questions.before.dollars.high <= 0 && questions.asked.empty()) return text;
   text += fmt("\n# A month now costs {}.\n", starter_range(questions.before));
-  if (questions.asked.empty()) return text + "# No one setting would narrow that much.\n";
-  text += "# These narrow that most. Beside each is the range with its example and those above it.\n";
+  if (questions.asked.empty()) return text + "# No single setting would narrow that range much.\n";
+  text +=
+      "# These settings narrow that range most. Beside each is the range that you would get\n# with its example value "
+      "and those of the settings above it.\n";
   if (std::ranges::any_of(questions.asked, [](const auto& question) { return question.unknown.covers.size() > 1; }))
-    text += "# A `*` matches many names. Give an object that differs a heading of its own, which wins.\n";
+    text += "# A `*` matches many names. To set one object differently, give it a heading of its own.\n";
   std::string last_heading;
   bool is_deployed = false;
   for (const analysis::Question& question : questions.asked) {

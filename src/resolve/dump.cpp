@@ -41,7 +41,7 @@ class Dumper {
             [&](const Cast& cast) { return "cast to " + to_string(type_of(cast.syntax->type)); },
             [&](const Subquery& subquery) { return fmt("subquery @{}", std::to_underlying(subquery.query)); },
             [&](const Lambda&) { return std::string("lambda"); },
-            // A string may hold a secret.
+            // Print only the type of anything but a number, since a string may hold a secret.
             [&](const Constant&) {
               const auto& literal = *expression.syntax->as<ast::Literal>();
               return literal.kind == ast::Literal::Kind::number ? literal.value

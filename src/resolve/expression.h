@@ -29,7 +29,7 @@ struct Constant {};
 
 // A name, a position or one column of a `*`, bound to the column that it means.
 struct ColumnRef {
-  enum class Via : std::uint8_t { name, star, alias, position };  // the last two mean an item of the same SELECT
+  enum class Via : std::uint8_t { name, star, alias, position };  // alias and position refer to the select list
 
   ColumnId column{};
   Via via = Via::name;
@@ -37,12 +37,12 @@ struct ColumnRef {
   ScanId block{};            // the SELECT or DML that supplies it; an outer one for a correlated name
   std::uint32_t source = 0;  // among that block's sources, unless it is an item
 
-  bool rests_on_table = false;  // it is an alias only as long as the live table has no such column
+  bool rests_on_table = false;  // bound to an alias, but a column added to the live table would win
 
   bool is_item() const { return via == Via::alias || via == Via::position; }
 };
 
-// A name or a position that means no one column.
+// A name or a position that could not be bound to exactly one column.
 struct Unbound {
   enum class Why : std::uint8_t {
     missing,
@@ -50,19 +50,19 @@ struct Unbound {
     unknown,      // several tables have unknown columns
     placeholder,  // a template will fill it in
     pseudocolumn,
-    alias_ahead,  // an alias that is read before its item is worked out, as in ON
+    alias_ahead,  // a select-list alias used before it is bound, as in ON
   };
 
   Why why = Why::unknown;
-  bool rests_on_table = false;  // being missing or ambiguous does
+  bool rests_on_table = false;  // `why` comes from a CREATE TABLE; the live table may differ
   std::uint32_t qualifier_length = 0;
-  std::string_view name;     // a missing one has its qualifier; empty for a position
-  std::string_view nearest;  // to a missing name
+  std::string_view name;     // includes the qualifier if `why` is missing; empty for a position
+  std::string_view nearest;  // the suggestion for a missing name
 
   std::string_view bare_name() const { return name.substr(qualifier_length); }
 };
 
-// A function's, a lambda's, a block's or the session's.
+// A parameter of a function or a lambda, or a scripting or session variable.
 struct Variable {
   bool of_session = false;
 };
@@ -78,7 +78,7 @@ struct Call {
   Overrule overrule = Overrule::none;
   Role role = Role::scalar;
   bool has_namesake = false;   // it is unknown, but some schema of the project has a function of its name
-  bool is_overloaded = false;  // so that it is not sure which of the project's functions is meant
+  bool is_overloaded = false;  // it is not certain which of the project's overloads is meant
 
   Span span() const { return syntax->function.span; }
   const ast::Routine* routine() const { return defined ? defined->definition->routine.get() : nullptr; }
@@ -98,7 +98,7 @@ struct Cast {
   const ast::Cast* syntax = nullptr;
 };
 
-// Its operand, if it has one, is what IN or a comparison tests.
+// In `x IN (SELECT ...)` or `x = ANY (SELECT ...)`, `x` is the expression's one operand.
 struct Subquery {
   const ast::Subquery* syntax = nullptr;
   ScanId query{};
@@ -114,7 +114,7 @@ struct Lambda {};
 
 struct Expression {
   ExpressionId id{};
-  ScanId block{};  // the scan in whose clause it stands
+  ScanId block{};  // the scan, usually a SELECT, that contains it
   Clause clause = Clause::select_list;
   Span span;
   const ast::Expression* syntax = nullptr;  // null for a column of USING, and for a table function

@@ -40,7 +40,7 @@ const Object* column_donor(const catalog::Catalog& catalog, const Object& object
   return match.confidence == Confidence::certain && match.object != &object ? match.object : nullptr;
 }
 
-// No recursion: chains may be long.
+// Does not recurse, since a long chain of views could overflow the call stack.
 std::vector<std::size_t> binding_levels(const catalog::Catalog& catalog, unsigned jobs) {
   const auto& objects = catalog.objects();
   std::vector<Sources> sources(catalog.id_limit());

@@ -14,7 +14,8 @@ Type declared_type(const ast::ColumnDefinition& column) {
   return type;
 }
 
-// The catalog has applied these to the columns that were declared, but knows nothing of those that a query gave.
+// Applies ALTER's column changes to columns that come from a query, as in CREATE TABLE AS. The catalog has already
+// applied them to declared columns.
 void alter_columns(const Object& object, Relation& relation) {
   for (const ast::Alter::Change* change : object.column_changes) {
     std::erase_if(relation.columns,
@@ -31,7 +32,7 @@ void alter_columns(const Object& object, Relation& relation) {
 
 void add_declared_columns(const catalog::Catalog& catalog, const RunTimeChanges& changes, const Object& object,
                           Relation& relation) {
-  // Whether a default applies depends on when the column was made.
+  // A default collation affects only columns created after it was set, so if there is one the collation is unknown.
   const bool may_inherit = changes.sets_default_collation || object.definition->copy_of ||
                            catalog.inherited_option(object, "DEFAULT_DDL_COLLATION");
   FlatSet<std::string> computed;
@@ -89,11 +90,11 @@ Relation result_of(const Bound& bound, std::span<const ast::ColumnDefinition> de
       column.type = declared_type(*listed);
       if (!listed->collation && collation != "") column.type.collation.reset();
     }
-    // What is called by its text has a name that no reader can be checked against.
+    // An unnamed column is named after its text, which we cannot match exactly, so the list counts as incomplete.
     relation.open |= column.name.empty() || has_placeholder(column.name);
     if (id && key.contains(*id)) relation.key.push_back(column.name);
   };
-  // Unknown columns shift the known ones, so then no position of a column list can be trusted.
+  // If the query has unknown columns, there is no telling which column each name in the column list belongs to.
   const std::size_t placed = is_renamed && output.open ? 0 : output.columns.size();
   relation.columns.reserve(std::max(placed, column_list.size()));
   for (std::size_t i = 0; i < std::max(placed, column_list.size()); ++i)

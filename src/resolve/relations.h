@@ -13,7 +13,7 @@ Relation result_of(const Bound& bound, std::span<const ast::ColumnDefinition> de
 Relation stored_relation(const catalog::Catalog& catalog, const RunTimeChanges& changes, const catalog::Object& object,
                          std::optional<Relation> computed);
 
-// Of a table that an export or a dbt catalog lists.
+// The columns of a table outside the project, as an export or a dbt catalog lists them.
 Relation outside_relation(const project::Outside::Table& table);
 
 }  // namespace dtplan::resolve

@@ -22,7 +22,7 @@ std::size_t newest_in(const Object& source, const Relation& columns) {
   return source.column_changes.empty() ? std::max(source.id, columns.newest_source) : altered_at_any_time;
 }
 
-// A table keeps the columns that its source had when it was made, and the catalog holds only the last ones.
+// CREATE TABLE AS copies the columns that its source had at the time, but the catalog holds only the final ones.
 bool may_have_changed_since(const Object& source, const Relation& columns, const Object& table) {
   const bool is_in_order =
       source.session.script == table.session.script || project::is_migration(source.session.script->deployment);
@@ -81,7 +81,7 @@ std::shared_ptr<const Relation> Resolved::columns_for(const Object& reader, cons
   return columns && reader.kind == Kind::table && may_have_changed_since(*source, *columns, reader) ? nullptr : columns;
 }
 
-// What the account had is out of date for a table that the repository itself changes.
+// Exported columns are ignored for a table that the repository itself changes, since they may be out of date.
 std::shared_ptr<const Relation> Resolved::outside_columns(const Reference& table) const {
   const auto found = outside_.tables.find(table.name);
   if (found == outside_.tables.end() || table.namesake || outside_.unfollowed_definition(table.name)) return nullptr;
@@ -112,7 +112,7 @@ std::shared_ptr<const Relation> Resolved::relation_of(const Object& object, cons
     for (Relation::Column& column : computed->columns) column.nullable |= !object.policies.empty();
     return std::make_shared<const Relation>(std::move(*computed));
   }
-  if (object.kind == Kind::stream && computed) computed->open = true;  // to its metadata columns
+  if (object.kind == Kind::stream && computed) computed->open = true;  // it adds METADATA$ columns
   return std::make_shared<const Relation>(stored_relation(catalog_, changes_, object, std::move(computed)));
 }
 
@@ -150,7 +150,7 @@ Overrule Resolved::overrule(std::string_view function) const {
 void Resolved::bind_program(const Object& owner,
                             const std::function<void(const Bound&, const ast::Create*)>& visit) const {
   if (!owner.program || owner.kind == Kind::pipe) return;
-  bool has_moved = false;  // to another schema
+  bool has_moved = false;  // after a USE, names may mean tables in another schema
   const Environment names{*this, owner, [&](const Reference& table) {
                             if (!table.object && !has_moved) return outside_columns(table);
                             const bool is_known =

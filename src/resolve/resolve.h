@@ -8,8 +8,8 @@
 
 namespace dtplan::resolve {
 
-// The columns of every table, view and stream of a catalog. Trees are many times larger than that, so none is kept:
-// one is made again when it is asked for.
+// The columns of every table, view and stream in a catalog. Resolved trees take far more memory, so they are not kept:
+// `bind` builds one again on each call.
 class Resolved {
  public:
   using Visitor = std::function<void(const catalog::Object&, const Bound&)>;
@@ -31,7 +31,7 @@ class Resolved {
   // Null unless the object has a query or a body in SQL that could be read.
   std::unique_ptr<Bound> bind(const catalog::Object& object) const { return bind(object, object); }
 
-  // With only the columns that are known by the time `reader` is bound, so that a visitor may call it.
+  // Uses only the columns of objects that are bound before `reader`, so it is safe to call from a `bind_all` visitor.
   std::unique_ptr<Bound> bind(const catalog::Object& object, const catalog::Object& reader) const;
 
   // Each statement of a task's or a procedure's body that reads or writes rows. `created` is set for CREATE ... AS.

@@ -6,11 +6,11 @@
 
 namespace dtplan::resolve {
 
-// What happens to columns in no order that the scripts show.
+// Changes to columns that happen at an unknown time, such as an ALTER TABLE inside a task.
 struct RunTimeChanges {
   std::set<std::string, std::less<>> tables;   // the bare names that some task, procedure or block creates or alters
-  std::set<std::string, std::less<>> altered;  // those that a script alters, whether or not one creates them
-  bool sets_default_collation = false;         // which then holds for the text columns that are made afterwards
+  std::set<std::string, std::less<>> altered;  // the bare names that a top-level ALTER changes, even of outside tables
+  bool sets_default_collation = false;         // some statement sets DEFAULT_DDL_COLLATION
 };
 
 RunTimeChanges find_run_time_changes(std::span<const catalog::ParsedScript> scripts);

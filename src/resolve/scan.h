@@ -24,7 +24,7 @@ struct Column {
   ShortList<ColumnId, 2> inputs;  // passed on unchanged: from a CTE, or from each branch of a set operation
   const Relation::Column* stored = nullptr;
 
-  bool has_unknown_inputs = false;    // besides those
+  bool has_unknown_inputs = false;    // some of its values come from a source that is not recorded above
   ExpressionId expressions_before{};  // the first expression that may read it
 };
 
@@ -33,7 +33,7 @@ struct Reference {
   Name name;
   Span span;
   const catalog::Object* object = nullptr;    // null for an outside table
-  const catalog::Object* namesake = nullptr;  // what an outside table could really be
+  const catalog::Object* namesake = nullptr;  // a project object with the same bare name, which may be meant
   Confidence match = Confidence::certain;
 };
 
@@ -45,7 +45,7 @@ struct TableScan : Reference {
 struct AliasScan {
   ScanId input{};
   std::span<const ast::Identifier> names;
-  Span name;  // the CTE's or the alias
+  Span name;  // the CTE's name where it is read, or the alias
 };
 
 struct ValuesScan {
@@ -76,7 +76,7 @@ struct Source {
   std::string_view alias;                       // empty when nothing names it
   Span span;                                    // of that name
   bool has_alias = false;                       // written out, rather than the table's own name
-  bool padded = false;                          // with NULLs, by an outer join
+  bool padded = false;                          // an outer join may fill its columns with NULLs
   ScanId scan{};
 };
 
@@ -86,14 +86,14 @@ struct Join {
   std::uint32_t first_left = 0;  // these three index the sources
   std::uint32_t first_right = 0;
   std::uint32_t end_right = 0;
-  Expressions conditions;  // those of ON that AND joins
+  Expressions conditions;  // ON, split at each AND
   Expressions shared;      // for each name of USING: the left column, then the right one
   std::optional<ExpressionId> match_condition;
 };
 
 struct From {
   std::vector<Source> sources;
-  std::vector<Join> joins;  // inner ones first; each list's first table is a join of kind `first`
+  std::vector<Join> joins;  // bracketed joins first; each chain starts with an entry of kind `first`
   bool joins_on_names = false;
 };
 
@@ -105,14 +105,14 @@ struct JoinScan {
 struct SelectScan {
   const ast::Select* syntax = nullptr;
   From from;
-  Expressions where;  // the conditions that AND joins
+  Expressions where;  // split at each AND
   Expressions group_by;
   Expressions having;
   Expressions qualify;
   Expressions hierarchy;
   Expressions order_by;
-  Expressions missing_from_star;    // what EXCLUDE, REPLACE or RENAME names in vain, and the qualifier of no table
-  ExpressionId first_expression{};  // all of its own lie in this range, with those of its subqueries
+  Expressions missing_from_star;    // a `*`'s qualifier, EXCLUDE, REPLACE or RENAME names that match nothing
+  ExpressionId first_expression{};  // [first, end) holds its expressions and those of its subqueries
   ExpressionId end_expression{};
 };
 
@@ -127,7 +127,7 @@ struct QueryScan {
   const ast::Query* syntax = nullptr;
   std::vector<Cte> ctes;
   std::vector<ScanId> branches;
-  Expressions order_by;  // a single SELECT has its own
+  Expressions order_by;  // empty for a single SELECT, whose keys are in SelectScan::order_by
 };
 
 // INSERT, UPDATE, DELETE or MERGE.
@@ -135,8 +135,8 @@ struct ModifyScan {
   // The columns that an INSERT or one clause of a MERGE writes, and their values.
   struct Write {
     Span span;
-    Expressions columns;  // none: all of the target's
-    Expressions values;   // none: the rows of `query`
+    Expressions columns;  // empty means all of the target's columns
+    Expressions values;   // empty means the rows of `query`
   };
 
   const ast::Dml* syntax = nullptr;
@@ -155,10 +155,10 @@ struct ExpressionScan {
 struct Scan {
   ScanId id{};
   Span span;
-  std::vector<ColumnId> columns;   // the listed ones, in order
-  std::vector<ColumnId> unlisted;  // those that were named although it does not list them
-  bool open = false;               // it may have more than it lists
-  bool rests_on_table = false;     // its list comes from a CREATE TABLE
+  std::vector<ColumnId> columns;   // those whose position is known, in order
+  std::vector<ColumnId> unlisted;  // others that the query names, taken to be among the unknown columns
+  bool open = false;               // it may have columns that dtplan cannot see
+  bool rests_on_table = false;     // its columns come from a CREATE TABLE; the live table may differ
   std::variant<OpaqueScan, TableScan, AliasScan, ValuesScan, FunctionScan, OperatorScan, JoinScan, SelectScan,
                QueryScan, ModifyScan, ExpressionScan>
       node;

@@ -12,7 +12,7 @@ std::unique_ptr<Bound> bound_by(const Environment& environment, const std::funct
 
 std::unique_ptr<Bound> bind_statement(const ast::Query& query, const Environment& environment);
 
-// Null for what has no query or expression to bind. Of a multi-table INSERT, only its query.
+// Null if there is nothing to bind, as for TRUNCATE. For a multi-table INSERT, binds only its query.
 std::unique_ptr<Bound> bind_statement(const ast::Dml& statement, const Environment& environment);
 
 }  // namespace dtplan::resolve

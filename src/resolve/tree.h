@@ -41,7 +41,7 @@ struct Tree {
   ById<ColumnId, Column> columns;
   ById<ExpressionId, Expression> expressions;
   Expressions operand_lists;
-  std::forward_list<std::string> texts;  // names that stand nowhere in the syntax
+  std::forward_list<std::string> texts;  // owns the names that are not in the AST, such as COLUMN1
   std::vector<ScanId> finished;          // every scan, after those that it reads
   ScanId root{};
 
@@ -58,10 +58,10 @@ struct Tree {
     }
   }
 
-  // The scans whose rows it reads. The one whose columns it may share is the last.
+  // The scans whose rows `scan` reads. If it shares an input's columns, that input is last.
   std::vector<ScanId> inputs_of(const Scan& scan) const;
 
-  // A call's are its arguments, then the keys of WITHIN GROUP, PARTITION BY and ORDER BY.
+  // A call's operands are its arguments, then the keys of WITHIN GROUP, PARTITION BY and ORDER BY.
   std::span<const ExpressionId> operands(const Expression& expression) const {
     return std::span(operand_lists).subspan(expression.first_operand, expression.operand_count);
   }
@@ -70,7 +70,7 @@ struct Tree {
   std::span<const ExpressionId> partition_keys(const Expression& call) const;
   std::span<const ExpressionId> window_order(const Expression& call) const;
 
-  // Those of a SELECT's clauses, and of its subqueries too.
+  // All expressions in a SELECT, including those in its subqueries.
   std::span<const Expression> expressions_within(const SelectScan& select) const;
 
   // What an alias or a position stands for, or else the expression itself.
@@ -79,7 +79,7 @@ struct Tree {
   // Outermost first, and not into subqueries or aliases. `visit` returns whether to go on to the operands.
   void walk(const Expression& expression, const std::function<bool(const Expression&)>& visit) const;
 
-  // Each in the order of its making, so that whatever it is made of has been visited.
+  // Visits columns and expressions in creation order, so each comes after its inputs.
   template <typename OnColumn, typename OnExpression>
   void in_order(const OnColumn& on_column, const OnExpression& on_expression) const {
     auto next = expressions.begin();

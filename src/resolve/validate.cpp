@@ -38,7 +38,7 @@ void validate_reference(const Tree& tree, const Expression& expression, const Co
     require(column.scan == reference.block, "an alias is of another SELECT", expression.span);
   if (reference.is_item() || !from) return;
   require(reference.source < from->sources.size(), "a name has no source", expression.span);
-  // A scan that shares its input's columns is not their owner.
+  // A scan such as SAMPLE reuses its input's columns, so walk down to the scan that owns the column.
   ScanId source = from->sources[reference.source].scan;
   while (source != column.scan && !tree.inputs_of(tree[source]).empty()) source = tree.inputs_of(tree[source]).back();
   require(source == column.scan, "a name means a column that its source does not give", expression.span);

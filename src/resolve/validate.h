@@ -4,7 +4,7 @@
 
 namespace dtplan::resolve {
 
-// Throws std::logic_error unless the tree keeps what the passes count on.
+// Throws std::logic_error if the tree breaks an invariant that the passes rely on.
 void validate(const Tree& tree);
 
 // Builds with assertions validate every tree, so the sanitizers' tests and the fuzzers do too.

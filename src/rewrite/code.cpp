@@ -31,7 +31,7 @@ Code::Code(Span region, bool templated)
   }
   const auto select = std::ranges::find(tokens_, TokenKind::SELECT, &Token::kind);
   lower_case_ = select != tokens_.end() && span_of(*select).text() == "select";
-  // The last line may have no end, and then the first one's serves.
+  // Use the line ending of the statement's first line, or of the file's first line if that one has none.
   const SourceFile& file = *region.file;
   for (const int number : {1, file.position(region.begin).line}) {
     const std::string_view line = file.line(number);
@@ -75,7 +75,7 @@ std::string Code::words(std::string_view sql, Span at) const {
 
 std::string Code::indented(const std::string& sql) const {
   const auto spans_lines = [&](const Token& token) { return token.in(sql).contains(line_end_.back()); };
-  if (std::ranges::any_of(sql::tokens_of(sql), spans_lines)) return sql;  // a string would gain the blanks
+  if (std::ranges::any_of(sql::tokens_of(sql), spans_lines)) return sql;  // it would change a multi-line string
   std::string text;
   for (std::size_t i = 0; i < sql.size(); ++i) {
     text += sql[i];

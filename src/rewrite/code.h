@@ -21,10 +21,10 @@ class Code {
   const sql::Token& before(Span span) const;  // of kind end_of_text when there is none
   const sql::Token& after(Span span) const;
 
-  // New SQL, in the letter case of the user's keywords. Each \n starts a line as far in as the one that holds `at`.
+  // New SQL, in the letter case of the user's keywords. Each \n starts a line indented like the one that holds `at`.
   std::string words(std::string_view sql, Span at) const;
   std::string line_break(Span at) const;
-  std::string indented(const std::string& sql) const;  // each line but the first, by one step
+  std::string indented(const std::string& sql) const;  // adds two spaces to each line but the first
 
   // A name for something new, which the statement does not use.
   std::string fresh_name(std::string_view stem) const;
@@ -38,7 +38,7 @@ class Code {
   std::vector<sql::Token> tokens_;  // at their offsets in the file
 
   std::string lower_text_;
-  mutable std::map<std::string, std::string> fresh_names_;  // by stem, since each takes a search of the text
+  mutable std::map<std::string, std::string> fresh_names_;  // cached by stem, since finding one searches the whole text
   std::string_view line_end_ = "\n";
   bool lower_case_ = false;
 };

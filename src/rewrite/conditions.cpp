@@ -14,7 +14,7 @@ bool is_gone(const ast::Expression& condition, const Conjuncts& removed) {
   return removed.contains(&condition) || (all && std::ranges::all_of(all->operands, operand_is_gone));
 }
 
-// A blank stays where the tokens on either side would otherwise run together.
+// Deletes `span`, but leaves a space if the tokens on either side would otherwise run together.
 Edit erasure(const Code& code, Span span) {
   const sql::Token& before = code.before(span);
   const sql::Token& after = code.after(span);
@@ -29,7 +29,7 @@ Edit erasure_with_keyword(const Code& code, Span span) {
   return erasure(code, {span.file, code.before(keyword).end, span.end});
 }
 
-// Some of `condition` stays.
+// At least one conjunct of `condition` must be kept.
 void erase_within(const Code& code, const ast::Expression& condition, const Conjuncts& removed,
                   std::vector<Edit>& edits) {
   const auto* all = condition.as(ast::Operation::Kind::conjunction);

@@ -5,7 +5,7 @@
 
 namespace dtplan::rewrite {
 
-// Takes some of a clause's conjuncts out, each with its AND, and the keyword too if none is left.
+// Removes conditions from `WHERE a AND b AND c`, each with its AND. If none is left, the keyword goes too.
 std::vector<Edit> without_conditions(const Code& code, const ast::Expression& clause,
                                      std::span<const ast::Expression* const> removed);
 

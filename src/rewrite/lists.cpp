@@ -7,13 +7,14 @@ namespace {
 
 bool has_line_end(Span span) { return span.text().find_first_of("\r\n") != std::string_view::npos; }
 
-// From the end of `span` to the end of its line.
+// From the end of `span` to the end of its line. It asks the file's index, since a whole list may be on one line.
 Span rest_of_line(Span span) {
-  const std::string_view text = span.file->text();
-  return {span.file, span.end, static_cast<std::uint32_t>(std::min(text.find_first_of("\r\n", span.end), text.size()))};
+  const std::string_view line = span.file->line(span.file->position(span.end).line);
+  const auto end = static_cast<std::uint32_t>(line.data() + line.size() - span.file->text().data());
+  return {span.file, span.end, std::max(span.end, end)};
 }
 
-// From the end of the line before `span` up to it.
+// The line break and indentation before `span`. Empty if `span` is not first on its line.
 Span lead_of_line(Span span) {
   const std::string_view before = span.file->text().substr(0, span.begin);
   const std::size_t end = before.find_last_not_of(" \t");
@@ -74,7 +75,7 @@ std::vector<std::string> List::heading(std::size_t index, const std::vector<bool
   return lines;
 }
 
-// Whole lines if nothing else stands on them, and else the blanks on one side.
+// Widens `span` to whole lines if nothing else is on them, and otherwise to the blanks on one side.
 Span List::with_its_lines(Span span, bool takes_heading) const {
   if (!lead_of_line(span) || !ends_line(span)) {
     const bool is_last_on_line = ends_line(span) || code_.tokens(span).back().kind != sql::TokenKind::COMMA;
@@ -105,7 +106,7 @@ void List::append(std::size_t last, std::span<const std::string> added, std::vec
 
 std::vector<Edit> List::edits(const std::vector<bool>& removed, std::span<const std::string> added) const {
   std::vector<Edit> edits;
-  std::size_t end = items_.size();  // of those that stay
+  std::size_t end = items_.size();  // one past the last item that stays
   while (end > 0 && removed[end - 1]) --end;
   if (end == 0) {
     const std::string comma = has_own_lines() ? ',' + code_.line_break(items_[0]) : ", ";
@@ -116,7 +117,7 @@ std::vector<Edit> List::edits(const std::vector<bool>& removed, std::span<const 
     const Span comma = comma_after(i);
     if (!removed[i]) {
       is_first = false;
-      // The last to stay loses its comma, unless that goes with the item after it.
+      // The last item that stays loses its comma here, unless the next item's removal takes that comma.
       const bool has_spare_comma = comma && i + 1 == end && (end < items_.size() || !added.empty());
       if (has_spare_comma && !commas_lead_ && has_own_lines()) edits.push_back({comma, ""});
       if (has_spare_comma && !has_own_lines() && end == items_.size()) edits.push_back({comma, ""});
@@ -126,7 +127,7 @@ std::vector<Edit> List::edits(const std::vector<bool>& removed, std::span<const 
     const bool takes_comma_before = !is_first && (commas_lead_ || (i >= end && !has_own_lines()));
     if (takes_comma_before) {
       span = cover(comma_after(i - 1), span);
-      // A comment between the two is the earlier item's.
+      // A comment between the comma and this item belongs to the previous item, so delete around it.
       if (!commas_lead_ && has_line_end(span)) {
         edits.push_back({comma_after(i - 1), ""});
         span = items_[i];

@@ -4,18 +4,18 @@
 
 namespace dtplan::rewrite {
 
-// Items that commas separate, such as a select list. Edits keep its layout, and each comment beside its item.
+// A comma-separated list, such as a select list. Edits keep its layout, and keep each comment beside its item.
 class List {
  public:
   List(const Code& code, std::vector<Span> items);
 
   bool has_own_lines() const;
-  std::string comment_beside(std::size_t index) const;  // the one that ends its line; else empty
+  std::string comment_beside(std::size_t index) const;  // the comment at the end of the item's line, if any
 
-  // The comment lines above a removed item, if nothing of their paragraph stays.
+  // The comment lines above a removed item. Empty if they also head an item that stays.
   std::vector<std::string> heading(std::size_t index, const std::vector<bool>& removed) const;
 
-  // Takes some items out, with the comments that are theirs alone, and puts new ones last. One item must be left.
+  // Removes items with their own comments, and appends the `added` ones. The result must have at least one item.
   std::vector<Edit> edits(const std::vector<bool>& removed, std::span<const std::string> added) const;
 
  private:
@@ -26,7 +26,7 @@ class List {
 
   const Code& code_;
   std::vector<Span> items_;
-  bool commas_lead_ = false;  // each starts a line
+  bool commas_lead_ = false;  // the list puts each comma at the start of a line
 };
 
 }  // namespace dtplan::rewrite

@@ -68,7 +68,7 @@ class Warehouse {
   std::vector<Cluster> clusters_;
 };
 
-// A run's end is known as soon as it is admitted, so asking for the warehouse is the only event.
+// A run's end time is known once it is admitted, so the only event to simulate is a request for the warehouse.
 class Engine {
  public:
   Engine(std::span<const Job> jobs, std::span<const Rhythm> rhythms, std::span<const Capacity> warehouses,
@@ -97,13 +97,13 @@ class Engine {
   };
 
   struct State {
-    double tick = never;  // of its first run that has not been admitted
+    double tick = never;  // the tick of the job's next run
     double previous_timestamp = 0;
     double ready = 0;
-    std::size_t cleared = 0;  // how many of `after` no longer hold that run back
+    std::size_t cleared = 0;  // how many of Job::after that run has finished waiting for
     double last_tick = -never;
     double last_end = 0;
-    MinQueue<Arrival, ShortList<Arrival, 3>> waiting;  // the jobs that it holds back, by their ticks
+    MinQueue<Arrival, ShortList<Arrival, 3>> waiting;  // the jobs that wait for this one, earliest tick first
   };
 
   Run next_run() {

@@ -39,7 +39,7 @@ struct Walk {
   bool closed = false;  // the last one reads the first
 };
 
-// The shortest way from `start` back to itself, or its beginning. Bounded, so that a huge cycle is not quadratic.
+// The shortest cycle through `start`, or only its first steps. Bounded, so that a huge cycle is not quadratic.
 Walk walk_round(const std::vector<Indices>& cycle_edges, std::size_t start) {
   constexpr std::size_t most_edges = 128;
   constexpr std::size_t shown_when_open = 4;
@@ -117,7 +117,7 @@ Graph build_graph(const Pipeline& pipeline, ReasonsByTable& reasons) {
   }
 
   const Indices wider_component = components(pipeline, true);
-  std::ranges::iota(graph.order, std::size_t{0});
+  std::iota(graph.order.begin(), graph.order.end(), std::size_t{0});
   std::ranges::sort(graph.order, {},
                     [&](std::size_t table) { return std::tuple(wider_component[table], component[table], table); });
   return graph;

@@ -15,7 +15,7 @@ struct Job {
   double dispatch = 0;              // from being ready to starting
   double compile = 0;               // from starting to asking for the warehouse
   double execution = 0;             // on the warehouse
-  ShortList<std::size_t, 3> after;  // earlier jobs, whose runs up to the same tick must have ended
+  ShortList<std::size_t, 3> after;  // earlier jobs; a run waits for their runs of the same or an earlier tick
 };
 
 inline constexpr double default_auto_suspend = 600;
@@ -25,7 +25,7 @@ struct Capacity {
   int concurrency = 8;  // on each cluster
   int min_clusters = 1;
   int max_clusters = 1;
-  double scale_out_wait = 0;  // the queueing that starts another cluster
+  double scale_out_wait = 0;  // a wait in the queue this long starts another cluster
   double scale_in = 0;        // how long such a cluster stays up when idle
   double linger = 0;          // how long the warehouse stays up when idle; `never` if it never suspends
   bool always_on = false;     // awake for other work, so only busy time counts
@@ -36,7 +36,7 @@ struct Stretch {
   double end = 0;
 };
 
-// Fractions are of all time. Those that are billed count each cluster, so they may pass 1.
+// Fractions are of total elapsed time. Billed fractions count every cluster, so they may exceed 1.
 struct JobResult {
   double runs_per_second = 0;
   double peak_lag = 0;  // the longest time from one data timestamp to the end of the next run

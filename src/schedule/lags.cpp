@@ -30,7 +30,7 @@ void spread_suspension(const model::Pipeline& pipeline, const Graph& graph, std:
   }
 }
 
-// A manual refresh also refreshes the tables above, except from or into a table whose scheduler is disabled.
+// A manual refresh also refreshes upstream tables, but does not pass from or to a table with SCHEDULER = DISABLE.
 void inherit_cadence(const model::Pipeline& pipeline, std::size_t index, const Graph& graph,
                      std::vector<Demand>& demands) {
   if (pipeline.tables[index].state == State::manual) return;
@@ -45,10 +45,10 @@ void inherit_cadence(const model::Pipeline& pipeline, std::size_t index, const G
   }
 }
 
-// Sets the lag, and says why there is none if there is none.
-Trigger inherit_lag(std::size_t index, const Graph& graph, std::vector<Demand>& demands) {
+// Sets the effective lag. If there is none, the result says why.
+Trigger inherit_lag(const Table& table, std::size_t index, const Graph& graph, std::vector<Demand>& demands) {
   Demand& demand = demands[index];
-  bool unknown = graph.in_cycle[index];
+  bool unknown = graph.in_cycle[index] || table.may_have_unread_consumer;
   for (const std::size_t consumer : graph.consumers[index]) {
     const Demand& asked = demands[consumer];
     unknown = unknown || asked.trigger == Trigger::unknown_lag;
@@ -65,14 +65,14 @@ Trigger derive_lag(const Table& table, std::size_t index, const Graph& graph, st
   Demand& demand = demands[index];
   if (table.state == State::manual) return Trigger::unknown_cadence;
   if (demand.suspended_by) return Trigger::suspended;
-  if (follows_consumers(table)) return inherit_lag(index, graph, demands);
+  if (follows_consumers(table)) return inherit_lag(table, index, graph, demands);
   if (!has_own_lag(table) || table.lag.seconds < shortest_lag) return Trigger::unknown_lag;
   demand.lag = table.lag.seconds;
   demand.lag_driver = index;
   return Trigger::scheduler;
 }
 
-// The table with the longest lag among those above one, looking through DOWNSTREAM tables.
+// The upstream table with the longest lag, looking through DOWNSTREAM tables.
 struct Slowest {
   std::size_t table = 0;
   double lag = 0;
@@ -89,7 +89,7 @@ Slowest slowest_above(const model::Pipeline& pipeline, const Table& table, const
     if (has_own_lag(upstream)) {
       candidate = {input.index, upstream.lag.seconds, input.match};
     } else if (follows_consumers(upstream)) {
-      // Snowflake does not say that the rule reaches through a DOWNSTREAM table.
+      // Only likely: Snowflake does not document whether the rule applies through a DOWNSTREAM table.
       candidate = {slowest[input.index].table, slowest[input.index].lag, Confidence::likely, true};
     }
     const auto rank = [&](const Slowest& one) {

@@ -14,28 +14,28 @@ inline constexpr double shortest_lag = 60;
 enum class Trigger {
   scheduler,
   orchestrator,
-  nothing,  // DOWNSTREAM, with no consumer that asks
+  nothing,  // DOWNSTREAM, and no consumer triggers it
   suspended,
   dropped,
   unknown_lag,
-  unknown_cadence,  // only something else refreshes it, and nothing says how often
+  unknown_cadence,  // refreshed only from outside, at an unknown frequency
 };
 
 struct Demand {
   Trigger trigger = Trigger::nothing;
-  std::optional<double> lag;  // the effective one
+  std::optional<double> lag;  // its own target lag or, if it is DOWNSTREAM, its consumers' shortest
   std::optional<std::size_t> lag_driver;
-  std::optional<double> cadence;  // of manual refreshes, its own or a consumer's
+  std::optional<double> cadence;  // seconds between manual refreshes of this table or of a consumer
   std::optional<std::size_t> cadence_driver;
-  std::optional<std::size_t> suspended_by;  // itself, or a table above it
+  std::optional<std::size_t> suspended_by;  // this table, or an upstream one
 };
 
-// `cadences` holds, for each table, how often an orchestrator or a task refreshes it: `never` if one does, but nothing
-// says how often.
+// `cadences` gives, for each table, how often an orchestrator or a task refreshes it. It is `never` if one does, but at
+// an unknown frequency.
 std::vector<Demand> propagate_lags(const model::Pipeline& pipeline, const Graph& graph,
                                    std::span<const std::optional<double>> cadences);
 
-// Gives a reason to each table whose lag is under a minute, or shorter than that of a table above it.
+// Adds a rejection reason to each table whose lag is under a minute, or shorter than an upstream table's.
 void check_lags(const model::Pipeline& pipeline, const Graph& graph, ReasonsByTable& reasons);
 
 }  // namespace dtplan::schedule

@@ -9,7 +9,7 @@ namespace {
 
 constexpr double rounding_error = 1e-5;
 
-// The uses, each longer by `linger`, with what passes the cycle's end moved to its start. They stay in order.
+// Extends each use by `linger`, and wraps any part past the cycle's end to its start. The order is kept.
 std::vector<Use> wrapped(std::span<const Use> uses, double cycle, double linger) {
   std::vector<Use> pieces;
   for (const Use& use : uses) {
@@ -39,10 +39,10 @@ double total_length(std::span<const Stretch> stretches) {
   return total;
 }
 
-// A stretch is busy for no longer than it lasts, nor than the uses in it are.
+// Busy time in a stretch is capped both by its length and by the total busy time of its uses.
 double busy_seconds(std::span<const Use> uses, std::span<const Stretch> stretches, double cycle) {
   double total = 0;
-  double carried = 0;  // by the uses that run on into the next cycle
+  double carried = 0;  // busy time that runs past the cycle's end, and so counts at its start
   for (const Use& use : uses) carried += std::min(use.busy, std::max(0.0, use.end - cycle));
   auto use = uses.begin();
   for (const Stretch& stretch : stretches) {
@@ -62,7 +62,7 @@ double billed_in_cycle(std::span<const Stretch> awake, double cycle) {
   return std::min(billed, cycle);
 }
 
-// A user keeps the cluster awake only once, however many of its runs are lingering.
+// Merges each user's overlapping uses, so that the user counts once while several of its runs linger.
 std::vector<Use> merged_by_user(std::span<const Use> pieces, std::size_t users) {
   std::vector<Use> holds;
   std::vector<std::size_t> latest(users, pieces.size());
@@ -85,7 +85,7 @@ std::vector<UserShare> split_time(std::span<const Use> holds, std::size_t users)
   std::ranges::stable_sort(ends, {}, [](const auto& end) { return end.first; });
 
   std::vector<UserShare> shares(users);
-  UserShare so_far;  // what a hold of weight 1 would have got since the start
+  UserShare so_far;  // running totals for a hold of weight 1; a share is their growth during the hold
   std::size_t active = 0;
   double weight = 0;
   const auto cross = [&](double time, const Use& hold, bool starts) {

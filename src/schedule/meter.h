@@ -10,12 +10,12 @@ namespace dtplan::schedule {
 // What one uninterrupted stretch of running time is billed as: whole seconds, and at least a minute.
 double billed_seconds(double running);
 
-// A stretch in which some user works on a cluster.
+// A period in which one user (a job, or a group of jobs) works on a cluster.
 struct Use {
   double start = 0;
   double end = 0;
-  double busy = 0;    // less than its length when it stands for several runs with gaps between them
-  double weight = 1;  // how many jobs it stands for at a time
+  double busy = 0;    // less than end - start when it stands for several runs with gaps between them
+  double weight = 1;  // how many jobs it stands for at once, on average
   std::size_t user = 0;
 };
 

@@ -8,7 +8,7 @@
 namespace dtplan::schedule {
 namespace {
 
-// Ticks are multiples of cadences that need not be whole, so rounding must not push one over the edge.
+// Cadences may be fractional, so this tolerance keeps a rounding error from moving a tick.
 constexpr double slack = 1e-7;
 constexpr double just_after = 0.5;  // seconds
 
@@ -89,7 +89,8 @@ double Rhythm::first_tick() const {
 
 Rhythm Rhythm::simplified() const {
   Rhythm simple{.interval = interval, .timetable = timetable};
-  // A mean over years is not quite that of one week.
+  // Loads that come at least as often as the job is due count as continuous. The 1% margin allows for a CRON schedule's
+  // long-run mean gap differing slightly from one week's.
   const double due_every = std::max(interval, 1.01 * timetable.mean_gap());
   for (const double every : loads.cadences()) {
     if (every <= longest_spacing) simple.loads.add(every <= due_every ? 0 : every);

@@ -11,10 +11,11 @@ inline constexpr double never = std::numeric_limits<double>::infinity();
 inline constexpr double shortest_period = 48;
 
 // The scheduler's periods are 48 * 2^n seconds, and all of them tick at time 0.
-double period_below(double lag);         // the largest that is shorter
-double period_at_least(double seconds);  // the smallest that is not shorter
+double period_below(double lag);         // the longest period that is shorter than `lag`
+double period_at_least(double seconds);  // the shortest period of at least `seconds`
 
-// When new data arrives: on a few cadences, each of which also loads just before time 0.
+// When new data arrives, as up to four cadences, such as every 300 and every 720 seconds. Each cadence also has a load
+// just before time 0.
 class Loads {
  public:
   void add(double every);  // 0 is continuous
@@ -41,8 +42,8 @@ struct Timetable {
   bool operator==(const Timetable& other) const { return std::is_eq(*this <=> other); }
 };
 
-// A job is due every `interval` seconds, and runs when a load has arrived since it last did. With a timetable, it is
-// due only at the first tick from each of those times.
+// A job is due every `interval` seconds, and runs if a load has arrived since its last run. With a timetable, it is due
+// only at the first tick at or after each of the timetable's times.
 struct Rhythm {
   double interval = shortest_period;
   Loads loads;
@@ -58,7 +59,8 @@ struct Rhythm {
   auto operator<=>(const Rhythm&) const = default;
 };
 
-// A stretch of time after which every rhythm repeats, or would if its cadences were stretched a little.
+// The span of time to simulate, after which every rhythm repeats. `fit` adjusts a cadence so that it divides the span:
+// in a cycle of 3600 seconds, 710 becomes 720.
 struct Cycle {
   double seconds = 0;
 
@@ -69,7 +71,7 @@ struct Cycle {
 // Rhythms slower than this do not take part in a cycle.
 inline constexpr double longest_spacing = 64 * 86400.0;
 
-// Longer than `affordable` seconds only where a shorter one would stretch some cadence by over 1%.
+// Chooses a cycle of at most `affordable` seconds, unless that would change some cadence by over 1%.
 Cycle choose_cycle(std::span<const Rhythm> rhythms, double affordable);
 
 }  // namespace dtplan::schedule

@@ -39,7 +39,7 @@ WarehouseResult bill(Usage& usage, const Capacity& capacity, std::span<JobResult
     Reading reading = read_meter(std::move(cluster.uses), cluster.users.size(), usage.cycle,
                                  metered_linger(capacity, static_cast<int>(i)));
     if (reading.billed == 0) continue;
-    // A warehouse that never resumes has no minimum to pay; keep_awake adds the rest of its time.
+    // A warehouse that never suspends pays no 60-second minimum; keep_awake adds the rest of its time.
     const double each = capacity.always_on ? reading.busy : capacity.linger == never ? reading.awake : reading.billed;
     const double billed = i > 0 ? reading.billed : capacity.min_clusters * each;
     add_shares(cluster, reading, billed / reading.billed, i == 0, results);
@@ -66,7 +66,7 @@ void add_rare_job(const Job& job, const Capacity& capacity, JobResult& result, W
   warehouse.peak_clusters = std::max(warehouse.peak_clusters, capacity.min_clusters);
 }
 
-// The first build starts such a warehouse and nothing stops it. Its jobs split the time that none of them needs.
+// For a warehouse that never suspends: its jobs share the cost of the time when none of them runs.
 void keep_awake(std::span<const std::size_t> jobs, const Capacity& capacity, std::span<JobResult> results,
                 WarehouseResult& warehouse) {
   const double unneeded = capacity.always_on ? 0 : capacity.min_clusters * std::max(0.0, 1 - warehouse.awake);

@@ -6,8 +6,8 @@
 
 namespace dtplan::schedule {
 
-// Plays a whole cycle run by run when that takes at most `most_runs`. A larger pipeline is played for one tick of each
-// speed, and what happened there is repeated on each job's rhythm, which keeps the time linear in the number of jobs.
+// Simulates a whole cycle run by run if that takes at most `most_runs` runs. For a larger pipeline it simulates one
+// tick of each period and repeats the result on each job's rhythm, which keeps the time linear in the number of jobs.
 Simulation simulate(std::span<const Job> jobs, std::span<const Capacity> warehouses, double most_runs = 40'000);
 
 }  // namespace dtplan::schedule

@@ -15,7 +15,7 @@ ClusterUsage& cluster_of(Usage& usage, int cluster) {
   return usage.clusters[index];
 }
 
-// `stretch` undoes what fitting a cycle did to the job's interval.
+// `stretch` undoes the scaling that fitted the job's interval to the cycle.
 void note_waits(const Run& run, double stretch, JobResult& result) {
   result.peak_lag = std::max(result.peak_lag, (run.tick - run.previous_timestamp) * stretch + run.end - run.tick);
   result.queued = std::max(result.queued, run.queued);
@@ -26,7 +26,7 @@ double runs_per_second(double runs, Cycle cycle, const Rhythm& rhythm) {
   return runs / cycle.seconds * cycle.fit(cadence) / cadence;
 }
 
-// The ticks after the first, for as long as about two runs for each job allow, show how the busiest tick drains.
+// Simulates about two runs per job from the first tick, which is the busiest, to see how its queue drains.
 void sample_peaks(std::span<const Job> jobs, std::span<const Rhythm> rhythms, std::span<const Capacity> warehouses,
                   std::span<JobResult> results) {
   double rate = 0;
@@ -35,8 +35,8 @@ void sample_peaks(std::span<const Job> jobs, std::span<const Rhythm> rhythms, st
   run_jobs(jobs, rhythms, warehouses, horizon, [&](const Run& run) { note_waits(run, 1, results[run.job]); });
 }
 
-// Each job's run in a tick that it shares only with jobs at least as frequent, which is its usual company. By
-// warehouse.
+// One sample run of each job, grouped by warehouse. A job competes only with those that run at least as often, since
+// the slower ones are absent from most of its ticks.
 std::vector<std::vector<Run>> sample_runs(std::span<const Job> jobs, std::span<const Rhythm> rhythms,
                                           std::span<const Capacity> warehouses) {
   std::map<double, std::vector<std::size_t>> by_speed;
@@ -54,7 +54,7 @@ std::vector<std::vector<Run>> sample_runs(std::span<const Job> jobs, std::span<c
   return samples;
 }
 
-// The runs of one tick as a few uses. Gaps in which the warehouse stays up anyway are closed.
+// Merges the runs of one tick into a few uses, closing the gaps in which the warehouse stays up anyway.
 std::vector<Use> compacted(std::vector<Run>& runs, double linger, std::size_t user) {
   constexpr double negligible_gap = 5;
   std::ranges::stable_sort(runs, {}, &Run::start);

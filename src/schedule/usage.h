@@ -8,7 +8,7 @@
 
 namespace dtplan::schedule {
 
-// What a meter reads of one cluster. A user is a job, or several that are billed together.
+// The billing input for one cluster. A user is a job, or several jobs that are billed together.
 struct ClusterUsage {
   struct Member {
     std::size_t job = 0;
@@ -24,7 +24,7 @@ struct Usage {
   std::vector<ClusterUsage> clusters;  // numbered as in Run
 };
 
-// For how long after a run its job is held to keep a cluster awake.
+// For how many idle seconds after a run the cluster's time is still charged to that job.
 double metered_linger(const Capacity& capacity, int cluster);
 
 // Both fill in each job's runs, peak lag and queueing, and return each warehouse's usage. `rhythms` are simplified.

@@ -22,7 +22,7 @@ Settings read_measurements(std::string_view text, const std::string& shown) {
   const bool is_known = std::ranges::any_of(entries, [](const Entry& entry) {
     return entry.path.front() == "calibration_version" && parse_number(entry.value) == calibration_version;
   });
-  if (!is_known) throw Error(fmt("{} is not of calibration_version {}", shown, calibration_version));
+  if (!is_known) throw Error(fmt("{} does not have calibration_version {}", shown, calibration_version));
 
   Settings measured;
   for (const Entry& entry : entries) {
@@ -65,7 +65,7 @@ void apply_calibration(std::string_view text, const std::filesystem::path& file,
 
 void apply_calibration(const std::filesystem::path& folder, Settings& settings) {
   const std::filesystem::path file = (folder / calibration_file_name).lexically_normal();
-  if (is_there(file)) apply_calibration(decode_text(read_file(file)), file, settings);
+  if (is_there(file)) apply_calibration(decode_file(read_file(file), file.string()), file, settings);
 }
 
 }  // namespace dtplan::settings

@@ -11,8 +11,8 @@ namespace dtplan::settings {
 inline constexpr std::string_view calibration_file_name = "dtplan.calibration.toml";
 inline constexpr int calibration_version = 1;
 
-// Lays what `dtplan calibrate` measured under the settings, which overrule it key by key. Does nothing when the folder
-// has no such file. Throws Error.
+// Applies what `dtplan calibrate` measured. Keys in dtplan.toml override it. Does nothing if the folder has no
+// calibration file. Throws Error.
 void apply_calibration(const std::filesystem::path& folder, Settings& settings);
 
 // The same for a file's text.

@@ -32,7 +32,7 @@ double load_interval(const Entry& entry) {
   return entry.interval();
 }
 
-// A key is the name of the SQL option, unless `option` gives another.
+// Stores the value as a CREATE WAREHOUSE option. The option has the key's name, unless `option` gives another.
 void set_option(Warehouse& warehouse, const Entry& entry, std::string_view value, std::string_view option = {}) {
   warehouse.options[upper(option.empty() ? entry.path.back() : option)] = {std::string(value), entry.place};
 }

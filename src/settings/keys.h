@@ -14,10 +14,10 @@ void apply(const Entry& entry, Settings& settings, std::span<const std::string> 
 
 std::span<const std::string> section_names();
 
-// "warehouses", "sources" or "tables", whichever first has the key; else empty.
+// The first of the sections "warehouses", "sources" and "tables" that accepts `key`. Empty if none does.
 std::string_view section_with_key(std::string_view key);
 
-// The object between an entry's section and its key, whether its name was quoted as one part or not.
+// The object that an entry is about. [tables."marts.sales"] and [tables.marts.sales] name the same one.
 Table table_named_by(const Entry& entry);
 
 }  // namespace dtplan::settings

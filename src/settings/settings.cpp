@@ -14,14 +14,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// TOML knows no lone CR.
+// TOML does not accept a lone CR as a line end.
 void end_lines_with_lf(std::string& text) {
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '\r' && (i + 1 == text.size() || text[i + 1] != '\n')) text[i] = '\n';
   }
 }
 
-// Text pasted from a web page or a chat has them.
+// Text pasted from a web page or a chat often has no-break spaces.
 std::string without_no_break_spaces(std::string_view text) {
   constexpr std::string_view no_break_space = "\u00A0";
   std::string plain;
@@ -49,7 +49,7 @@ Settings parse_settings(std::string bytes, const std::string& shown) {
   if (bytes.size() > limits::statement_bytes) {
     throw Error(fmt("{}: a settings file may hold at most {} MB", shown, limits::statement_bytes >> 20U));
   }
-  std::string text = without_no_break_spaces(decode_text(std::move(bytes)));
+  std::string text = without_no_break_spaces(decode_file(std::move(bytes), shown));
   end_lines_with_lf(text);
   std::vector<Entry> entries = read_toml(text, shown);
   // A newer format must be refused for its version, not for its first new key.

@@ -22,13 +22,13 @@ struct Placed {
 
 struct Project {
   std::vector<std::string> exclude;  // globs, relative to the settings file's folder
-  Placed<std::string> columns;       // an export of COLUMNS, or a folder with some; relative to the same
-  std::string database;              // as typed; for names that have none
+  Placed<std::string> columns;       // an export of COLUMNS, or a folder of them; also relative to that folder
+  std::string database;              // the default for names without a database, as the user typed it
   std::string schema;
   std::string target;                        // the DCM or dbt target
   std::optional<double> runs_every_seconds;  // how often dbt runs or the scripts are deployed
   bool full_refresh = false;                 // dbt is always run with --full-refresh
-  bool out_of_order = false;                 // the migration tool is told so outside its settings file
+  bool out_of_order = false;                 // out-of-order is enabled outside the tool's settings file
 };
 
 struct Account {
@@ -55,7 +55,7 @@ struct Model {
 
 struct Warehouse {
   Placed<Name> name;
-  // What CREATE WAREHOUSE could say as well, under the same upper-case names and in the same spelling.
+  // Settings that are also options of CREATE WAREHOUSE, named and spelt as in SQL: WAREHOUSE_SIZE is "XSMALL".
   std::map<std::string, Placed<std::string>> options;
   std::optional<bool> always_on;  // other work keeps it awake
   std::optional<double> credits_per_hour;
@@ -72,14 +72,15 @@ struct Source {
   std::optional<double> loads_every_seconds;  // 0 for "continuous", infinity for "never"
   std::optional<double> rows_changed_per_day;
   std::optional<bool> append_only;
-  std::optional<double> loads_at_least_every_seconds;  // from a history that is too coarse to give the cadence
+  std::optional<double> loads_at_least_every_seconds;  // an upper bound, when history cannot give the interval
   bool calibrated = false;
   Origin size_from = Origin::settings;  // these three are set by cost::match_settings, not by keys
   Origin loads_from = Origin::settings;
   Origin append_only_from = Origin::settings;
 };
 
-// What the model made of a table as it was when it was measured. A what-if scales the measurements from this.
+// What the cost model estimated for a table when it was measured. After a change, such as a new lag, the measurements
+// are scaled by how far the new estimates are from these.
 struct Anchor {
   double interval_seconds = 0;
   double spacing_seconds = 0;  // between refreshes with data
@@ -99,9 +100,9 @@ struct Table {
   std::optional<double> ai_tokens_per_call;
   std::optional<double> ai_credits_per_million_tokens;
   std::optional<double> refresh_seconds_error;  // relative
-  std::optional<double> share_with_data;        // of its ticks; beats what its sources' cadences give
+  std::optional<double> share_with_data;        // the share of refreshes that find new data; overrides the estimate
   std::optional<double> share_with_data_error;  // absolute
-  bool calibrated = false;                      // from the account, whose names the project need not have
+  bool calibrated = false;                      // written by calibrate, so the name need not exist in the project
   Origin size_from = Origin::settings;
 };
 
@@ -125,14 +126,14 @@ struct Settings {
   std::map<std::string, Placed<std::string>> functions;          // upper-case name to class
   Account account;
   Model model;
-  std::vector<Warehouse> warehouses;  // in these four, the closer name wins, and then the later entry
+  std::vector<Warehouse> warehouses;  // in these four lists, the more specific name wins, then the later entry
   std::vector<Source> sources;
   std::vector<Table> tables;
   std::vector<Task> tasks;
   Budget budget;
   Health health;
 
-  // A name that matches nothing is passed over, not refused: for the other side of a comparison.
+  // Ignore a name that matches nothing instead of failing. Used for the other side of a comparison.
   bool allow_unmatched = false;
 };
 

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <string>
 
+#include "base/decimal.h"
 #include "base/text.h"
 
 namespace dtplan::settings {
 namespace {
 
-// Without hyphens. The first is the one that is shown.
+// The spellings of each size, without hyphens. The first is the one that dtplan prints.
 constexpr std::array<std::array<std::string_view, 4>, 10> size_spellings = {{
     {"XSMALL", "XS"},
     {"SMALL", "S"},
@@ -43,7 +43,7 @@ std::optional<double> parse_number(std::string_view text) {
   std::erase(digits, '_');
   double number = 0;
   const char* const last = digits.data() + digits.size();
-  const auto [end, error] = std::from_chars(digits.data(), last, number);
+  const auto [end, error] = read_double(digits, number);
   if (error != std::errc{} || end != last || !std::isfinite(number)) return std::nullopt;
   return number;
 }

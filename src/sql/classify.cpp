@@ -20,7 +20,7 @@ class Head {
     return is_word(text_, at(index), words);
   }
 
-  // Past OR REPLACE and words such as TRANSIENT.
+  // The index of the word that names the kind of object, such as TABLE in CREATE OR REPLACE TRANSIENT TABLE.
   std::size_t object_word() const {
     std::size_t index = at(1).kind == OR ? 3 : 1;
     while (is(index, {"DYNAMIC", "TRANSIENT", "TEMPORARY", "TEMP", "VOLATILE", "LOCAL", "GLOBAL", "SECURE", "RECURSIVE",
@@ -81,7 +81,7 @@ class Head {
                                              {"DATA_RETENTION_TIME_IN_DAYS", "MIN_DATA_RETENTION_TIME_IN_DAYS",
                                               "MAX_DATA_EXTENSION_TIME_IN_DAYS", "DEFAULT_DDL_COLLATION"});
                             });
-    if (is(index, {"ACCOUNT"}) && is_setting) return named_after(account, 0);  // the word stands as its name
+    if (is(index, {"ACCOUNT"}) && is_setting) return named_after(account, 0);  // ACCOUNT serves as the name
     return std::nullopt;
   }
 

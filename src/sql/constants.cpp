@@ -54,7 +54,7 @@ void fold_constants(std::vector<Token>& tokens) {
     const std::size_t end = may_fold ? after_list(tokens, read, after_item) : read;
     if (end - read < fewest_in_run) continue;
 
-    // The first item stays: a row tells the width.
+    // Keep the first item, because the first row shows how many columns there are.
     for (const std::size_t second = after_item(tokens, read) + 1; read < second && read < end;)
       tokens[written++] = tokens[read++];
     if (read == end) continue;

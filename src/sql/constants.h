@@ -6,8 +6,8 @@
 
 namespace dtplan::sql {
 
-// In a very long statement, makes one token of each long run of constants after IN or `[`, and of the later rows of
-// VALUES that hold nothing else. No rule looks at them, and their trees would take a hundred times their text.
+// In a very long statement, replaces each long list of constants (after IN, `[` or VALUES) with its first item and one
+// CONSTANTS token. No rule looks at the rest, and its tree would take a hundred times the memory of its text.
 void fold_constants(std::vector<Token>& tokens);
 
 }  // namespace dtplan::sql

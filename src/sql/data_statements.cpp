@@ -8,7 +8,7 @@ namespace {
 
 using enum TokenKind;
 
-// In a script that a person wrote, each statement gets its own findings.
+// The first writes are never skipped, so that each statement of a hand-written script gets its own findings.
 constexpr std::size_t most_written_by_hand = 1'000;
 
 bool ends_head(const Token& token) {

@@ -7,13 +7,13 @@
 
 namespace dtplan::sql {
 
-// A dump writes to a few tables millions of times. Of the writes that read no table, the first to each says all that
-// there is to know, until a statement of another kind may have changed what its name means.
+// Finds writes that need no parsing. A data dump repeats `INSERT INTO t VALUES ...` millions of times, and only the
+// first for each table matters. It starts over after a statement such as USE, which may change what `t` means.
 class DataStatements {
  public:
   explicit DataStatements(std::string_view text) : text_(text) {}
 
-  // `kept` counts the statements of the script's tree so far.
+  // `kept` is how many statements the script has stored so far, which shows whether another kind came in between.
   bool is_repeat(const Piece& piece, std::size_t kept);
 
  private:

@@ -4,8 +4,8 @@
 
 namespace dtplan::sql {
 
-// Whether a script shows that it is written for another database. One that defines a dynamic table, a task, a stream or
-// the like never does.
+// Whether a script has syntax of another database, such as backticks or GO. Always false if it also has something that
+// only Snowflake has, such as a dynamic table, a task or a stream.
 bool is_other_dialect(std::string_view text);
 
 }  // namespace dtplan::sql

@@ -62,7 +62,7 @@ class AntlrTokens final : public antlr4::TokenStream {
   void seek(std::size_t index) override { position_ = index; }
   std::size_t size() override { return tokens_.size(); }
 
-  // All tokens are at hand, and messages quote the text itself.
+  // The rest are stubs: all tokens are in memory, and error messages take their text from the SQL, not from ANTLR.
   ssize_t mark() override { return 0; }
   void release(ssize_t /*marker*/) override {}
   antlr4::TokenSource* getTokenSource() const override { return nullptr; }
@@ -119,7 +119,7 @@ class StopAtFirstError final : public antlr4::DefaultErrorStrategy {
     const Token& previous = index > 0 ? token_of(parser.getTokenStream()->get(index - 1)) : found;
     const bool at_end = found.kind == TokenKind::end_of_text;
     const Token& place = at_end ? previous : found;
-    // After lookahead, the parser's state says what was expected some tokens earlier.
+    // If the parser failed while looking ahead, its list of expected tokens is for an earlier place, so do not show it.
     if (offending != parser.getCurrentToken()) {
       throw SyntaxError{place.begin, place.end,
                         fmt("expected the rest of what {} begins, found {}", describe(previous), describe(found)),
@@ -144,24 +144,7 @@ class AmbiguityIsAnError final : public antlr4::BaseErrorListener {
   }
 };
 
-// ANTLR takes a lock for every token that it looks at. These tables are one thread's, so what they hold needs none.
-class Predictor final : public antlr4::atn::ParserATNSimulator {
- public:
-  using ParserATNSimulator::ParserATNSimulator;
-
-  std::size_t adaptivePredict(antlr4::TokenStream* input, std::size_t decision,
-                              antlr4::ParserRuleContext* context) override {
-    const antlr4::dfa::DFAState* state = decisionToDFA[decision].s0;
-    for (ssize_t distance = 1; state; ++distance) {
-      const auto edge = state->edges.find(input->LA(distance));
-      state = edge == state->edges.end() ? nullptr : edge->second;
-      if (state && state->isAcceptState && !state->requiresFullContext) return state->prediction;
-    }
-    return ParserATNSimulator::adaptivePredict(input, decision, context);
-  }
-};
-
-// Parsers outlive their threads, since a new one is slow until it has filled its tables.
+// A thread's parser is kept for later threads, because a new one is slow until it has filled its prediction tables.
 struct Spares {
   std::mutex mutex;
   std::vector<Parser*> parsers;
@@ -189,7 +172,8 @@ struct Parser::State {
 
 Parser::Parser(bool is_first) : state_(std::make_unique_for_overwrite<State>()) {
   State& state = *state_;
-  // The locks that guard prediction tables belong to the ATN, so that is not shared either.
+  // ANTLR keeps the locks for its prediction tables in the ATN (the grammar's state machine). Each parser needs its own
+  // ATN, or threads would wait for each other.
   if (!is_first) {
     antlr4::atn::ATNDeserializationOptions options;
     options.setVerifyATN(false);
@@ -199,9 +183,10 @@ Parser::Parser(bool is_first) : state_(std::make_unique_for_overwrite<State>()) 
   state.predictions.reserve(atn.getNumberOfDecisions());
   for (std::size_t i = 0; i < atn.getNumberOfDecisions(); ++i)
     state.predictions.emplace_back(atn.getDecisionState(i), i);
-  state.grammar.setInterpreter(new Predictor(&state.grammar, atn, state.predictions, state.contexts));
+  state.grammar.setInterpreter(
+      new antlr4::atn::ParserATNSimulator(&state.grammar, atn, state.predictions, state.contexts));
   state.grammar.setErrorHandler(std::make_shared<StopAtFirstError>(state.text));
-  state.grammar.setBuildParseTree(false);  // labels hold all that the AST builder needs
+  state.grammar.setBuildParseTree(false);  // the AST builder reads only the grammar's labelled fields
   reject_ambiguity(false);
 }
 

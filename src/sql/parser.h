@@ -11,7 +11,7 @@ namespace dtplan::sql {
 
 using Grammar = grammar::SnowflakeParser;
 
-// The memory that a longer statement took is given back at once, not kept for the next.
+// After a statement with more tokens than this, the parser frees its memory instead of keeping it for the next one.
 inline constexpr std::size_t most_tokens_of_small = 100'000;
 
 // Bytes of the parsed text that were not understood, and why.
@@ -29,7 +29,8 @@ class Parser {
  public:
   static Parser& of_this_thread();
 
-  // Call one of the result's rules, which throws SyntaxError or returns a tree that lasts until the next call.
+  // Points the grammar at `tokens`. Then call a rule, as in `over(text, tokens).statement()`. The rule throws
+  // SyntaxError, or returns a tree that is valid until the next call of over().
   Grammar& over(std::string_view text, std::span<const Token> tokens);
 
   void free_tree() { over({}, {}); }

@@ -84,7 +84,7 @@ class Refiner {
     return distance < written_ ? tokens_[written_ - 1 - distance] : Token{};
   }
 
-  // A subquery in FROZEN WHERE does not end the options.
+  // Whether this is inside FROZEN WHERE (...). A SELECT there is not the table's query, so more options may follow.
   bool in_header_group() const {
     return !open_.empty() && open_.front() > 0 && tokens_[open_.front() - 1].kind == FROZEN_WHERE;
   }
@@ -142,7 +142,8 @@ class Refiner {
     return false;
   }
 
-  // A bracket opens a query if it starts with a bracketed query that nothing but a query's own syntax follows.
+  // In `((SELECT 1) UNION ...)` the outer bracket opens a query too, but in `((SELECT 1) + 2)` it does not. The token
+  // after the inner query decides.
   void close_bracket() {
     if (open_.empty()) return;
     const std::size_t opening = open_.back();

@@ -7,8 +7,8 @@
 
 namespace dtplan::sql {
 
-// Gives one statement's tokens the kinds that depend on their neighbours, in one pass. Left to the parser, each of
-// these would cost lookahead; telling `((SELECT 1) + 2)` from `((SELECT 1) UNION ...)` would cost the whole subquery.
+// Sets the token kinds that depend on neighbouring tokens, in one pass, so that the parser needs little lookahead. For
+// example, it would have to read a whole subquery to tell `((SELECT 1) + 2)` from `((SELECT 1) UNION ...)`.
 void refine(std::string_view text, std::vector<Token>& tokens);
 
 }  // namespace dtplan::sql

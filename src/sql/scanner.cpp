@@ -67,7 +67,7 @@ void Scanner::rewind(const Token& token) {
   while (!directives_.empty() && directives_.back().begin >= token.begin) directives_.pop_back();
 }
 
-// A no-break space or a byte-order mark comes with pasted text.
+// No-break spaces and byte-order marks count as spaces, because pasted text often has them.
 std::size_t Scanner::space_length(std::size_t offset) const {
   if (is_ascii(at(offset))) return is_space(at(offset)) ? 1 : 0;
   const auto rest = text_.substr(offset);
@@ -174,7 +174,8 @@ TokenKind Scanner::scan_string() {
   }
   if (end++ >= text_.size()) return give_up_on_line();
 
-  // When a quote is missing, the next string's opening quote seems to close this one, and its content follows.
+  // If a closing quote is missing, the next string's opening quote seems to close this one. Assume so when the string
+  // spans lines, holds a `;` and has text right after its last quote.
   const bool runs_into_text = end < text_.size() && !std::string_view(" \t\r\n;,)]}:|=<>!+-*/").contains(text_[end]);
   if (spans_lines && runs_into_text && text_.substr(position_, end - position_).contains(';')) return give_up_on_line();
   position_ = end;

@@ -28,7 +28,7 @@ class Scanner {
   Token next();
   void rewind(const Token& token);  // what starts at `token` comes next
 
-  // The comments passed so far that are addressed to dtplan.
+  // The comments seen so far that start with "dtplan:".
   const std::vector<Token>& directives() const { return directives_; }
 
  private:

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::size_t most_findings = 1'000;
 
-// A file that is not SQL at all fails on every line. What names a definition is always kept.
+// A file that is not SQL fails on every line, so failures after the first `most_findings` are dropped and only counted.
+// A failed statement that names the object it defines is always kept.
 bool forget_failure(const Reader& reader, const Piece& piece) {
   auto& findings = reader.script.findings;
   auto& statements = reader.statements;
@@ -45,7 +46,7 @@ void read_script(const Reader& reader) {
   for (Piece piece; splitter.next(piece);) {
     extents.emplace_back(piece.tokens.front().begin, piece.end);
     if (data.is_repeat(piece, reader.statements.size())) {
-      reader.script.skipped += 1 + splitter.pass_repeats(piece);
+      ++reader.script.skipped;
     } else {
       read_statement(reader, piece);
       unlisted_failures += forget_failure(reader, piece) ? 1 : 0;

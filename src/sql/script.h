@@ -9,7 +9,8 @@ namespace dtplan::sql {
 struct Directive {
   Span span;
   std::string text;  // what follows the colon
-  Span statement;    // the one that it is in, that it ends the line of, or else that follows it
+  // The statement that it applies to: the one around it, the one that ends before it on its line, or else the next.
+  Span statement;
   bool starts_line = false;
 };
 
@@ -23,8 +24,8 @@ struct Script {
   bool is_doubtful = false;  // Snowflake may never get this text, so nothing in it is a certain syntax error
 };
 
-// A statement that is not understood becomes a finding, and costs no other statement. If it defines something whose
-// name can be read, that is kept too, marked `unreadable`.
+// A statement that is not understood becomes a finding, and the others are still read. If it defines an object whose
+// name can be read, the object is kept too, marked `unreadable`.
 Script parse_script(const MappedText& text, bool rests_on_guess = false);
 
 }  // namespace dtplan::sql

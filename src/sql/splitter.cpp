@@ -5,14 +5,14 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "sql/plain_rows.h"
 
 namespace dtplan::sql {
 namespace {
 
 using enum TokenKind;
 
-// Each open block costs a second pass to the end of the text.
+// A block with no END is read to the end of the text and then read again. After this many, blocks are no longer looked
+// for, which keeps the time linear.
 constexpr int most_blocks_left_open = 8;
 constexpr std::size_t tokens_kept_of_data = 32;
 
@@ -139,7 +139,7 @@ bool Splitter::next(Piece& piece) {
   if (ahead_.kind == end_of_text) return false;
   const Token first = ahead_;
   if (!read(piece, blocks_left_open_ < most_blocks_left_open)) {
-    // A block with no END was no block: BEGIN without its semicolon, say.
+    // No END was found, so this was not a block. It may be a transaction's BEGIN without its semicolon. Read it again.
     ++blocks_left_open_;
     scanner_.rewind(first);
     ahead_ = scanner_.next();
@@ -152,15 +152,15 @@ bool Splitter::read(Piece& piece, bool with_blocks) {
   piece.tokens.clear();
   piece.flaw.reset();
   piece.is_block = piece.names_source = false;
-  rows_begin_ = 0;
   Brackets brackets(text_);
   Blocks blocks(text_);
   const Token first = ahead_;
   Token previous;
+  bool in_rows = false;  // of INSERT ... VALUES
   for (std::size_t index = 0; ahead_.kind != end_of_text; ++index) {
     if (!blocks.is_open() && (ahead_.kind == SEMICOLON || ahead_.kind == PIPELINE)) break;
     const Token token = std::exchange(ahead_, scanner_.next());
-    if (index > 0 && token.starts_line && !blocks.is_open() && begins_statement(token, previous)) {
+    if (index > 0 && token.starts_line && !blocks.is_open() && begins_statement(token, previous, first)) {
       scanner_.rewind(ahead_);
       ahead_ = token;
       break;
@@ -171,48 +171,26 @@ bool Splitter::read(Piece& piece, bool with_blocks) {
     piece.names_source |= (token.kind == FROM || token.kind == USING || token.kind == JOIN) && index > 1 &&
                           ahead_.kind != VALUES && ahead_.kind != LPAREN;
     const bool is_data = first.kind == INSERT || token.end - first.begin > limits::statement_bytes;
-    if (rows_begin_ == 0 && (!is_data || index < tokens_kept_of_data)) piece.tokens.push_back(token);
+    if (!in_rows && (!is_data || index < tokens_kept_of_data)) piece.tokens.push_back(token);
     previous = token;
-    if (first.kind == INSERT && token.kind == VALUES && rows_begin_ == 0) rows_begin_ = ahead_.begin;
-    if (rows_begin_ > 0 && (token.kind == VALUES || token.kind == COMMA)) previous = pass_rows().value_or(token);
+    in_rows |= first.kind == INSERT && token.kind == VALUES;
   }
   piece.end = previous.end;
   if (!piece.flaw) piece.flaw = brackets.finish();
   return !blocks.is_open();
 }
 
-// Gives the bracket that closes the last row.
-std::optional<Token> Splitter::pass_rows() {
-  const auto end = static_cast<std::uint32_t>(end_of_plain_rows(text_, ahead_.begin));
-  if (end == ahead_.begin) return std::nullopt;
-  scanner_.rewind({.begin = end});
-  ahead_ = scanner_.next();
-  return Token{.kind = RPAREN, .begin = end - 1, .end = end};
-}
-
-std::size_t Splitter::pass_repeats(const Piece& last) {
-  if (rows_begin_ == 0 || ahead_.kind != SEMICOLON) return 0;
-  const std::string_view head = text_.substr(last.tokens.front().begin, rows_begin_ - last.tokens.front().begin);
-  std::size_t count = 0;
-  for (std::size_t start = ahead_.end;; start = ahead_.end, ++count) {
-    while (start < text_.size() && is_space(text_[start])) ++start;
-    if (!text_.substr(start).starts_with(head)) break;
-    const auto end = static_cast<std::uint32_t>(end_of_plain_rows(text_, start + head.size()));
-    if (!text_.substr(end).starts_with(';')) break;
-    ahead_ = {.kind = SEMICOLON, .begin = end, .end = end + 1};
-  }
-  scanner_.rewind({.begin = ahead_.end});
-  return count;
-}
-
-// Worksheets leave semicolons out. `ahead_` is the token after `token`.
-bool Splitter::begins_statement(const Token& token, const Token& previous) const {
+// Whether `token` starts a new statement although no semicolon came before it, as is common in worksheets. `ahead_` is
+// the token after `token`.
+bool Splitter::begins_statement(const Token& token, const Token& previous, const Token& first) const {
   if (!token.is_word || previous.kind == COMMA || previous.kind == DOT ||
-      is_word(text_, previous,
-              {"AS", "THEN", "GRANT", "REVOKE", "FOR", "OR", "EXPLAIN", "CHANGES", "JSON", "TEXT", "TABULAR", "WITH",
-               "CALLER"})) {
+      is_word(text_, previous, {"AS", "THEN", "GRANT", "REVOKE", "FOR", "OR", "EXPLAIN", "WITH"})) {
     return false;
   }
+  // Elsewhere, these words are ordinary names or types, and may end a statement.
+  if (is_word(text_, first, {"EXPLAIN", "GRANT", "REVOKE"}) &&
+      is_word(text_, previous, {"CHANGES", "JSON", "TEXT", "TABULAR", "CALLER"}))
+    return false;
   switch (token.kind) {
     case CREATE:
     case GRANT: return true;

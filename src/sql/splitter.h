@@ -9,7 +9,7 @@
 
 namespace dtplan::sql {
 
-// Why no Snowflake could accept a statement, or why dtplan refuses it.
+// A problem that shows without parsing: an unpaired bracket or quote, or a statement past one of dtplan's limits.
 struct Flaw {
   Token at;
   std::string message;
@@ -25,27 +25,23 @@ struct Piece {
   std::optional<Flaw> flaw;
 };
 
-// Cuts a script into statements: at semicolons outside blocks, and where a line begins a new one without any.
+// Cuts a script into statements at each semicolon outside a block. Where a semicolon is missing, it also cuts before a
+// line that clearly starts a statement, such as one that starts with CREATE.
 class Splitter {
  public:
   explicit Splitter(std::string_view text) : text_(text), scanner_(text), ahead_(scanner_.next()) {}
 
   bool next(Piece& piece);
 
-  // Passes over the INSERTs that follow `last` and differ from it only in their rows, and counts them.
-  std::size_t pass_repeats(const Piece& last);
-
   const std::vector<Token>& directives() const { return scanner_.directives(); }
 
  private:
   bool read(Piece& piece, bool with_blocks);
-  std::optional<Token> pass_rows();
-  bool begins_statement(const Token& token, const Token& previous) const;
+  bool begins_statement(const Token& token, const Token& previous, const Token& first) const;
 
   std::string_view text_;
   Scanner scanner_;
   Token ahead_;
-  std::uint32_t rows_begin_ = 0;  // of the last statement, if it is an INSERT with VALUES
   int blocks_left_open_ = 0;
 };
 

@@ -24,7 +24,7 @@ class Records {
  public:
   Records(TextStream& stream, char separator) : stream_(stream), separator_(separator) {}
 
-  // Null when the record is whole; else what is wrong with it.
+  // Reads the next record. Returns what is wrong with it, or null if nothing is.
   std::optional<std::string> read() {
     count_ = 0;
     bytes_ = 0;
@@ -103,8 +103,8 @@ class Records {
 
 bool is_blank(const std::string& cell) { return trim(cell).empty(); }
 
-// Every result that is of use has a column whose name ends in NAME, which spares most rows the full test. None is
-// called by a number, which tells a row of COLUMNS from a header.
+// A quick test that rules out most data rows. Every header that dtplan reads has a column that ends in NAME, and none
+// that starts with a digit. The second test matters for rows of COLUMNS, which have column names as their data.
 bool may_be_header(Cells cells) {
   const auto is_number = [](std::string_view cell) { return !trim(cell).empty() && is_digit(trim(cell).front()); };
   return std::ranges::none_of(cells, is_number) && std::ranges::any_of(cells, [](std::string_view cell) {

@@ -10,7 +10,7 @@ namespace dtplan::tabular {
 
 inline constexpr std::size_t longest_header = 16384;
 
-// The separator with which `line` is a header that the sink recognises.
+// The separator, such as `,`, that splits `line` into a header that the sink recognises. Null if none does.
 std::optional<char> header_separator(std::string_view line, const Sink& sink);
 
 // What a client prints around its results: a banner, a count of rows, a farewell.

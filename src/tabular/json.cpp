@@ -46,7 +46,7 @@ class JsonRows {
   bool recognised() const { return recognised_; }
   void end_result() { columns_.clear(); }
 
-  // A fault counts only in a file that is an export, which a later row may be the first to show.
+  // Faults are reported only if the file is a known export. Until a row shows that it is, they are held back.
   void broken(std::size_t line, const std::string& cause) {
     if (recognised_) return sink_.broken(line, cause);
     if (early_faults_.size() < 100) early_faults_.emplace_back(line, cause);
@@ -63,7 +63,7 @@ class JsonRows {
   }
 
  private:
-  // False when the object has a key that the result lacks. A key that it leaves out is NULL.
+  // False when the object has a key that is not one of the current columns. A column that it leaves out is NULL.
   bool fill_cells(const nlohmann::json& object) {
     cells_.assign(columns_.size(), {});
     std::size_t expected = 0;

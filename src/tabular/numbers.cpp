@@ -1,10 +1,10 @@
 #include "tabular/numbers.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <string>
 
+#include "base/decimal.h"
 #include "base/text.h"
 
 namespace dtplan::tabular {
@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view not_a_number = "is not a number from 0 to 1e18";
 
-// The digits of "1,234,567", or of India's "12,34,567". Null unless one mark parts them in such groups.
+// Removes thousands separators, as in "1,234,567" or India's "12,34,567". Null if the text is not grouped like that.
 std::optional<std::string> ungrouped(std::string_view text) {
   for (const std::string_view mark : {",", ".", " ", "'", "\u2019", "\u00A0", "\u2009", "\u202F"}) {
     if (!text.contains(mark)) continue;
@@ -33,8 +33,8 @@ std::optional<std::string> ungrouped(std::string_view text) {
 std::expected<double, std::string_view> in_range(std::string_view plain) {
   plain = trim(plain);
   double value = 0;
-  const auto [end, error] = std::from_chars(plain.begin(), plain.end(), value);
-  if (error != std::errc{} || end != plain.end() || std::isnan(value) || value < 0 || value > 1e18)
+  const auto [end, error] = read_double(plain, value);
+  if (error != std::errc{} || end != std::to_address(plain.end()) || std::isnan(value) || value < 0 || value > 1e18)
     return std::unexpected(not_a_number);
   return value;
 }

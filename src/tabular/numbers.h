@@ -3,7 +3,8 @@
 #include <expected>
 #include <string_view>
 
-// Numbers as a spreadsheet may save them, in any locale. An error finishes a sentence that starts with the value.
+// Reads a number as a spreadsheet may save it, in any locale. The error is worded to follow the value in a message, as
+// in "is not a whole number".
 namespace dtplan::tabular {
 
 std::expected<double, std::string_view> parse_amount(std::string_view written);

@@ -20,7 +20,7 @@ class Sink {
  public:
   virtual ~Sink() = default;
 
-  virtual bool recognises(Columns columns) const = 0;  // which is how a header is told from a title or a row
+  virtual bool recognises(Columns columns) const = 0;  // whether these cells are a header, not a title or data
   virtual void begin(Columns columns, std::size_t line) = 0;
   virtual void row(Cells cells, std::size_t line) = 0;
   virtual void broken(std::size_t line, const std::string& cause) = 0;

@@ -4,7 +4,6 @@
 #include <cerrno>
 #include <system_error>
 
-#include "base/encoding.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -12,16 +11,6 @@ namespace dtplan::tabular {
 namespace {
 
 constexpr std::size_t piece_bytes = 1U << 16U;
-constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
-constexpr std::string_view little_endian_mark = "\xFF\xFE";
-constexpr std::string_view big_endian_mark = "\xFE\xFF";
-
-// An export starts with an ASCII character, so UTF-16 with no mark has a zero in its first pair.
-std::string_view mark_for(std::string_view start) {
-  if (start.size() < 2) return utf8_mark;
-  if (start.starts_with(little_endian_mark) || start[1] == 0) return little_endian_mark;
-  return start.starts_with(big_endian_mark) || start[0] == 0 ? big_endian_mark : utf8_mark;
-}
 
 [[noreturn]] void fail(const std::filesystem::path& path) {
   const int cause = errno;
@@ -57,31 +46,19 @@ void TextStream::skip_line() {
   }
 }
 
-std::size_t TextStream::unfinished_tail(std::string_view bytes) const {
-  if (mark_ != utf8_mark) {
-    const auto high = static_cast<unsigned char>(bytes[bytes.size() - (mark_ == little_endian_mark ? 1 : 2)]);
-    return (high & 0xFCU) == 0xD8 ? 2 : 0;
-  }
-  for (std::size_t length = 1; length <= 3; ++length) {
-    if (static_cast<unsigned char>(bytes[bytes.size() - length]) >= 0xC0) return length;
-  }
-  return 0;
-}
-
 bool TextStream::read_piece() {
   if (std::feof(file_.get()) != 0) return false;
   std::string piece(piece_bytes, '\0');
   piece.resize(std::fread(piece.data(), 1, piece.size(), file_.get()));
   if (std::ferror(file_.get()) != 0) fail(path_);
-  if (mark_.empty()) {
-    mark_ = mark_for(piece);
-    if (piece.starts_with(mark_)) piece.erase(0, mark_.size());
-  }
-  const std::size_t whole = piece.size() - (std::feof(file_.get()) != 0 ? 0 : unfinished_tail(piece));
+  const auto [text, fault] = decoder_.decode(std::move(piece), std::feof(file_.get()) != 0);
   text_.erase(0, position_);
   position_ = 0;
-  append_with_plain_line_ends(decode_text(mark_ + undecoded_ + piece.substr(0, whole)));
-  undecoded_ = piece.substr(whole);
+  append_with_plain_line_ends(std::string_view(text).substr(0, fault ? fault->offset : text.size()));
+  if (fault) {
+    skip(text_.size());
+    throw Error(fmt("cannot read {}:{}: {}; save it as UTF-8", path_.string(), line_, fault->cause));
+  }
   return true;
 }
 

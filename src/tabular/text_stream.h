@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/encoding.h"
+
 namespace dtplan::tabular {
 
 // A file as UTF-8 with LF line ends, of which only a piece is in memory. Throws Error when it cannot be read.
@@ -29,13 +31,11 @@ class TextStream {
   };
 
   bool read_piece();
-  std::size_t unfinished_tail(std::string_view bytes) const;
   void append_with_plain_line_ends(std::string_view text);
 
   std::filesystem::path path_;
   std::unique_ptr<std::FILE, CloseFile> file_;
-  std::string mark_;       // the encoding's byte-order mark, once known
-  std::string undecoded_;  // the start of a character that the last piece cut
+  Decoder decoder_;
   std::string text_;
   std::size_t position_ = 0;
   std::size_t line_ = 1;

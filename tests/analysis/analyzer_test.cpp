@@ -4,6 +4,8 @@
 #include <set>
 
 #include "analysis/compilation.h"
+#include "analysis/live/follower.h"
+#include "base/cancellation.h"
 #include "project/files/trees.h"
 
 namespace dtplan::analysis {
@@ -88,20 +90,27 @@ TEST_CASE("an analysis keeps the files of the parses that it shares, and no othe
   CHECK(edited.pipeline.tables.at(0).span.text() == "d");
 }
 
-TEST_CASE("the analyzer follows an unsaved text until it is reverted") {
-  Analyzer analyzer(shop());
-  const FileId file = analyzer.file_id(view);
-  CHECK(analyzer.file_id("/shop/../shop/view.sql") == file);
-  CHECK(analyzer.file_id("/shop/d.sql") != file);
-
-  const auto saved = analyzer.analyze();
-  CHECK(parsed_again(*saved, *analyzer.analyze()).empty());
-  analyzer.edit(file, blocked_view);
-  const auto edited = analyzer.analyze();
+TEST_CASE("a follower reads an unsaved text for as long as it is given") {
+  Follower follower(shop());
+  const auto saved = follower.follow().analysis;
+  CHECK(follower.follow({{view, plain_view}}).analysis == saved);
+  const auto edited = follower.follow({{view, blocked_view}}).analysis;
   CHECK(parsed_again(*saved, *edited) == Names{"view.sql"});
   CHECK(verdict_of_d(*edited) == Verdict::full);
-  analyzer.revert(file);
-  CHECK(verdict_of_d(*analyzer.analyze()) == Verdict::incremental);
+  CHECK(verdict_of_d(*follower.follow().analysis) == Verdict::incremental);
+}
+
+TEST_CASE("a cancelled analysis leaves a follower as it was") {
+  Follower follower(shop());
+  const auto saved = follower.follow().analysis;
+  {
+    std::stop_source stop;
+    stop.request_stop();
+    const Cancellable scope(stop.get_token());
+    CHECK_THROWS_AS(follower.follow({{view, blocked_view}}), Cancelled);
+  }
+  CHECK(follower.follow().analysis == saved);
+  CHECK(verdict_of_d(*follower.follow({{view, blocked_view}}).analysis) == Verdict::full);
 }
 
 }  // namespace dtplan::analysis

@@ -36,6 +36,18 @@ TEST_CASE("every common encoding decodes to the same text") {
   CHECK(decode_text("\0a\0b\0\xE9"s) == "abé");
 }
 
+TEST_CASE("a file decodes alike wherever it is cut into pieces") {
+  for (const std::string& bytes : {"a é€😀 b"s, "a \xE9\x80 b\xE9"s, "\xFF\xFE\xE9\0\x3D\xD8\x00\xDE"s}) {
+    for (std::size_t cut = 3; cut <= bytes.size(); ++cut) {
+      Decoder decoder;
+      const Decoded first = decoder.decode(bytes.substr(0, cut), false);
+      const Decoded last = decoder.decode(bytes.substr(cut));
+      CHECK((!first.fault && !last.fault));
+      CHECK(decoder.encode(first.text + last.text) == bytes);
+    }
+  }
+}
+
 TEST_CASE("mapped text leads back to the user's own") {
   const SourceFile file("f.sql", "FROM {{ db }}.t");
   MappedText text;

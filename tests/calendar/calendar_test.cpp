@@ -29,6 +29,10 @@ std::string next(std::string_view fields, std::string_view after) {
 
 }  // namespace
 
+TEST_CASE("a time that an offset pushes past the year 9999 is its last moment") {
+  CHECK(iso_text(parse_timestamp("9999-12-31 23:59:59 -0800").value().time) == "9999-12-31T23:59:59.999Z");
+}
+
 TEST_CASE("every way of writing one moment reads the same") {
   for (const char* text :
        {"2026-12-25 04:00:00.000 Z", "2026-12-24 20:00:00.000 -0800", "2026-12-24T21:00:00-07:00", "2026-12-25 04:00",

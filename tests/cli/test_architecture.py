@@ -26,6 +26,20 @@ def test_a_folder_includes_only_those_above_it_that_it_links():
             assert included <= allowed, file
 
 
+def test_only_os_includes_the_headers_of_an_operating_system():
+    # C++'s own headers have no extension, so any other must be a library's.
+    libraries = r"(boost|nlohmann|CLI|toml\+\+|yaml-cpp|curl|openssl|jwt-cpp)/"
+    found = [
+        f"{file.relative_to(ROOT)}: {header}"
+        for folder in ("src", "include")
+        for file in (ROOT / folder).rglob("*.[ch]*")
+        if file.suffix in {".cpp", ".h"} and not file.is_relative_to(ROOT / "src/os")
+        for header in re.findall(r"(?m)^\s*#\s*include <(.+\.h|csignal|(?:bits|ext)/.+)>", file.read_text())
+        if not re.match(libraries, header)
+    ]
+    assert found == []
+
+
 def test_the_files_that_the_page_points_to_exist():
     paths = [path for path in re.findall(r"`((?:src|rules|include)/[^`]*)`", PAGE) if "NAME" not in path]
     assert paths

@@ -164,7 +164,7 @@ def test_a_forecast_names_the_month_in_which_each_thing_breaks(workspace):
     quarters = [(quarter["months"], quarter["credits"]["expected"]) for quarter in plan.document["forecast_quarters"]]
     assert quarters == [(len(credits[i : i + 3]), pytest.approx(sum(credits[i : i + 3]))) for i in (0, 3, 6)]
     text = words(workspace.run("plan", "--months", "7", "--monthly-growth", "50%"))
-    assert f"In month {overspent}, the compute passes the budget" in text
+    assert f"In month {overspent}, the compute exceeds the budget" in text
     assert f"In month {late}, `A` lags" in text
 
 

@@ -110,6 +110,13 @@ def test_a_path_in_a_project_covers_what_it_affects(workspace):
             f"-- dtplan: allow clock-function: wanted\nCREATE VIEW v AS\n{CLOCK};\n" + dynamic("d", "SELECT k FROM v"),
             [],
         ),
+        (
+            " ".join(dynamic("d", CLOCK).split())
+            + " -- dtplan: allow clock-function: wanted\n"
+            + " ".join(dynamic("e", CLOCK).split()),
+            ["clock-function"],
+        ),
+        ("USE SCHEMA s; -- dtplan: allow clock-function: wanted\n" + " ".join(dynamic("e", CLOCK).split()), []),
         ("-- dtplan: allow clock-function\n" + dynamic("d", CLOCK), ["waiver-invalid", "clock-function"]),
         ("-- dtplan: allow clock: wanted\n" + dynamic("d", CLOCK), ["waiver-invalid", "clock-function"]),
         ("-- dtplan: allow row-limit: wanted\n" + dynamic("d", CLOCK), ["waiver-unused", "clock-function"]),
@@ -172,3 +179,25 @@ def test_a_table_that_would_be_full_anyway_is_not_said_to_be_dragged(workspace):
     workspace.write({"p.sql": root + dynamic("b", joins) + dynamic("c", "SELECT id FROM b")})
     found = [(each["object"], each["rule"], each["affected"]) for each in loud(workspace.json("check"))]
     assert found == [("A", "set-difference", []), ("B", "complex-query", ["C"])]
+
+
+@pytest.mark.parametrize(("months", "shrinks"), [("d, CURRENT_DATE()) < -3", False), ("CURRENT_DATE(), d) < 3", True)])
+def test_months_between_subtracts_its_second_date(workspace, months, shrinks):
+    sql = dynamic("a", "SELECT k, d FROM t", f"FROZEN WHERE (MONTHS_BETWEEN({months})")
+    assert ("frozen-region-invalid" in rules(workspace.write({"a.sql": sql}).json("check")["findings"])) == shrinks
+
+
+@pytest.mark.parametrize(("other", "confidence"), [("a INT, b INT", "certain"), ("a INT", "likely")])
+def test_the_body_of_one_overload_among_several_is_not_certain(workspace, other, confidence):
+    sql = f"CREATE FUNCTION g({other}) RETURNS INT AS 'a + 1';"
+    sql += "CREATE FUNCTION g(a VARCHAR) RETURNS INT AS 'SELECT MAX(x) FROM u';"
+    table = workspace.write(
+        {"a.sql": sql + dynamic("a", "SELECT g(k) AS z FROM t", "REFRESH_MODE = INCREMENTAL")}
+    ).tables()["A"]
+    assert (table["verdict"], table["confidence"]) == ("REJECTED", confidence)
+
+
+def test_a_function_may_be_called_without_its_schema(workspace):
+    sql = "CREATE FUNCTION d.public.g(a INT) RETURNS INT AS 'SELECT MAX(x) FROM u';"
+    sql += dynamic("d.s.a", "SELECT d..g(k) AS z FROM t", "REFRESH_MODE = INCREMENTAL")
+    assert workspace.write({"a.sql": sql}).tables()["A"]["verdict"] == "REJECTED"

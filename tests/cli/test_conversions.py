@@ -116,7 +116,7 @@ def test_the_dynamic_table_has_the_rows_of_the_task(workspace, name):
 @pytest.mark.parametrize(
     ("body", "reason"),
     [
-        ("INSERT INTO dst SELECT * FROM src", "history"),
+        ("INSERT INTO dst SELECT * FROM src", "snapshot"),
         ("INSERT INTO dst SELECT id, v, METADATA$ROW_ID FROM s", "history"),
         ("INSERT INTO dst SELECT id, v, CURRENT_TIMESTAMP FROM s", "exact time"),
         ("INSERT INTO dst SELECT id, SUM(v), 0 FROM s GROUP BY id", "each batch"),
@@ -140,7 +140,7 @@ def test_other_work_stays_a_task(workspace, body, reason):
 
 def test_history_outlives_a_source_that_is_purged(workspace):
     purge = "CREATE TASK purge WAREHOUSE = wh SCHEDULE = '24 HOURS' AS DELETE FROM src WHERE ts < 5;\n"
-    assert "outlive" in explain(workspace, CASES["append"][1], more=purge)["stays_a_task_because"]
+    assert "would lose them" in explain(workspace, CASES["append"][1], more=purge)["stays_a_task_because"]
 
 
 def test_optimize_lists_the_conversions(repository):

@@ -35,7 +35,7 @@ MACHINES = [
 ]
 
 EVERY_PAIR = "DTPLAN_EVERY_PAIR" in os.environ  # every command on every project, which takes minutes
-NO_PROJECT = {"completions", "manual", "pull", "rules"}
+NO_PROJECT = {"completions", "lsp", "manual", "mcp", "pull", "rules"}
 ACCOUNT = {"calibrate", "health", "verify"}
 
 TASKS = b"""CREATE STREAM fresh ON TABLE payments;

@@ -35,6 +35,12 @@ def test_an_edit_to_a_view_reaches_tables_in_other_files(workspace):
     assert re.match(r"\*\*The deploy will succeed. 2 tables become FULL, 1 rebuilds, .* credits a month", done.stdout)
 
 
+def test_a_table_that_is_freed_but_not_created_again_is_said_to_stay_full(workspace):
+    plain = table("u", "SELECT id FROM t")
+    before = {"u.sql": table("u", EXCEPT), "d.sql": table("d", "SELECT id FROM u")}
+    assert "stays FULL until it is created again" in changes(diff(workspace, before, {"u.sql": plain}))["D"]["cause"]
+
+
 def test_moving_and_reformatting_is_no_change(workspace):
     before = {"a.sql": table("a", EXCEPT) + table("b", "SELECT o.id AS k FROM orders o INNER JOIN r ON r.id != o.id")}
     moved = (

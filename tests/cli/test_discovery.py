@@ -54,16 +54,10 @@ def test_ignored_excluded_and_generated_files_are_skipped(workspace):
             "dtplan.toml": '[project]\nexclude = ["scratch/**"]',
         }
     )
+    subprocess.run(["git", "init", "-q"], cwd=workspace.folder, check=True)
     assert files_read(workspace) == ["keep.sql", "sub/build", "tmp_keep.sql"]
     assert [found["file"] for found in findings(workspace, "file-not-read")] == ["out/x.sql"]
     assert files_read(workspace, "out") == ["out/x.sql"]
-
-
-def test_a_tracked_file_is_read_whatever_the_patterns_say(workspace):
-    workspace.write({".gitignore": "sql/", "sql/tracked.sql": table("a"), "sql/other.sql": table("b")})
-    for command in [["init", "-q"], ["add", "--force", ".gitignore", "sql/tracked.sql"]]:
-        subprocess.run(["git", *command], cwd=workspace.folder, check=True)
-    assert files_read(workspace) == ["sql/tracked.sql"]
 
 
 def test_loops_of_links_end_with_a_message(workspace):

@@ -7,10 +7,12 @@ import pytest
 import usage
 from conftest import ROOT, SCHEMAS
 from docs_support import checkout, provide_for, readers_repository, run_line, shell
-from pages import Step, blocks, sessions, spans
+from git_support import ENVIRONMENT as GIT_ENVIRONMENT
+from pages import FENCE, Step, blocks, sessions, spans
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted((ROOT / "samples").glob("*/README.md"))]
 NOT_RUN = {"docs/install.md": "its commands need the packages, and run in the tests of those"}
+TUTORIAL = ROOT / "docs/tutorial.md"  # its blocks build on one another, so it has a test of its own
 RUN_BESIDE_THE_PAGE = "Run these in this folder"
 SLOW_WHEN_SANITIZED = re.compile("(optimize|report) samples/shop")  # their own tests run each under the sanitizers
 OTHER_PROGRAMS_OPTIONS = {"--full-refresh": "dbt"}
@@ -30,7 +32,9 @@ def whole_commands(text):
 def everything_shown():
     for page in PAGES:
         text = page.read_text()
-        for steps in [] if name_of(page) in NOT_RUN else sessions(text) + whole_commands(text):
+        if name_of(page) in NOT_RUN or page == TUTORIAL:
+            continue
+        for steps in sessions(text) + whole_commands(text):
             within = page.parent.relative_to(ROOT) if RUN_BESIDE_THE_PAGE in text else None
             marks = [pytest.mark.release_only] if any(SLOW_WHEN_SANITIZED.search(step.line) for step in steps) else []
             yield pytest.param(steps, within, marks=marks, id=f"{name_of(page)}: {steps[0].line}")
@@ -42,6 +46,18 @@ def dev_commands():
     )
 
 
+def run_step(step, place, variables):
+    done = run_line(step.line, place, variables)
+    stated = re.search(r"# exits (\d)", step.line)
+    may_fail = re.search(r"dtplan (check|diff|health|verify)", step.line)
+    expected = [int(stated[1])] if stated else [0, 1] if may_fail else [0]
+    assert done.returncode in expected, f"{step.line}\n{done.stderr}"
+    assert not (stated and done.stderr)
+    if step.shown:
+        pattern = ".*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", step.shown)))
+        assert re.fullmatch(pattern, done.stdout, re.DOTALL), f"{step.line} prints:\n{done.stdout}"
+
+
 def run_session(steps, folder, within=None):
     script = "\n".join(step.line for step in steps)
     place = checkout(folder) / (within or "") if within or "samples/" in script else readers_repository(folder, script)
@@ -50,22 +66,31 @@ def run_session(steps, folder, within=None):
             if step.line.startswith("./dev "):  # it would build, or run these tests again
                 assert step.line.split()[1] in dev_commands()
                 continue
+            if step.line == "pip install git+URL":  # the tests of the packages run it
+                continue
             assert re.match(r"(cat \S+ \| )?(dtplan|terraform) ", step.line), f"this test cannot run `{step.line}`"
             provide_for(step.line, place)
-            done = run_line(step.line, place, variables)
-            stated = re.search(r"# exits (\d)", step.line)
-            may_fail = re.search(r"dtplan (check|diff|health|verify)", step.line)
-            expected = [int(stated[1])] if stated else [0, 1] if may_fail else [0]
-            assert done.returncode in expected, f"{step.line}\n{done.stderr}"
-            assert not (stated and done.stderr)
-            if step.shown:
-                pattern = ".*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", step.shown)))
-                assert re.fullmatch(pattern, done.stdout, re.DOTALL), f"{step.line} prints:\n{done.stdout}"
+            run_step(step, place, variables)
 
 
 @pytest.mark.parametrize(("steps", "within"), list(everything_shown()))
 def test_a_page(tmp_path, steps, within):
     run_session(steps, tmp_path, within)
+
+
+def test_the_tutorial_from_start_to_end(tmp_path):
+    project = tmp_path / "project"
+    project.mkdir()
+    git_settings = {name: value for name, value in GIT_ENVIRONMENT.items() if name.startswith("GIT_")}
+    with shell(tmp_path) as variables:
+        for block in FENCE.finditer(TUTORIAL.read_text()):
+            _, language, body = block.groups()
+            if language == "sql":
+                (project / re.match(r"-- (\S+)", body)[1]).write_text(body)
+            for steps in sessions(block[0]):
+                for step in steps:
+                    run_step(step, project, variables | git_settings)
+    assert (project / ".git").is_dir()
 
 
 @pytest.mark.parametrize("command", ["", *usage.commands()])

@@ -71,8 +71,7 @@ def test_encoding_and_line_ends_stay(workspace, encoding, mark, line_end):
 def test_mixed_encodings_are_left_alone_and_the_rest_is_fixed(workspace):
     mixed = b"-- \xe9 \xc3\xa9\n" + table("a", EXCEPT).encode()
     done = workspace.write({"a.sql": mixed, "b.sql": table("b", EXCEPT)}).run("check", "--fix")
-    assert done.returncode == 2
-    assert "a.sql mixes encodings" in done.stderr
+    assert "`a.sql` was not read: it mixes UTF-8 with another encoding" in done.stdout
     assert (workspace.folder / "a.sql").read_bytes() == mixed
     assert "EXCEPT" not in (workspace.folder / "b.sql").read_text()
 

@@ -280,8 +280,12 @@ BAD_VIEW = "CREATE OR REPLACE VIEW d.s.v AS SELECT note FROM d.s.orders;"
         ([BAD_VIEW + ADD_NOTE], "object-does-not-exist"),
         ([ADD_NOTE, ADD_NOTE], "object-already-exists"),
         ([ADD_NOTE, ADD_NOTE.replace("COLUMN", "COLUMN IF NOT EXISTS")], None),
+        ([ADD_NOTE, ADD_NOTE.replace("TABLE", "TABLE IF EXISTS")], "object-already-exists"),
         ([DROP_REGION, DROP_REGION], "object-does-not-exist"),
+        ([DROP_REGION, DROP_REGION.replace("TABLE", "TABLE IF EXISTS")], "object-does-not-exist"),
+        ([DROP_REGION, DROP_REGION.replace("COLUMN", "COLUMN IF EXISTS")], None),
         (["CREATE TABLE d.s.x AS SELECT note FROM d.s.orders;"], "unknown-column"),
+        (["-- mind the <<<<<<< marks\n<<<<<<< ours\n" + READER + "=======\n>>>>>>> theirs\n"], "syntax-error"),
         (["<<<<<<< ours\n" + READER + "=======\n>>>>>>> theirs\n"], "syntax-error"),
         (["ALTER TABLE d.s.orders ADD COLUMN note TEXT;", BAD_VIEW], None),
         ([READER, DROP_AMOUNT + table("d.s.r", "SELECT id FROM d.s.orders")], None),
@@ -295,6 +299,19 @@ def test_every_new_migration_runs_in_order(workspace, migrations, rule):
     change = Change(workspace, {"V1__start.sql": ORDERS + GRAPH}, new | LATER)
     assert [found for found, _ in change.errors] == [rule] * bool(rule)
     assert (change.status, change.json["deploys"]) == ((1, "fails") if rule else (0, "succeeds"))
+
+
+@pytest.mark.parametrize(
+    ("migration", "errors"),
+    [
+        ("ALTER TABLE d.s.orders ADD COLUMN IF NOT EXISTS note TEXT;", ["object-does-not-exist"]),
+        ("ALTER TABLE IF EXISTS d.s.orders ADD COLUMN note TEXT;", []),
+        ("DROP TABLE IF EXISTS d.s.orders;", []),
+    ],
+)
+def test_only_its_own_guard_excuses_a_table_that_is_gone(workspace, migration, errors):
+    old = {"V1__start.sql": ORDERS + GRAPH, "V2__drop.sql": "DROP TABLE d.s.orders;"}
+    assert [found for found, _ in Change(workspace, old, {"V3__step.sql": migration}).errors] == errors
 
 
 @pytest.mark.parametrize(

@@ -109,8 +109,8 @@ def test_a_change_that_adds_an_error_is_left_out(workspace):
     assert "it would add an error" in script
 
 
-def explain(workspace, sql, body, *arguments, on="w"):
-    task = f"CREATE TASK k WAREHOUSE={on} SCHEDULE='10 minutes' AS\n{body};\nALTER TASK k RESUME;\n"
+def explain(workspace, sql, body, *arguments, on="w", when=""):
+    task = f"CREATE TASK k WAREHOUSE={on} SCHEDULE='10 minutes' {when} AS\n{body};\nALTER TASK k RESUME;\n"
     return workspace.write({"a.sql": sql + task}).json("explain", "task:k", *arguments)
 
 
@@ -176,7 +176,7 @@ def test_a_task_whose_source_is_cleared_stays(workspace, files):
 
 def test_a_source_behind_a_view_and_rows_from_elsewhere_count(workspace):
     view = TABLES + "CREATE VIEW v AS SELECT * FROM src;\nTRUNCATE src;\n"
-    assert "outlive" in explain(workspace, view, MERGE.replace("src", "v"))["stays_a_task_because"]
+    assert "would lose them" in explain(workspace, view, MERGE.replace("src", "v"))["stays_a_task_because"]
     seeded = TABLES + "INSERT INTO tgt SELECT * FROM archive;\n"
     assert "would be lost" in explain(workspace, seeded, MERGE)["stays_a_task_because"]
 
@@ -260,14 +260,14 @@ def test_optimize_replaces_no_table_that_unseen_text_may_change(workspace, more)
     workspace.write({"a.sql": dynamic(), "b.sql": more.replace("@", "hist"), "dtplan.toml": CHURN})
     script = workspace.run("optimize", "--format", "sql").stdout
     assert "CREATE" not in code(script)
-    assert "what b.sql:1:" in script
+    assert "anything that b.sql:1:" in script
 
 
 @pytest.mark.parametrize("more", UNSEEN)
 def test_no_migration_replaces_a_table_that_unseen_text_may_change(workspace, more):
     script = migration(workspace, dynamic("fed", query=JOINS), more.replace("@", "fed"))
     assert code(script).strip() == ""
-    assert "No migration is offered: what V2__more.sql:1:" in script
+    assert "No migration is offered: anything that V2__more.sql:1:" in script
 
 
 @pytest.mark.parametrize("more", [*UNSEEN, elsewhere("GRANT SELECT ON @ TO ROLE r;")])
@@ -393,3 +393,54 @@ def test_a_migration_that_adds_an_error_is_withheld(workspace):
     script = migration(workspace.write({"dtplan.toml": '[rules]\nslow-redundant-distinct = "error"\n'}), first)
     assert code(script).strip() == ""
     assert "No migration is offered: it would add an error" in script
+
+
+STREAMED = TABLES + "CREATE STREAM c ON TABLE src APPEND_ONLY = TRUE;\n"
+
+
+@pytest.mark.parametrize(
+    ("order", "test", "converts"),
+    [
+        ("ts DESC, v", "AND s.ts > t.ts", True),
+        ("ts DESC", "", True),
+        ("ts", "AND s.ts > t.ts", False),
+        ("v DESC", "AND s.ts > t.ts", False),
+        ("ts", "", False),
+        ("id, ts DESC", "", True),
+        ("id DESC, ts", "", False),
+    ],
+)
+def test_a_merge_must_rank_the_latest_row_first(workspace, order, test, converts):
+    ranked = f"(SELECT id, v, ts FROM c QUALIFY ROW_NUMBER() OVER (PARTITION BY id ORDER BY {order}) = 1)"
+    answer = explain(workspace, STREAMED, MERGE.replace("src", ranked).replace("WHEN MATCHED", f"WHEN MATCHED {test}"))
+    assert bool(answer["conversion"]) == converts
+    assert converts or "latest row of each key first" in answer["stays_a_task_because"]
+
+
+@pytest.mark.parametrize(
+    ("when", "converts"),
+    [
+        ("SYSTEM$STREAM_HAS_DATA('c') = TRUE OR SYSTEM$STREAM_HAS_DATA('c')", True),
+        ("1 = 1 AND SYSTEM$STREAM_HAS_DATA('c')", True),
+        ("1 = 0", False),
+        ("NOT SYSTEM$STREAM_HAS_DATA('c')", False),
+        ("SYSTEM$STREAM_HAS_DATA('c') AND SYSTEM$GET_TASK_GRAPH_CONFIG('load')::BOOLEAN", False),
+    ],
+)
+def test_a_condition_that_holds_runs_back_is_not_dropped(workspace, when, converts):
+    answer = explain(workspace, STREAMED, "INSERT INTO tgt SELECT id, v, ts FROM c", when=f"WHEN {when}")
+    assert bool(answer["conversion"]) == converts
+    assert converts or "WHEN condition" in answer["stays_a_task_because"]
+
+
+@pytest.mark.parametrize(
+    ("test", "converts"),
+    [
+        ("METADATA$ACTION = 'INSERT' AND METADATA$ISUPDATE = 'false'", True),
+        ("METADATA$ACTION = 'insert'", False),
+        ("METADATA$ISUPDATE <> 0", False),
+    ],
+)
+def test_only_a_filter_that_every_new_row_passes_is_dropped(workspace, test, converts):
+    answer = explain(workspace, STREAMED, f"INSERT INTO tgt SELECT id, v, ts FROM c WHERE {test}")
+    assert bool(answer["conversion"]) == converts

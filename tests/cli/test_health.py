@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import random
+import struct
 from datetime import datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
@@ -344,6 +345,20 @@ def test_options_settle_the_order_of_a_date_and_its_zone(workspace):
     )
 
 
+def test_tzdir_gives_newer_rules_for_the_zones_that_it_has(workspace):
+    workspace.write({"x.csv": "NAME,STATE,SCHEDULED_TIME\nT,FAILED,2026-12-11 08:00\n", "zones/Asia/Seoul": "junk"})
+    # A file of the tz database with no changes and one offset, of ten hours.
+    block = b"TZif2" + bytes(15) + struct.pack(">6llBB4s", 0, 0, 0, 0, 1, 4, 36000, 0, 0, b"TEN")
+    (workspace.folder / "zones/Asia/Tokyo").write_bytes(block * 2 + b"\nTEN-10\n")
+    options = ("health", "--from", "x.csv", *AT_NOW, "--lookback-hours", 2000, "--time-zone")
+    for zone, hour in [("asia/tokyo", "10T22"), ("Europe/Berlin", "11T07")]:
+        report = workspace.json(*options, zone, env={"TZDIR": "zones"})
+        assert report["failed_tasks"][0]["scheduled_time"] == f"2026-12-{hour}:00:00Z"
+    done = workspace.run(*options, "Asia/Seoul", env={"TZDIR": "zones"})
+    assert done.returncode == 2
+    assert "zones/Asia/Seoul is not a time zone's file" in done.stderr
+
+
 def test_a_file_of_exactly_a_row_limit_may_be_cut_off(workspace):
     runs = [run("LOAD", ago(seconds=10 * i)) for i in range(100)]
     report = health(workspace, history=runs, tasks=[task("DAILY", "USING CRON 0 3 * * * UTC")])
@@ -358,7 +373,7 @@ def test_a_lag_is_measured_when_the_export_was_saved(workspace):
     os.utime(workspace.folder / "x.csv", (saved.timestamp(),) * 2)
     report = workspace.json("health", "--from", "x.csv")
     assert report["lagging_dynamic_tables"] == []
-    assert "says nothing of the time since" in report["warnings"][0]
+    assert "anything that happened later is not checked" in report["warnings"][0]
 
 
 def test_settings_ignore_objects_and_messages_hold_no_credentials(workspace):
@@ -372,3 +387,34 @@ def test_settings_ignore_objects_and_messages_hold_no_credentials(workspace):
         assert "near AWS" in output
         assert "hunter2" not in output
         assert "\x1b" not in output
+
+
+def test_a_cancelled_refresh_hides_no_failure_before_it(workspace):
+    states = ["SUCCEEDED", "FAILED", "FAILED", "CANCELLED"]
+    history = [refresh("T", ago(minutes=8 - 2 * i), state) for i, state in enumerate(states)]
+    now = {"NAME": "T", "DATABASE_NAME": "OPS", "SCHEMA_NAME": "MARTS", "TARGET_LAG_SEC": 3600}
+    now |= {"LAST_COMPLETED_REFRESH_STATE": "CANCELLED", "LATEST_DATA_TIMESTAMP": ago(minutes=8)}
+    assert health(workspace, history=history, states=[now])["status"] == "unhealthy"
+
+
+@pytest.mark.parametrize(("last", "status"), [("ACTIVE", "healthy"), ("SUSPENDED", "unhealthy")])
+def test_the_last_export_says_whether_a_table_is_suspended(workspace, last, status):
+    first, second = ([dynamic_table("T", scheduling_state=state)] for state in ("SUSPENDED", last))
+    assert health(workspace, a=first, b=second)["status"] == status
+
+
+def test_a_linked_folder_of_exports_is_read_once(workspace):
+    workspace.write(
+        {"exports/a.csv": as_csv([run("A", ago(hours=1))]), "more/b.csv": as_csv([run("B", ago(hours=1), "FAILED")])}
+    )
+    (workspace.folder / "exports/more").symlink_to("../more")
+    (workspace.folder / "more/back").symlink_to("../exports")
+    report = health(workspace)
+    assert (names(report["failed_tasks"]), len(report["inputs"])) == (["B"], 2)
+
+
+@pytest.mark.parametrize("value", ["'ab''hunter2'", "'ab\\\\hunter2'", "'a\\' hunter2'", "$$hunter2$$", "''hunter2''"])
+def test_a_whole_secret_is_taken_out_of_an_error(workspace, value):
+    failed = run("A", ago(hours=1), "FAILED", ERROR_MESSAGE=f"COMMENT = '' PASSWORD = {value} TOKEN = '' was refused")
+    said = json.dumps(health(workspace, history=[failed]))
+    assert ("hunter2" in said, "was refused" in said) == (False, True)

@@ -37,7 +37,8 @@ GRAMMAR = {
         (<S>) | default('none', true); '%s=%03d' | format(<S>, <I>); '%.2f %5s|%-4d' % (<I>, <S>, <I>);
         '{}/{x}/{:>4}'.format(<S>, <I>, x=<B>); pair(<I>); pair(<S>, c=<I>); pair(b=<B>, a=<N>); library.twice(<I>);
         double(<S>); rest(<I>, z=<S>); pair(*[1, 2], **{'c': <I>}); (<I>) | string; ', '.join(<W>); (<S> or <S>);
-        'one\\ntwo' | indent(2, <B>); words | first; (<S>).ljust(6, '.'); ((<I>) / 4) | round(1) | string""",
+        '%5.2s|%+04d|% d' % (<S>, <I>, <I>); '{:.3}{:+d}'.format((<S>) | string, <I>); ((<I>) | string).zfill(4);
+        '{0:0>3}{0:<04d}{0:*^7x}{0:+.1f}'.format(<I>); 'one\\ntwo' | indent(2, <B>); words | first; (<S>).ljust(6, '.'); ((<I>) / 4) | round(1) | string""",
     ),
     "B": (
         ["true", "False", "n is odd", "missing is defined", "none is none", "word is string", "sizes is mapping"],

@@ -249,6 +249,27 @@ def test_it_says_where_a_trail_is_cut(workspace, sql, cut, words):
     assert words in workspace.run("lineage", "--focus", cut[0]).stdout
 
 
+def test_a_clone_keeps_its_sources_through_renames(workspace):
+    renames = "".join(f"ALTER TABLE c RENAME COLUMN {old} TO {new};" for old, new in ("dx", "ed", "xy"))
+    lineage = Lineage(workspace, f"CREATE TABLE c CLONE u; {renames} CREATE VIEW v AS SELECT a, d, y FROM c;")
+    assert [lineage.inputs(f"C.{name}") for name in "ADY"] == ["U.A", "U.E", "U.D"]
+
+
+def test_a_qualifier_tells_namesakes_apart(workspace):
+    tables = "CREATE TABLE d1.s.p (a INT); CREATE TABLE d2.s.p (a INT); CREATE TABLE d2.r.p (a INT, nextval INT);"
+    query = "SELECT d2.s.p.*, d1.s.p.a AS b, r.p.nextval AS c FROM d1.s.p, d2.s.p, d2.r.p"
+    assert Lineage(workspace, f"{tables} CREATE VIEW v AS {query};").values("V") == [
+        "D2.S.P.A",
+        "D1.S.P.A",
+        "D2.R.P.NEXTVAL",
+    ]
+
+
+def test_ilike_counts_characters(workspace):
+    sql = """CREATE TABLE w ("é1" INT, ab1 INT); CREATE VIEW v AS SELECT * ILIKE '_1' FROM w;"""
+    assert [column["name"] for column in Lineage(workspace, sql).relations["V"]["columns"]] == ["é1"]
+
+
 def test_a_cycle_ends(workspace):
     sql = "CREATE STREAM s ON TABLE target;" + task("INSERT INTO target SELECT x + d, y, z FROM s, u")
     sql += "CREATE VIEW v AS SELECT k FROM w; CREATE VIEW w AS SELECT k FROM v;"

@@ -199,7 +199,7 @@ def test_a_damaged_or_newer_snapshot_is_refused(workspace, snowflake):
     lines = (workspace.folder / "out/snapshot.jsonl").read_text().splitlines(keepends=True)
     for changed, cause in (
         (lines[:-1], "is cut short"),
-        (lines[:1] + lines[2:], "is not the number of rows"),
+        (lines[:1] + lines[2:], "does not match the number of rows"),
         ([lines[0].replace('"1"', '"2"'), *lines[1:]], "a snapshot of version 2"),
     ):
         assert cause in workspace.write({"x.jsonl": "".join(changed)}).run("health", "--from", "x.jsonl").stderr

@@ -120,7 +120,7 @@ def test_a_budget_names_the_dearest_task(workspace):
     answer = plan(workspace, sql, MEASURED + "[budget]\ncredits_per_month = 1\n")
     (finding,) = [each for each in answer["findings"] if each["rule"] == "budget-exceeded"]
     assert (finding["object"], finding["line"]) == ("T", 5)
-    assert "the dearest task is `T`, at 110" in finding["message"]
+    assert "the most expensive task is `T`, at 110" in finding["message"]
 
 
 @pytest.mark.parametrize("compute", ["", "WAREHOUSE = wh"])

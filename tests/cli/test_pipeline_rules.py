@@ -173,6 +173,8 @@ def test_a_waiver_works_inside_a_quoted_body(workspace):
         "plan --verbose",
         "plan --format json",
         "graph",
+        "render",
+        "render --format json",
         "explain t",
         "optimize",
     ],
@@ -209,3 +211,31 @@ def test_a_task_that_another_project_overrides_is_not_a_second_consumer(workspac
     assert found(workspace, files, "stream-shared-by-consumers") == []
     files["tenant/V1__own.sql"] = consumer.replace("raw.t", "raw.other")
     assert found(workspace, files, "stream-shared-by-consumers") == ["likely"]
+
+
+@pytest.mark.parametrize(("schema", "errors"), [("d.s", 0), ("s", 0), ("{{ db }}.s", 0), ("other.s", 1)])
+def test_a_grant_on_all_tasks_stays_in_its_database(workspace, schema, errors):
+    sql = "USE ROLE r;\n" + task("d.s.p", "SELECT 1") + task("d.s.c", "SELECT 1", "AFTER d.s.p")
+    sql += f"GRANT OWNERSHIP ON TASK d.s.c TO ROLE q; GRANT OWNERSHIP ON ALL TASKS IN SCHEMA {schema} TO ROLE z;"
+    assert len(found(workspace, sql, "task-graph-invalid")) == errors
+
+
+@pytest.mark.parametrize(
+    ("before", "expected"),
+    [
+        ("DROP TABLE IF EXISTS b", ["likely"]),
+        ("CREATE OR REPLACE TABLE src (id INT)", []),
+        ("ALTER TABLE b SWAP WITH src", []),
+        ("DROP TABLE {{ name }}", []),
+        ("CREATE OR REPLACE TABLE IDENTIFIER(:x) (id INT)", []),
+    ],
+)
+def test_only_a_lost_source_excuses_replacing_a_stream(workspace, before, expected):
+    body = f"BEGIN {before}; CREATE OR REPLACE STREAM s ON TABLE src; END"
+    assert found(workspace, STREAM + task("t", body), "stream-offset-discarded") == expected
+
+
+@pytest.mark.parametrize(("state", "expected"), [("RESUME", ["likely"]), ("SUSPEND", [])])
+def test_a_suspended_task_stores_no_copies(workspace, state, expected):
+    sql = TABLES + task("t", "INSERT OVERWRITE INTO a SELECT * FROM src") + f"ALTER TASK t {state};"
+    assert found(workspace, sql, "retention-churn-multiplies-storage") == expected

@@ -59,6 +59,33 @@ def test_a_loop_over_grants_is_no_cause_for_doubt(workspace):
     assert findings(workspace, "unbound-condition") == []
 
 
+@pytest.mark.parametrize(
+    ("inside", "notes"),
+    [
+        ("GRANT r TO ROLE q; {% else %} USE SCHEMA s;", 1),
+        ("GRANT r TO ROLE q; SET n = 1;", 1),
+        ("INSERT INTO log VALUES ('a;b', 'it''s'); {# why; not #} CALL p(/* a; b */);", 0),
+        ("GRANT r TO ROLE q; {% else %} REVOKE r FROM ROLE q; -- no more\n", 0),
+    ],
+)
+def test_every_statement_under_a_guessed_condition_counts(workspace, inside, notes):
+    workspace.write({"a.sql": "{% if flag %}" + inside + "{% endif %}" + table("a")})
+    assert len(findings(workspace, "unbound-condition")) == notes
+
+
+@pytest.mark.parametrize("spec", [",", "=9", ".2"])
+def test_a_format_that_is_not_known_gives_a_placeholder(workspace, spec):
+    workspace.write({"a.sql": "{% if true %}SELECT {{ '{:" + spec + "}'.format(2550.5) }};{% endif %}"})
+    assert scripts(workspace)[0]["sql"] == "SELECT {{format}};"
+
+
+def test_render_hides_no_column(workspace):
+    sql = (
+        """SELECT 1 FROM a JOIN b ON a.master_key = b.master_key AND a.token = "T" AND a.token = $t AND a.token = '';"""
+    )
+    assert scripts(workspace.write({"a.sql": sql}))[0]["sql"] == sql
+
+
 def test_broken_jinja_falls_back_to_substitution(workspace):
     workspace.write({"a.sql": table("{{ db }}.s.a") + "{% if x %}\n" + table("b")})
     assert sorted(workspace.tables()) == ["A", "B"]

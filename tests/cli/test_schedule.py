@@ -1,4 +1,5 @@
 import pytest
+from helpers import dynamic
 from plans import EXACT, Plan, loads, measured, table, warehouse
 
 
@@ -132,3 +133,26 @@ def test_the_bottleneck_is_a_slow_table_or_a_full_warehouse_however_far_above(wo
     sql += warehouse(options="MAX_CONCURRENCY_LEVEL = 1") + table("d", "10 minutes")
     late = {each["object"]: each for each in Plan(workspace, sql, measured(a=300, d=300)).findings("lag-unreachable")}
     assert "queue on `WH`" in late["C"]["message"]
+
+
+@pytest.mark.parametrize("broken", ["SELECT k, FROM FROM {}", "SELECT k FROM {} WINDOW w AS FUTURE SYNTAX"])
+@pytest.mark.parametrize(("read", "dead"), [("b", ["C"]), ("v", ["C"]), ("t", ["A", "B", "C"])])
+def test_a_definition_that_cannot_be_read_may_be_the_consumer(workspace, broken, read, dead):
+    sql = "".join(dynamic(name, f"SELECT k FROM {source}", lag="DOWNSTREAM") for name, source in ("at", "ba", "ct"))
+    workspace.write({"a.sql": sql + "CREATE VIEW v AS SELECT k FROM b;", "z.sql": dynamic("z", broken.format(read))})
+    findings = workspace.json("check")["findings"]
+    assert [it["object"] for it in findings if it["rule"] == "downstream-never-refreshes"] == dead
+    tables = workspace.tables()
+    refreshes = {name: tables[name]["refreshes_per_month"] for name in "ABC"}
+    assert refreshes == {name: 0 if name in dead else None for name in "ABC"}
+    said = workspace.run("explain", "b").stdout
+    assert ("never refreshes" in said, "could not be read may be" in " ".join(said.split())) == (
+        "B" in dead,
+        "B" not in dead,
+    )
+
+
+def test_an_unread_consumer_asks_nothing_through_a_refresh_boundary(workspace):
+    sql = table("a", "DOWNSTREAM") + table("b", "DOWNSTREAM", "DYNAMIC_TABLE_REFRESH_BOUNDARY(a)")
+    plan = Plan(workspace, sql + dynamic("z", "SELECT k, FROM FROM b"))
+    assert [it["object"] for it in plan.findings("downstream-never-refreshes")] == ["A"]

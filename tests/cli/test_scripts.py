@@ -10,6 +10,9 @@ GOOD = dynamic("good", "SELECT k FROM t WHERE s = 'x'")
     "before",
     [
         "SELECT 1\n",
+        "SELECT a AS json\n",
+        "ALTER TABLE t ADD COLUMN s TEXT\n",
+        "EXPLAIN USING TEXT\nCREATE DYNAMIC TABLE ghost AS SELECT 1;",
         "GRANT SELECT ON t TO ROLE r\n",
         "A title above the script\n",
         "BEGIN\n",
@@ -127,3 +130,21 @@ def test_places_count_characters_in_any_encoding(workspace, encoding, line_end):
     sql = "-- é\n" + dynamic("d", "SELECT 'été' AS s, RANDOM() AS r FROM t")
     (reason,) = workspace.write({"a.sql": sql.replace("\n", line_end).encode(encoding)}).tables()["D"]["reasons"]
     assert [reason[key] for key in ("line", "column", "end_line", "end_column")] == [3, 20, 3, 26]
+
+
+def test_a_table_in_an_exception_handler_is_not_skipped_in_silence(workspace):
+    sql = f"BEGIN {GOOD} EXCEPTION WHEN OTHER THEN {dynamic('spare', 'SELECT k FROM t')} END;"
+    answer = workspace.write({"a.sql": sql}).json("check")
+    assert (rules(answer["findings"]), answer["coverage"]["failed"]) == (["ddl-not-analysed"], 1)
+
+
+@pytest.mark.parametrize("space", [r"\x20", r"\040", r"\u0020"])
+def test_a_character_may_be_written_by_its_code(workspace, space):
+    workspace.write({"a.sql": dynamic("a", "SELECT k FROM t", lag=f"'2{space}minutes'")})
+    assert workspace.tables()["A"]["effective_lag_seconds"] == 120
+
+
+def test_a_query_in_the_range_of_a_loop_is_checked(workspace):
+    body = "BEGIN FOR i IN 1 TO (SELECT COUNT(nope) FROM t) DO NULL; END FOR; END"
+    sql = f"CREATE TABLE t (k INT); CREATE TASK a SCHEDULE = '1 HOUR' AS {body};"
+    assert "unknown-column" in rules(workspace.write({"a.sql": sql}).json("check")["findings"])

@@ -3,6 +3,7 @@
 import itertools
 
 import pytest
+from helpers import dynamic
 from plans import EXACT, Plan, table, warehouse
 
 SOURCES = {"A": "shop.raw.orders", "B": "shop.raw.orders_hist", "C": "shop.crm.people", "D": "other.raw.clicks"}
@@ -123,3 +124,20 @@ def test_a_pattern_that_matches_nothing_is_refused(workspace, heading, message):
     assert done.returncode == 2
     assert "dtplan.toml:2" in done.stderr
     assert message in done.stderr
+
+
+def test_a_value_may_hold_an_equals_sign(workspace):
+    workspace.write({"a.sql": dynamic("a", "SELECT id FROM t WHERE {{ test }}")})
+    assert "FULL" not in workspace.run("plan", "--set", "variables.test=id=1").stdout
+    assert "FULL" in workspace.run("plan", "--set", "variables.test=id=RANDOM()").stdout
+
+
+def test_a_transient_table_cannot_be_given_a_long_retention(workspace):
+    workspace.write({"a.sql": dynamic("a", "SELECT id FROM t")})
+    done = workspace.run("plan", "--set", "tables.a.retention_days=30", "--set", "tables.a.transient=true")
+    assert (done.returncode, "`A` is transient, so it allows only 0 or 1" in done.stderr) == (2, True)
+    assert (
+        workspace.run("plan", "--set", "tables.a.retention_days=1", "--set", "tables.a.transient=true").returncode == 0
+    )
+    patterns = [("--set", f"tables.*.retention_days={days}", "--set", "tables.a.transient=true") for days in (1, 30)]
+    assert len({workspace.tables(*given)["A"]["storage_bytes"]["time_travel"] for given in patterns}) == 1

@@ -23,6 +23,13 @@ SQL = table("db.a.sales", "1 hour", "db.raw.orders") + table("db.b.sales", "1 ho
         ('[functions]\nf = "fast"', 2, "incremental, select-only"),
         ("novelty = true\nversion = 2", 2, "the only version"),
         ("[account\n", 1, "not valid TOML"),
+        ("[=]", 1, "not valid TOML"),
+        ("[[[a]]]", 1, "not valid TOML"),
+        ("a = [}", 1, "not valid TOML"),
+        ("[account]\ncafé = 1", 2, "saw 'é'"),
+        ("a = 1é", 1, "not valid TOML"),
+        ("a = 、", 1, "not valid TOML"),
+        ('a = """\\é"""', 1, "not valid TOML"),
         ("[" + "a." * 100_000 + "a]", 1, "limit of 500 parts"),
     ],
     ids=lambda value: str(value)[:30],
@@ -52,6 +59,12 @@ CLEAN = '# café\n[sources."RAW.ORDERS"]\nbytes = "2 GB"\n'
 )
 def test_settings_as_people_write_them(workspace, toml):
     assert Plan(workspace, SQL, toml)["SALES"]["storage_bytes"]["active"] == 2 * GB
+
+
+def test_letters_of_any_script_reach_the_settings(workspace):
+    toml = '[variables]\nword = """\\\n  é、😀\\u00e8"""\n'
+    done = workspace.write({"p.sql": "SELECT '{{ word }}';", "dtplan.toml": toml}).run("render")
+    assert "'é、😀è'" in done.stdout
 
 
 def test_a_syntax_error_is_shown_when_the_settings_name_that_statements_source(workspace):

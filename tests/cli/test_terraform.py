@@ -46,6 +46,7 @@ def dynamic_table(name, query, extra=""):
         ('var.n > 2 && !false ? "big" : "small"', "big"),
         ('join(",", [for i, x in ["a", "b", "c"] : "${i}${upper(x)}" if x != "b"])', "0A,2C"),
         ('join("", keys({ for k, v in local.sizes : v => k }))', "12"),
+        ('join(",", ["a"], [], ["b", "c"])', "a,b,c"),
         ('lookup(merge(local.sizes, { c = 3 }), "c", 0)', "3"),
         ('try(local.sizes.z, local.sizes["b"])', "2"),
         ('format("%s_%02d", trimsuffix("x.sql", ".sql"), var.n)', "x_03"),
@@ -65,6 +66,13 @@ def test_expressions(workspace, expression, value):
         }
     )
     assert f"select '{value}' from t" in rendered(workspace)
+
+
+def test_a_name_may_be_the_word_default(workspace):
+    table = dynamic_table("A", '"select id from t"').replace('"S"', '"default"').replace('"WH"', '"default"')
+    row = workspace.write({"main.tf": table}).tables()["A"]
+    assert (row["name"], row["verdict"] == "REJECTED") == ('DB."default".A', False)
+    assert 'WAREHOUSE = "default"' in rendered(workspace)
 
 
 def test_modules_for_each_files_and_references(workspace):

@@ -428,6 +428,8 @@ def test_advice_and_links_are_those_of_the_users_tool(workspace, project, own, o
 
 
 GRANT = "GRANT SELECT ON DYNAMIC TABLE db.s.a TO ROLE analyst;\n"
+REVOKE = "REVOKE SELECT ON DYNAMIC TABLE db.s.a FROM ROLE analyst;\n"
+FUTURE = "GRANT SELECT ON FUTURE DYNAMIC TABLES IN SCHEMA db.s TO ROLE analyst;\n"
 
 
 @pytest.mark.parametrize(
@@ -436,8 +438,24 @@ GRANT = "GRANT SELECT ON DYNAMIC TABLE db.s.a TO ROLE analyst;\n"
         (GRANT, "", [("grants-lost", "error")]),
         (GRANT, GRANT, []),
         (GRANT, GRANT.replace("analyst", "clerk"), [("grants-lost", "warning")]),
-        (GRANT + "REVOKE SELECT ON DYNAMIC TABLE db.s.a FROM ROLE analyst;", "", []),
-        (GRANT + "GRANT SELECT ON FUTURE DYNAMIC TABLES IN SCHEMA db.s TO ROLE analyst;", "", []),
+        (GRANT, GRANT.replace("SELECT", "MONITOR"), [("grants-lost", "warning")]),
+        (GRANT, GRANT.replace("SELECT", "monitor, select"), []),
+        (GRANT, GRANT.replace("SELECT", "ALL PRIVILEGES"), []),
+        (GRANT, GRANT.replace("SELECT", "{{ privileges }}"), []),
+        (GRANT, GRANT.replace("SELECT", "-- read, and watch\nSELECT, MONITOR"), []),
+        (GRANT, GRANT.replace("SELECT", "OWNERSHIP"), []),
+        (GRANT.replace("SELECT", "ALL"), GRANT, []),
+        (GRANT + REVOKE, "", []),
+        (GRANT, REVOKE.replace("SELECT", "ALL"), []),
+        (REVOKE + GRANT, "", [("grants-lost", "error")]),
+        (GRANT + REVOKE.replace("SELECT", "MONITOR"), "", [("grants-lost", "error")]),
+        (GRANT + REVOKE.replace("SELECT", "GRANT OPTION FOR SELECT"), "", [("grants-lost", "error")]),
+        (GRANT + FUTURE, "", []),
+        (
+            GRANT + FUTURE + FUTURE.replace("GRANT", "REVOKE").replace(" TO ", " FROM "),
+            "",
+            [("grants-lost", "warning")],
+        ),
     ],
 )
 def test_a_grant_that_no_migration_gives_again(workspace, applied, more, findings):

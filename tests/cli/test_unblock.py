@@ -95,6 +95,9 @@ def test_unread_stamps_are_named_and_can_be_deleted(workspace):
     [
         "CREATE VIEW zoo.pub.v AS SELECT loaded_at FROM zoo.pub.pens;",
         "CREATE VIEW zoo.pub.v AS SELECT * FROM zoo.pub.pens;",
+        "CREATE ALERT a SCHEDULE = '5 MINUTE' IF (EXISTS (SELECT loaded_at FROM zoo.pub.pens)) THEN CALL tell();",
+        "(SELECT loaded_at FROM zoo.pub.pens) UNION ALL (SELECT NULL);",
+        "SELECT loaded_at FROM IDENTIFIER('zoo.pub.pens');",
         "CREATE TASK t SCHEDULE = '5 MINUTE' AS DELETE FROM log WHERE at < (SELECT MIN(loaded_at) FROM zoo.pub.pens);",
     ],
 )
@@ -103,6 +106,11 @@ def test_a_stamp_that_is_read_stays(workspace, reader):
         "AS loaded_at\nFROM zoo.pub.pens_base"
         in applied(workspace, ZOO | {"r.sql": reader}, "--drop-stamps")["pens.sql"]
     )
+
+
+def test_a_stamp_that_a_later_statement_clusters_by_stays(workspace):
+    files = ZOO | {"r.sql": "ALTER DYNAMIC TABLE zoo.pub.pens CLUSTER BY (loaded_at);"}
+    assert "AS loaded_at" in applied(workspace, files, "--drop-stamps")["pens.sql"]
 
 
 STYLED = """create or replace dynamic table ages (
@@ -162,7 +170,7 @@ def test_statements_that_name_the_table_follow_it(workspace):
 @pytest.mark.parametrize(
     ("more", "why"),
     [
-        ({"s.sql": "CREATE STREAM s ON DYNAMIC TABLE zoo.pub.pens;"}, "a stream follows it"),
+        ({"s.sql": "CREATE STREAM s ON DYNAMIC TABLE zoo.pub.pens;"}, "a stream reads its changes"),
         ({"s.sql": "CREATE TABLE zoo.pub.pens_base (id INT);"}, "is taken"),
         ({"s.sql": "GRANT OWNERSHIP ON DYNAMIC TABLE zoo.pub.pens TO ROLE r;"}, "needs it to be a table"),
         ({"dtplan.toml": "[tables.PENS]\nrefresh_seconds = 5\n"}, "dtplan.toml"),

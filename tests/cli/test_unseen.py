@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from git_support import git
 from helpers import rules
 from styles_support import findings, rendered, scripts, table, text_at
 
@@ -222,10 +223,17 @@ def test_a_hidden_file_that_holds_a_definition_is_named(workspace):
     }
     passed_over = {name: table("t") for name in [".git/x.sql", ".terraform/m/x.sql", ".ignored/x.sql", ".copy/a.sql"]}
     others = {".copy/.git": "", ".gitignore": ".ignored/", ".github/ci.yml": "on: push", ".parts/b.sql": table("b")}
+    git(workspace.folder, "init", "-q")
     workspace.write(named | passed_over | others | {"a.sql": "!source .parts/b.sql\n"})
     assert (list(workspace.tables()), unread(workspace)) == (["B"], list(named))
     assert sorted(workspace.tables(".", ".tools")) == ["B", "BERTHS"]
     assert unread(workspace, ".", ".tools") == list(named)[:-1]
+
+
+@pytest.mark.parametrize("name", ["", "name:\n", "name: p\n"])
+def test_model_configs_need_the_name_of_the_dbt_project(workspace, name):
+    workspace.write({"dbt_project.yml": name + "models:\n  p: {+materialized: view}\n", "models/m.sql": "select 1"})
+    assert len(findings(workspace, "unreadable-file")) == (name != "name: p\n")
 
 
 # Terraform and SnowDDL

@@ -62,6 +62,14 @@ def test_drift_is_missing_extra_or_different_and_never_a_matter_of_spelling(work
     }
 
 
+@pytest.mark.parametrize(("theirs", "drifts", "doubts"), [("USDC", 0, 0), ("ETH", 1, 0), ("***", 0, 1)])
+def test_a_value_that_looks_secret_is_compared_and_not_shown(workspace, theirs, drifts, doubts):
+    query = "SELECT id FROM raw.orders WHERE token = '{}'"
+    done, result = verify(workspace, define("a", query=query.format("USDC")), dynamic_table("A", query.format(theirs)))
+    assert (len(result["drift"]), sum("the queries of" in it for it in result["not_compared"])) == (drifts, doubts)
+    assert "USDC" not in done.stdout and "ETH" not in done.stdout
+
+
 def test_a_name_that_is_known_in_part_matches_only_when_it_is_clear(workspace):
     sql = define("a").replace("ops.", "{{ env }}S.") + define("b").replace("ops.marts.", "")
     done, result = verify(workspace, sql, dynamic_table("A"), dynamic_table("B"), dynamic_table("B", schema_name="DEV"))
@@ -203,7 +211,7 @@ def test_the_file_is_repeatable_private_and_overruled_by_the_settings(workspace)
     workspace.write({"dtplan.toml": "", "tables.sql": define("fast", lag="1 hour")})
     assert workspace.tables()["FAST"]["refreshes_per_month"] == near(30 * 28.125)
     file.write_text(texts[0].replace("calibration_version = 1", "calibration_version = 2"))
-    assert "is not of calibration_version 1" in workspace.run("plan").stderr
+    assert "does not have calibration_version 1" in workspace.run("plan").stderr
 
 
 def test_the_sample_has_an_incident_of_every_kind(workspace):

@@ -227,6 +227,7 @@ TRY_CAST(region AS NUMBER) + TRY_CAST(doc::STRING AS FLOAT)
 DEFINITIONS = lines("""
 CREATE VIEW {name} (a, b) AS SELECT amount + 1, UPPER(region) FROM orders
 CREATE VIEW {name} (a, b) AS SELECT amount, amount FROM orders
+CREATE VIEW {name} AS SELECT far..t.id FROM far.public.t
 CREATE VIEW {name} AS SELECT region, LOWER(region) AS "region" FROM orders
 CREATE VIEW {name} AS SELECT (amount) FROM orders
 CREATE TABLE {name} (a INT, b VARCHAR) AS SELECT 1, UPPER(region) FROM orders

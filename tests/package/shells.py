@@ -1,11 +1,13 @@
 """Presses Tab in real shells, on a terminal."""
 
+import fcntl
 import os
 import pty
 import re
 import select
 import shlex
 import subprocess
+import termios
 
 from .support import BINARY, run
 
@@ -17,6 +19,10 @@ STARTS = {
 }
 
 
+def take_terminal():
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
+
 class TerminalShell:
     def __init__(self, name, home, folder):
         command, file, load = STARTS[name]
@@ -24,7 +30,9 @@ class TerminalShell:
         self.terminal, other_end = pty.openpty()
         env = {"PATH": os.environ["PATH"], "HOME": str(home), "TERM": "dumb", "INPUTRC": os.devnull}
         streams = {"stdin": other_end, "stdout": other_end, "stderr": other_end}
-        self.process = subprocess.Popen(["setsid", "--ctty", *command], cwd=folder, env=env, **streams)
+        self.process = subprocess.Popen(
+            command, cwd=folder, env=env, start_new_session=True, preexec_fn=take_terminal, **streams
+        )
         os.close(other_end)
         self.enter(f"{load}; {SHOW}; PS1='ready''> '; dtplan")
 

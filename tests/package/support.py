@@ -7,9 +7,14 @@ from pathlib import Path
 
 import pytest
 
+from scripts.package.release import this_platform
+
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("DTPLAN", ROOT / "build/release/dtplan")).resolve()
 SYSTEM_PATH = "/usr/bin:/bin"
+PLATFORM = this_platform()
+LIBRARY = "lib/libdtplan.dylib" if PLATFORM.system == "macos" else "lib/libdtplan.so"
+linux_only = pytest.mark.skipif(PLATFORM.system != "linux", reason="tests what only Linux has")
 
 
 def run(*command, expect=0, **options):
@@ -20,6 +25,24 @@ def run(*command, expect=0, **options):
 
 def system_tool(name):
     return shutil.which(name, path=SYSTEM_PATH) or pytest.skip(f"this system has no {name} of its own")
+
+
+def bare_path(folder, *more):
+    """A folder for the PATH, with only the basic tools that ./dev needs and the ones given."""
+    folder.mkdir()
+    basic = "bash cat chmod cksum cut dirname mkdir mv rm tail touch uname sha256sum"
+    if PLATFORM.system == "macos":
+        basic = basic.replace("sha256sum", "shasum sw_vers xcrun")
+    for tool in (*basic.split(), *more):
+        (folder / tool).symlink_to(shutil.which(tool))
+    return folder
+
+
+def assert_compiled_nothing_new(ccache_log):
+    entries = ccache_log.read_text().split("# ")[1:]
+    compiled = [entry.split()[0] for entry in entries if "_cache_hit" not in entry]
+    assert len(entries) > 50  # one for each batch of files
+    assert [name for name in compiled if "cmake_pch" not in name] == [], "is build/release stale, or ccache cleared?"
 
 
 def version():

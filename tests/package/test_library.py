@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from .support import BINARY, ROOT, SYSTEM_PATH, build_environment, run, run_as_user, system_tool
+from .support import BINARY, ROOT, SYSTEM_PATH, build_environment, linux_only, run, run_as_user, system_tool
 
 pytestmark = pytest.mark.release_only
 
@@ -43,6 +43,15 @@ def test_the_example_gets_a_plan_and_catches_an_error(made, tmp_path, flags):
     assert "no/such/folder" in error
 
 
+@pytest.mark.parametrize(("wanted", "code"), [("0.1", 0), ("0.2", 0), ("1.0", 1)])
+def test_a_project_that_asks_for_an_earlier_version_finds_this_one(made, tmp_path, wanted, code):
+    lines = ["cmake_minimum_required(VERSION 3.25)", "project(user NONE)", f"find_package(dtplan {wanted} REQUIRED)"]
+    (tmp_path / "CMakeLists.txt").write_text("\n".join(lines))
+    settings = [f"-DCMAKE_PREFIX_PATH={made.prefix}", f"-DCMAKE_MAKE_PROGRAM={build_environment()}/bin/ninja"]
+    run(build_environment() / "bin/cmake", "-B", "build", "-G", "Ninja", *settings, cwd=tmp_path, expect=code)
+
+
+@linux_only
 def test_the_library_exports_only_its_two_functions(made):
     nm = [build_environment() / "bin/llvm-nm", "--dynamic", "--defined-only", "--just-symbol-name"]
     assert run(*nm, made.prefix / "lib/libdtplan.so").stdout.split() == ["dtplan_free", "dtplan_plan"]

@@ -14,10 +14,14 @@ import pytest
 from .conftest import EPOCH
 from .support import (
     BINARY,
+    LIBRARY,
+    PLATFORM,
     ROOT,
+    assert_compiled_nothing_new,
     assert_does_the_main_job,
     build_environment,
     files_under,
+    linux_only,
     run,
     run_as_user,
     system_tool,
@@ -36,14 +40,14 @@ def install_wheel(made, environment):
     pip("--python", environment / "bin/python", "install", "--no-index", "--find-links", made.dist, "dtplan")
 
 
-@pytest.fixture(params=["install", "tarball", "deb", "wheel"])
+@pytest.fixture(params=["install", "tarball", pytest.param("deb", marks=linux_only), "wheel"])
 def prefix(request, made, tmp_path):
     target = tmp_path / "installed"
     if request.param == "install":
         return made.prefix
     if request.param == "tarball":
         run("tar", "-xf", made.package(".tar.gz"), "-C", tmp_path)
-        return tmp_path / f"dtplan-{version()}-linux-x86_64"
+        return tmp_path / f"dtplan-{version()}-{PLATFORM.name}"
     if request.param == "deb":
         run(system_tool("dpkg-deb"), "--extract", made.package(".deb"), target)
         return target / "usr"
@@ -84,14 +88,16 @@ def test_no_file_names_the_build_environment_or_a_checkout(made):
             assert os.fsencode(folder) not in path.read_bytes(), f"{name} names {folder}"
 
 
+@linux_only
 def test_the_binaries_are_stripped(made):
-    for binary in ("bin/dtplan", "lib/libdtplan.so"):
+    for binary in ("bin/dtplan", LIBRARY):
         sections = run(build_environment() / "bin/llvm-readelf", "--sections", made.prefix / binary).stdout
         assert ".text" in sections
         assert ".symtab" not in sections
         assert ".debug_" not in sections
 
 
+@linux_only
 def test_it_runs_on_glibc_2_28_itself(made, tmp_path):
     (loader,) = build_environment().glob("*/sysroot/lib64/ld-2.28.so")
     glibc = tmp_path / "glibc"
@@ -110,10 +116,7 @@ def test_it_knows_time_zones_without_the_build_environment(made):
 
 
 def test_the_clone_took_its_objects_from_the_cache(made):
-    entries = (made.folder / "ccache.log").read_text().split("# ")[1:]
-    compiled = [entry.split()[0] for entry in entries if "_cache_hit" not in entry]
-    assert len(entries) > 50  # one for each batch of files
-    assert [name for name in compiled if "cmake_pch" not in name] == [], "is build/release stale, or ccache cleared?"
+    assert_compiled_nothing_new(made.folder / "ccache.log")
 
 
 def test_another_checkout_makes_the_same_bytes(made, tmp_path):
@@ -124,9 +127,10 @@ def test_another_checkout_makes_the_same_bytes(made, tmp_path):
 
 
 def test_the_checksums_cover_each_package(made):
-    checked = re.findall(r"(.+): OK", run("sha256sum", "--check", "SHA256SUMS", cwd=made.dist, env={}).stdout)
+    tool = "shasum" if PLATFORM.system == "macos" else "sha256sum"
+    checked = re.findall(r"(.+): OK", run(tool, "--check", "SHA256SUMS", cwd=made.dist, env={}).stdout)
     assert set(checked) == set(files_under(made.dist)) - {"SHA256SUMS"}
-    assert len(checked) == 3
+    assert len(checked) == (4 if PLATFORM.debian else 3)
 
 
 def test_the_tarball_has_the_commits_time_and_no_owner(made):
@@ -136,6 +140,7 @@ def test_the_tarball_has_the_commits_time_and_no_owner(made):
         assert {entry.name.partition("/")[2] for entry in archive if not entry.isdir()} == set(files_under(made.prefix))
 
 
+@linux_only
 def test_dpkg_installs_verifies_and_removes_the_deb(made, tmp_path):
     deb = made.package(".deb")
     fields = message_from_string(run(system_tool("dpkg-deb"), "--field", deb).stdout)
@@ -165,13 +170,14 @@ def test_the_wheel_records_each_file(made):
             assert int(size) == len(content)
         for name in message_from_string(wheel.read(f"{info}/METADATA").decode()).get_all("License-File"):
             assert f"{info}/licenses/{name}" in wheel.namelist()
-        assert "Tag: py3-none-manylinux_2_28_x86_64\n" in wheel.read(f"{info}/WHEEL").decode()
+        assert f"Tag: py3-none-{PLATFORM.wheel}\n" in wheel.read(f"{info}/WHEEL").decode()
 
 
-@pytest.mark.parametrize(("platform", "code"), [("manylinux_2_28_x86_64", 0), ("manylinux_2_27_x86_64", 1)])
+@linux_only
+@pytest.mark.parametrize(("platform", "code"), [("manylinux_2_28", 0), ("manylinux_2_27", 1)])
 def test_pip_takes_the_wheel_only_for_a_new_enough_glibc(made, tmp_path, platform, code):
     offline = ["--no-index", "--find-links", made.dist, "--only-binary=:all:"]
-    pip("download", *offline, "--platform", platform, "--dest", tmp_path, "dtplan", expect=code)
+    pip("download", *offline, "--platform", f"{platform}_{PLATFORM.machine}", "--dest", tmp_path, "dtplan", expect=code)
 
 
 def test_pip_removes_what_it_installed(made, tmp_path):

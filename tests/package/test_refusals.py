@@ -5,13 +5,13 @@ import sys
 
 import pytest
 
-from .support import ROOT, build_environment, run
+from .support import ROOT, build_environment, linux_only, run
 
-pytestmark = pytest.mark.release_only
+pytestmark = [pytest.mark.release_only, linux_only]
 
 PROGRAM = """
 int puts(const char*), helper(void);
-int main(void) { puts("dtplan 1.0"); return CALL; }
+int main(void) { puts("dtplan 1.0.0"); return CALL; }
 """
 
 

@@ -35,8 +35,10 @@ Workload random_workload(unsigned seed, int most_clusters) {
          .linger = linger});
   }
   for (std::size_t i = 0, count = 2 + random() % 7; i < count; ++i) {
-    Job job =
-        job_every(any_of({96, 192, 384, 768, 768}), any_of({1, 3, 10, 25, 40}), any_of({0, 600, 900, 1800, 3600}));
+    // Drawn one by one, since compilers evaluate a call's arguments in different orders.
+    const double period = any_of({96, 192, 384, 768, 768});
+    const double work = any_of({1, 3, 10, 25, 40});
+    Job job = job_every(period, work, any_of({0, 600, 900, 1800, 3600}));
     job.warehouse = random() % 2;
     job.dispatch = 1;
     job.compile = any_of({1, 2});

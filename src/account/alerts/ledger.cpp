@@ -19,13 +19,14 @@ constexpr int version = 1;
 
 Ledger load_ledger(const std::filesystem::path& file) {
   if (std::error_code ignored; !std::filesystem::exists(file, ignored)) return {};
-  const std::string text = decode_text(read_file(file));
+  const std::string text = decode_file(read_file(file), file.string());
   if (trim(text).empty()) return {};
   const auto refusal = [&] {
-    return Error(fmt("{} is not a state file of version {}; move it away to start afresh", file.string(), version));
+    return Error(fmt("{} is not a state file of version {}; move or delete it to start with an empty state",
+                     file.string(), version));
   };
   try {
-    // Not the ordered kind, which copies nested values by recursion as it grows.
+    // Not ordered_json, which copies nested values recursively as it grows.
     const auto document = nlohmann::json::parse(text);
     if (document.at("dtplan_state") != version) throw refusal();
     Ledger ledger;

@@ -7,7 +7,7 @@
 
 namespace dtplan::account {
 
-// An incident that one destination has been told of, and not yet of its end.
+// An open incident that has been reported to one destination.
 struct Announcement {
   std::string destination;  // the name of the variable that holds its address
   Check check = Check::audit;
@@ -16,7 +16,7 @@ struct Announcement {
   auto operator<=>(const Announcement&) const = default;
 };
 
-using Ledger = std::map<Announcement, Time>;  // and when it was told
+using Ledger = std::map<Announcement, Time>;  // the value is when it was sent
 
 // A file that is not there is an empty ledger. Both throw Error.
 Ledger load_ledger(const std::filesystem::path& file);

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int most_resends = 3;
 
-// Not finding an incident proves its end only if its check saw everything that it needs.
+// An incident that is no longer found counts as resolved only if its check had all the data it needs.
 class Evidence {
  public:
   explicit Evidence(const Report& report)
@@ -72,7 +72,7 @@ HttpRequest request_for(const Destination& destination, const Notice& notice, co
           .body = composer.pagerduty(notice, secret)};
 }
 
-// Slack's errors are single words. Any other body may repeat the address or the key.
+// Quotes the response body only if it is one word, as Slack's errors are. Other bodies may echo the URL or the key.
 std::string refusal(const HttpResponse& response, const HttpRequest& request) {
   const std::string_view word = trim(response.body);
   const bool is_word = !word.empty() && word.size() < 40 && !request.url.contains(word) &&

@@ -14,7 +14,7 @@ struct Recovery {
   Time since;
 };
 
-// What one destination is to be told.
+// The alerts to send to one destination.
 struct Notice {
   const Report& report;
   std::vector<const Incident*> opened;
@@ -29,8 +29,8 @@ struct Composer {
   std::string (*pagerduty)(const Notice&, const std::string& routing_key);
 };
 
-// Announces what the ledger does not hold, and the end of what it does. Only what was delivered changes the ledger, so
-// the rest is tried again next time. Returns why any delivery failed.
+// Sends the incidents that are not in the ledger, and a resolution for those in the ledger that have ended. Only
+// successful deliveries change the ledger, so the rest is retried next time. Returns why any delivery failed.
 std::vector<std::string> notify(const Report& report, const Routes& routes, const Composer& composer, Ledger& ledger);
 
 }  // namespace dtplan::account

@@ -19,7 +19,7 @@ constexpr double fitted_share = 0.75;
 constexpr double usual_poll_seconds = 15;
 constexpr double longest_idle_run_seconds = 60;
 
-// For each of `ours`, the one in the account that it clearly is, or null.
+// For each of `ours`, the one object in the account that clearly matches it, or null.
 template <typename Real>
 std::vector<const Real*> counterparts_of(const auto& ours, const std::map<Name, Real>& theirs) {
   Counterparts index;
@@ -32,7 +32,7 @@ std::vector<const Real*> counterparts_of(const auto& ours, const std::map<Name, 
   return found;
 }
 
-// Misses in either direction add up, so that they cannot cancel.
+// Sums absolute errors, so that over- and underestimates cannot cancel.
 struct Miss {
   double missed = 0;
   double total = 0;
@@ -83,7 +83,7 @@ class Calibrator {
     if (result_.tables.empty() && result_.sources.empty() && result_.warehouses.empty()) {
       throw Error("nothing could be fitted: the exports hold none of the repository's objects; see `dtplan pull`");
     }
-    replan();  // for the warehouses' rates
+    replan();  // fit_idle_times() needs the warehouses' rates from a plan with the settings just taken
     if (is_deployed) fit_idle_times();
     result_.credits_after = replan();
     test_tables();
@@ -124,7 +124,7 @@ class Calibrator {
       const model::Table& table = analysis_.pipeline.tables[i];
       if (table.state == model::State::dropped) continue;
       if (real_tables_[i] == nullptr) {
-        skip(table.name.text() + ": the exports have no table that is clearly this one");
+        skip(table.name.text() + ": no table in the exports clearly matches this one");
         continue;
       }
       const std::vector<Refresh> ticks = result_.fitted ? ticks_of(*real_tables_[i]) : std::vector<Refresh>();
@@ -147,7 +147,7 @@ class Calibrator {
 
   void fit_sources() {
     std::optional<Period> changes;
-    std::set<Name> schemas;  // an export may be narrowed to some, and then its silence on others says nothing
+    std::set<Name> schemas;  // an export may cover only some schemas, and says nothing about the others
     for (const auto& [name, table] : metadata_.tables) {
       const auto& hours = table.changes_by_hour;
       if (hours.empty()) continue;
@@ -167,7 +167,7 @@ class Calibrator {
       if (real[i] != nullptr) {
         result_.sources[sources[i].name] = fit_source(*real[i], covered.contains(real[i]) ? changes : std::nullopt);
       } else if (used[i] && !metadata_.tables.empty()) {
-        skip(sources[i].name.text() + ": the exports have no table that is clearly this source");
+        skip(sources[i].name.text() + ": no table in the exports clearly matches this source");
       }
     }
     if (const auto reason = metadata_.obstacle(Kind::table_changes)) skip("how often sources load: " + *reason);
@@ -205,7 +205,8 @@ class Calibrator {
   // The refreshes are replayed through the billing rules, to find the idle time that gives the metered credits.
   void fit_idle_times() {
     const auto period = metered_part(result_.fitted, metadata_);
-    if (!period) return skip("idle time: no metering covers the refresh history");
+    if (!period)
+      return skip("idle time: the warehouse metering history does not cover the period of the refresh history");
     auto work = work_by_warehouse();
     std::vector<double> polls;
     for (std::size_t i = 0; i < analysis_.pipeline.warehouses.size(); ++i) {
@@ -220,7 +221,7 @@ class Calibrator {
       }
       const double poll = fit.idle_seconds.value_or(0) - known.known_auto_suspend.value_or(0);
       if (!fit.idle_seconds) {
-        skip(fmt("the idle time of {}: it hardly sleeps, or its size is not known", name));
+        skip(fmt("the idle time of {}: it almost never suspends, or its size is not known", name));
       } else if (!known.known_auto_suspend) {
         fit.settings["auto_suspend"] = fmt("{:.0f}", std::max(1.0, *fit.idle_seconds - usual_poll_seconds));
       } else if (poll >= 0 && poll <= longest_idle_run_seconds) {
@@ -264,7 +265,7 @@ class Calibrator {
 
   analysis::Analysis analysis_;
   const Metadata& metadata_;
-  settings::Settings given_;                      // by the user
+  settings::Settings given_;                      // the user's settings, with no calibration applied
   std::vector<const DynamicTable*> real_tables_;  // indexed like Pipeline::tables
   Calibration result_;
 };

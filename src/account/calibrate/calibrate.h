@@ -11,7 +11,7 @@
 
 namespace dtplan::account {
 
-// A mean over the first three quarters of a history, and how it did on the last.
+// A mean over the first three quarters of a history, tested on the last quarter.
 struct Estimate {
   double value = 0;
   double error = 0;  // absolute: two standard errors, or the miss on the last quarter if that is larger
@@ -34,17 +34,17 @@ struct SourceFit {
   std::optional<double> rows_changed_per_day;
   std::optional<bool> append_only;
   std::optional<double> loads_every_seconds;
-  std::optional<double> loads_at_least_every_seconds;  // in its place, when the history's hours are too coarse
+  std::optional<double> loads_at_least_every_seconds;  // used instead when the hourly history is too coarse
 };
 
 struct WarehouseFit {
   std::map<std::string, std::string> settings;  // by their keys in dtplan.toml
-  std::optional<double> idle_seconds;           // for which it is billed after a refresh
-  std::optional<double> predicted_credits;      // both for the last quarter
+  std::optional<double> idle_seconds;           // how long it is billed after a refresh
+  std::optional<double> predicted_credits;      // this and the next are for the last quarter of the history
   std::optional<double> metered_credits;
 };
 
-// Objects go by their names in the repository.
+// Objects are named as in the repository.
 struct Calibration {
   std::optional<Period> fitted;
   std::optional<Period> held_out;
@@ -54,19 +54,20 @@ struct Calibration {
   std::map<std::string, double> model;
   std::vector<std::string> not_fitted;
 
-  // On the last quarter: the absolute misses as a share of what was seen, and for the share with data, their mean.
+  // Errors on the last quarter of the history. For refresh times, the absolute error relative to the observed value;
+  // for the share of ticks with data, the mean absolute error.
   std::optional<double> refresh_seconds_error;
   std::optional<double> share_with_data_error;
   std::optional<double> credits_error;
 
-  cost::Range credits_before;  // a month's, with no calibration and with this one
+  cost::Range credits_before;  // credits a month with no calibration; the next is with this one
   cost::Range credits_after;
 
   std::filesystem::path file;
   std::string text;
 };
 
-// Whatever an earlier calibration said plays no part. Throws Error when nothing at all can be fitted.
+// Ignores any earlier calibration. Throws Error when nothing at all can be fitted.
 Calibration calibrate(const analysis::Analysis& analysis, const Metadata& metadata);
 
 // The file that settings::apply_calibration reads. It holds numbers, and names that the repository already has.

@@ -75,7 +75,7 @@ TableFit fit_table(std::span<const Refresh> ticks, Time split) {
   }
   TableFit fit{.refresh_seconds = seconds.estimate(), .share_with_data = share.estimate()};
   if (fit.share_with_data) {
-    // Ticks that were all alike have no spread, yet the next may differ.
+    // If all observed ticks were alike the variance is zero, but the next tick may still differ.
     const double unseen = 1 / static_cast<double>(share.fitted.count());
     fit.share_with_data->error = std::min(1.0, std::max(fit.share_with_data->error, unseen));
     fit.interval_seconds = usual_interval(ticks.first(share.fitted.count()));
@@ -98,19 +98,19 @@ SourceFit fit_source(const Table& table, std::optional<Period> changes_cover) {
     fit.append_only = fit.append_only.value_or(true) && change.only_adds;
   }
   if (hours.empty()) {
-    // It may yet load just after the history ends. A view has no row count, and no history of its own.
+    // With no load in the history, assume one just after it ends. Views (no row count) have no history to go by.
     if (table.rows && cover >= 2 * cost::day) fit.loads_every_seconds = std::round(cover / 3600) * 3600;
     return fit;
   }
 
-  // The history begins and ends with a load, so regular loads stand for one gap more than it shows.
+  // The history starts and ends with a load, so n regular loads stand for n gaps and not n - 1.
   const auto loads = static_cast<double>(hours.size());
   const double usual_gap = loads > 1 ? calendar::seconds_between(hours.front(), hours.back()) / (loads - 1) : 0;
   const double span = std::max(cover, loads * usual_gap);
   fit.rows_changed_per_day = rows * cost::day / std::max(cost::day, span);
   if (span < cost::day) return fit;
   const double gap = std::round((cover < (loads + 1) * usual_gap ? usual_gap : cover / loads) / 60) * 60;
-  // The history counts by the hour. Changes in hour after hour may be one load in each, or thousands.
+  // The history is hourly. Changes in consecutive hours may be one load an hour, or thousands.
   (in_a_row > loads / 2 ? fit.loads_at_least_every_seconds : fit.loads_every_seconds) = std::max(gap, 3600.0);
   return fit;
 }

@@ -6,10 +6,10 @@
 
 namespace dtplan::account {
 
-// Ticks from `split` on are held out.
+// Fits to the ticks (scheduled refreshes) before `split`. The later ones are used only to test the fit.
 TableFit fit_table(std::span<const Refresh> ticks, Time split);
 
-// `changes_cover` is the time for which the DML history would show the table's changes, if there is any.
+// `changes_cover` is the period that the DML history covers for this table, if any.
 SourceFit fit_source(const Table& table, std::optional<Period> changes_cover);
 
 // For how long a warehouse must stay up after each of `work` to be billed `billed_seconds` in `period`. Null if no

@@ -19,7 +19,7 @@ bool is_row_limit(const Export& result) {
   return result.rows == 10'000 || result.rows == spreadsheet_rows || (of_function && result.rows == 100);
 }
 
-// Sorts by `key`, and of the rows with one key keeps the one in the worst state. Returns how many went.
+// Sorts by `key`. Among rows with the same key, keeps the one in the worst state. Returns how many were removed.
 template <typename Item, typename Key>
 std::size_t keep_each_once(std::vector<Item>& items, Key key) {
   std::ranges::sort(
@@ -117,7 +117,7 @@ void Collector::store_note(const Row& row) {
   }
 }
 
-// A note follows each result's rows, and is all that an empty or a failed one leaves.
+// In a snapshot, a note row follows each result. An empty or failed result has only its note.
 void Collector::close_pulled_result(const Row& note) {
   const auto kind = parse_kind(note.cell("DTPLAN_RESULT"));
   if (!kind) note.refuse("DTPLAN_RESULT", "is not a result that this dtplan knows");
@@ -135,7 +135,7 @@ void Collector::close_pulled_result(const Row& note) {
   }
   if (exports.back().cut_off) warn(fmt("{}: {} has more rows than can be paged", source_.origin, title(*kind)));
   if (note.count("ROW_TOTAL") != static_cast<double>(rows)) {
-    note.refuse("ROW_TOTAL", fmt("is not the number of rows of {} that were found, {}", title(*kind), rows));
+    note.refuse("ROW_TOTAL", fmt("does not match the number of rows found for {}, which is {}", title(*kind), rows));
   }
 }
 
@@ -171,7 +171,7 @@ Metadata Collector::finish() && {
   for (auto& [name, table] : metadata_.dynamic_tables) {
     repeats += keep_each_once(table.refreshes, [](const Refresh& r) { return std::pair(r.data_timestamp, r.end); });
   }
-  if (repeats > 0) warn(fmt("{} of history that repeated others counted once", counted(repeats, "row")));
+  if (repeats > 0) warn(fmt("{} of history repeated other rows; each was counted once", counted(repeats, "row")));
   return std::move(metadata_);
 }
 

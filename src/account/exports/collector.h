@@ -18,11 +18,11 @@ inline constexpr int snapshot_version = 1;
 
 struct Reading {
   Time now;
-  bool now_is_given = false;  // and so it is when the exports were made; else a file's own time says when
+  bool now_is_given = false;  // if so, `now` is when the exports were made; if not, each file's own time is
   calendar::Conventions conventions;
   bool zone_is_given = false;
   Job job = Job::health;
-  std::function<bool(const Name&)> ignores;  // tasks whose failures must not crowd the others out of the newest
+  std::function<bool(const Name&)> ignores;  // ignored tasks, whose failures must not fill the list of newest failures
 };
 
 // Gathers the rows of any number of files, or of live queries, into Metadata.

@@ -11,11 +11,11 @@ struct Shape {
   Kind kind;
   std::string_view id;
   std::string_view title;
-  std::vector<Names> marks;  // any one of these sets of columns gives the kind away
+  std::vector<Names> marks;  // any one of these sets of columns identifies the kind
   Names needs;
 };
 
-// The first that fits wins, and a mark is never the only way to tell, so that a missing column can be named.
+// The first match wins. A kind can be recognised by more than one column, so that a missing column can be reported.
 const std::vector<Shape>& shapes() {
   static const std::vector<Shape> all = {
       {Kind::snapshot_note, "snapshot", "a snapshot", {{"DTPLAN_SNAPSHOT"}, {"DTPLAN_RESULT"}, {"DTPLAN_END"}}, {}},
@@ -80,7 +80,7 @@ std::string_view as_show_calls_it(std::string_view column) {
   return column;
 }
 
-// A row of data may hold a word such as SCHEDULE, but hardly beside one of these.
+// Tells a header from data: a data row may hold a word such as SCHEDULE, but rarely next to one of these.
 bool names_objects(const Layout& layout) {
   return std::ranges::any_of(Names{"NAME", "TABLE_NAME", "WAREHOUSE_NAME", "DATABASE_NAME", "QUALIFIED_NAME"},
                              [&](std::string_view column) { return layout.has(column); });
@@ -109,7 +109,7 @@ std::optional<Layout> Layout::recognise(tabular::Columns columns) {
   if (layout.kind_ == Kind::tables || layout.kind_ == Kind::table_changes) {
     std::ranges::replace(layout.columns_, std::string("TABLE_NAME"), std::string("NAME"));
   }
-  // As SHOW TABLES calls it.
+  // SHOW TABLES calls the row count ROWS.
   if (layout.kind_ == Kind::tables && !layout.has("ROW_COUNT"))
     std::ranges::replace(layout.columns_, std::string("ROWS"), std::string("ROW_COUNT"));
   return layout;

@@ -24,14 +24,14 @@ enum class Kind {
   tables,
   table_changes,
   columns,        // read with the project, not here
-  snapshot_note,  // what `pull` says about the others
+  snapshot_note,  // a row that `pull` writes to describe the other results
 };
 
 std::string_view to_string(Kind kind);  // "task_history"
 std::optional<Kind> parse_kind(std::string_view text);
 std::string_view title(Kind kind);  // as Snowflake names it: "SHOW TASKS"
 
-// Where a result's columns are. Views call some of them differently from SHOW, and they are found by SHOW's name.
+// The positions of a result's columns. Look them up by the name that SHOW uses, even if a view calls them otherwise.
 class Layout {
  public:
   Layout() = default;
@@ -41,10 +41,10 @@ class Layout {
   std::optional<std::size_t> find(std::string_view column) const;
   bool has(std::string_view column) const { return find(column).has_value(); }
 
-  // A column without which no row of this kind means anything, if one is missing.
+  // The first required column that is missing, if any.
   std::optional<std::string_view> missing_column() const;
 
-  // Whether it is of an ACCOUNT_USAGE view, which runs late. When the columns do not tell, it may be.
+  // Whether the result may come from an ACCOUNT_USAGE view, whose data is delayed. True if the columns do not tell.
   bool may_be_view() const;
 
  private:

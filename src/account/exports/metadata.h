@@ -26,8 +26,8 @@ struct Export {
   std::size_t rows = 0;
   std::string fault;  // why it was not read at all
   bool cut_off = false;
-  bool pulled = false;        // by dtplan's own queries, so it is known to be whole and prompt
-  Time taken_at;              // as far as is known
+  bool pulled = false;        // by dtplan's own queries, so it is complete and not delayed
+  Time taken_at;              // the snapshot's time, or else --now or the file's time
   std::optional<Time> since;  // where a pulled history starts
 
   bool may_run_late() const { return !pulled && layout.may_be_view(); }
@@ -35,7 +35,7 @@ struct Export {
 
 enum class RunState : std::uint8_t { executing, succeeded, skipped, cancelled, failed, auto_suspended };
 
-// Small, since there may be millions.
+// Kept small, since a history may have millions of runs.
 struct TaskRun {
   Time scheduled;
   Time completed;           // `scheduled` when not known
@@ -63,19 +63,19 @@ struct NewestFirst {
 struct TaskHistory {
   std::vector<TaskRun> runs;  // oldest first, each once
   std::optional<Failure> latest_failure;
-  bool timing_is_unread = false;  // when a run ended, or what started it
+  bool timing_is_unread = false;  // a run's end time or trigger could not be read
 };
 
 struct Task {
   bool started = false;
   std::string schedule;
   std::vector<Name> predecessors;
-  std::optional<Name> finalizer;       // of a root
-  std::optional<Name> finalized_root;  // of a finalizer
+  std::optional<Name> finalizer;       // set on a root task: its finalizer
+  std::optional<Name> finalized_root;  // set on a finalizer: its root task
   std::optional<Name> graph;           // the task graph object that runs it, in place of a root
   std::string condition;
   std::string definition;
-  std::string suspended_reason;  // of the last suspension, which may be over
+  std::string suspended_reason;  // of the last suspension, even if the task has been resumed since
   std::optional<Time> created_on;
   std::optional<Time> committed_on;
   std::optional<Time> suspended_on;
@@ -119,7 +119,7 @@ struct RefreshError {
 // What every export says about one dynamic table.
 struct DynamicTable {
   bool shown = false;   // by SHOW DYNAMIC TABLES
-  bool exists = false;  // by that or another export of the present, not by its history alone
+  bool exists = false;  // seen in SHOW or another export of current state, not only in a history
   std::string text;
   std::string target_lag;
   std::optional<double> lag_seconds;  // null for DOWNSTREAM, and with no scheduler
@@ -130,7 +130,7 @@ struct DynamicTable {
   std::optional<double> rows;
   std::optional<double> bytes;
 
-  bool suspended = false;
+  std::set<Kind> suspended_in;  // the kinds of export whose last row for it says so
   std::string suspended_reason;
   std::string suspended_message;
   std::optional<Time> data_timestamp;
@@ -168,7 +168,7 @@ struct Metadata {
 
   std::map<Name, Task> tasks;
   std::map<Name, TaskHistory> task_history;
-  std::map<Name, Time> queued_runs;                // the last of each task that was due and had not started
+  std::map<Name, Time> queued_runs;                // for each task, the latest run that was due and had not started
   std::set<Failure, NewestFirst> newest_failures;  // at most most_listed
   std::map<Name, Stream> streams;
   std::map<Name, DynamicTable> dynamic_tables;
@@ -177,7 +177,7 @@ struct Metadata {
 
   std::vector<const Export*> exports_of(Kind kind) const;  // those that were read
 
-  // Why a job cannot be done that needs these columns of that export: it is missing, empty or lacks one.
+  // Why a job that needs these columns cannot use the export: it is missing, is empty or lacks a column.
   std::optional<std::string> obstacle(Kind kind, std::initializer_list<std::string_view> columns = {}) const;
 };
 

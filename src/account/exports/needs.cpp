@@ -14,7 +14,7 @@ struct ExportUse {
 
 const std::vector<ExportUse>& export_uses() {
   static const std::vector<ExportUse> all = {
-      // The spare cells of tasks can only excuse a missed run, and that check says when it lacks one.
+      // A task's optional cells can only explain a missed run, and that check itself reports when one is unreadable.
       {Job::health, Kind::task_history, {"COMPLETED_TIME", "ATTEMPT_NUMBER", "SCHEDULED_FROM"}},
       {Job::health,
        Kind::tasks,
@@ -31,7 +31,7 @@ const std::vector<ExportUse>& export_uses() {
 
       {Job::calibrate, Kind::dynamic_tables, {"TARGET_LAG", "SCHEDULER", "DATA_TIMESTAMP", "SCHEDULING_STATE"}},
       {Job::calibrate, Kind::refresh_history, {"COMPLETION_TARGET"}},
-      // Only the repository's own warehouses matter, and the fit stops at those.
+      // Only the repository's own warehouses matter, and calibration itself fails if one of those is unreadable.
       {Job::calibrate,
        Kind::warehouses,
        {"SIZE", "TYPE", "GENERATION", "RESOURCE_CONSTRAINT", "AUTO_SUSPEND", "MIN_CLUSTER_COUNT", "MAX_CLUSTER_COUNT",

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "account/exports/collector.h"
 #include "base/error.h"
@@ -25,11 +26,14 @@ std::vector<fs::path> files_under(const fs::path& path) {
   const auto status = fs::status(path, fault);
   if (!fault && !fs::is_directory(status)) return {path};
   std::vector<fs::path> files;
-  for (fs::recursive_directory_iterator entry(path, fault), end; !fault && entry != end; entry.increment(fault)) {
-    if (is_hidden(entry->path())) {
+  std::set<fs::path> folders = {fs::canonical(path, fault)};  // links may lead to one folder twice
+  for (fs::recursive_directory_iterator entry(path, fs::directory_options::follow_directory_symlink, fault), end;
+       !fault && entry != end; entry.increment(fault)) {
+    std::error_code ignored;
+    const bool is_folder = entry->is_directory(ignored);
+    if (is_hidden(entry->path()) || (is_folder && !folders.insert(fs::canonical(entry->path(), ignored)).second)) {
       entry.disable_recursion_pending();
-    } else if (std::error_code ignored;
-               !entry->is_directory(ignored) && !has_extension(entry->path(), {".md", ".sql", ".toml", ".tmp"})) {
+    } else if (!is_folder && !has_extension(entry->path(), {".md", ".sql", ".toml", ".tmp"})) {
       files.push_back(entry->path());
     }
   }
@@ -57,13 +61,14 @@ void read_export(const fs::path& file, const Reading& reading, Collector& collec
   collector.close();
 }
 
-// Histories add up, but two pictures of the present may disagree.
+// Several history exports can be merged, but two exports of current state may disagree.
 void warn_of_rivals(Metadata& metadata) {
   for (const Kind kind : {Kind::tasks, Kind::streams, Kind::dynamic_tables}) {
     const auto exports = metadata.exports_of(kind);
     if (exports.empty() || exports.front()->origin == exports.back()->origin) continue;
-    metadata.warnings.push_back(fmt("{} is in several files; where they list the same object, the last counts ({})",
-                                    title(kind), exports.back()->origin));
+    metadata.warnings.push_back(
+        fmt("{} is in several files; where they list the same object, dtplan uses the last file ({})", title(kind),
+            exports.back()->origin));
   }
 }
 

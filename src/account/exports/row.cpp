@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "account/credentials.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "tabular/numbers.h"
 

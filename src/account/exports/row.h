@@ -12,8 +12,7 @@
 
 namespace dtplan::account {
 
-// A cell that cannot be read, and without which its row means nothing. The message names its column, its value and the
-// cause.
+// Thrown for a required cell that cannot be read. The message gives the column, the value and the cause.
 class BadCell : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -24,8 +23,8 @@ struct CellFault {
   std::string message;
 };
 
-// One row's cells as values. A column that the result lacks is NULL. So is a cell that cannot be read, and faults()
-// then has it. Only the readers that are marked throw BadCell.
+// One row's cells as values. A missing column reads as NULL. So does an unreadable cell, which is also added to
+// faults(). Only the readers marked below throw BadCell.
 class Row {
  public:
   Row(const Layout& layout, tabular::Cells cells, const calendar::Conventions& conventions)

@@ -3,11 +3,11 @@
 #include "account/exports/collector.h"
 #include "account/exports/row.h"
 
-// Each stores one row of one kind of export, less the cells that cannot be read. They throw BadCell, and store
-// nothing, when the row's own name, state or time is such a cell.
+// Each function stores one row of one kind of export, skipping unreadable cells. If the row's name, state or time is
+// unreadable, it throws BadCell and stores nothing.
 namespace dtplan::account {
 
-// History after Reading::now is passed over, so that an old moment can be audited.
+// History after Reading::now is ignored, so that a past moment can be audited.
 void store_task_run(const Row& row, const Reading& reading, Metadata& metadata);
 void store_task(const Row& row, Metadata& metadata);
 void store_stream(const Row& row, Metadata& metadata);

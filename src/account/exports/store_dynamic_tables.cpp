@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
 #include <cmath>
-#include "account/credentials.h"
 #include "account/exports/store.h"
 #include "base/duration.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 namespace dtplan::account {
@@ -61,11 +61,12 @@ Scheduling scheduling(const Row& row) {
   return {state == "SUSPENDED", upper(text_member(object, "reasonCode")), text_member(object, "reasonMessage")};
 }
 
-DynamicTable& present_table(const Row& row, Metadata& metadata) {
+DynamicTable& present_table(const Row& row, Kind kind, Metadata& metadata) {
   const Scheduling state = scheduling(row);
   DynamicTable& table = metadata.dynamic_tables[row.name()];
   table.exists = true;
-  table.suspended = table.suspended || state.suspended;
+  table.suspended_in.erase(kind);
+  if (state.suspended) table.suspended_in.insert(kind);
   if (state.suspended && !state.reason.empty()) {
     table.suspended_reason = state.reason;
     table.suspended_message = state.message;
@@ -127,7 +128,7 @@ void store_dynamic_table(const Row& row, Time taken_at, Metadata& metadata) {
   const auto bytes = row.count("BYTES");
   const auto data_timestamp = row.time("DATA_TIMESTAMP");
 
-  DynamicTable& table = present_table(row, metadata);
+  DynamicTable& table = present_table(row, Kind::dynamic_tables, metadata);
   table.shown = true;
   table.text = row.text("TEXT");
   table.target_lag = lag;
@@ -149,7 +150,7 @@ void store_table_state(const Row& row, Time taken_at, Metadata& metadata) {
   if (share > 1) share = row.unreadable("TIME_WITHIN_TARGET_LAG_RATIO", "is not a share from 0 to 1");
   const auto data_timestamp = row.time("LATEST_DATA_TIMESTAMP");
 
-  DynamicTable& table = present_table(row, metadata);
+  DynamicTable& table = present_table(row, Kind::table_states, metadata);
   note_declared_lag(table, row, lag);
   note_data_timestamp(table, data_timestamp, taken_at);
   table.share_within_lag = share;
@@ -169,7 +170,7 @@ void store_table_graph(const Row& row, Metadata& metadata) {
   }
   const auto lag = row.count("TARGET_LAG_SEC");
 
-  DynamicTable& table = present_table(row, metadata);
+  DynamicTable& table = present_table(row, Kind::table_graph, metadata);
   if (row.has("TARGET_LAG_SEC")) note_declared_lag(table, row, lag);
   if (row.has("INPUTS") && !row.is_unreadable("INPUTS")) table.inputs = std::move(inputs);
 }
@@ -194,7 +195,8 @@ void store_refresh(const Row& row, const Reading& reading, Metadata& metadata) {
                   .has_data = action != "NO_DATA",
                   .rebuilds = action == "REINITIALIZE",
                   .late = end && target && *end > *target};
-  if (reading.job == Job::calibrate) read_durations(row, end.has_value(), refresh);  // slow, and of no use to others
+  // Slow, and only calibrate needs it.
+  if (reading.job == Job::calibrate) read_durations(row, end.has_value(), refresh);
 
   DynamicTable& table = metadata.dynamic_tables[name];
   table.refreshes.push_back(refresh);

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "account/credentials.h"
 #include "account/exports/store.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 namespace dtplan::account {
@@ -36,7 +36,7 @@ void keep_failure(const Row& row, const Name& task, const TaskRun& run, TaskHist
   if (newest.size() > most_listed) newest.erase(std::prev(newest.end()));
 }
 
-// A graph is within one schema.
+// The name takes the database and schema of `task`, since all tasks of a graph are in one schema.
 std::optional<Name> related_name(const Row& row, std::string_view column, const nlohmann::json& written,
                                  const Name& task) {
   const auto name = written.is_string() ? parse_name(written.get<std::string>()) : std::nullopt;

@@ -32,11 +32,11 @@ Report empty_report(const AuditOptions& options) {
 void warn_of_old_exports(const Metadata& metadata, Report& report) {
   const auto oldest = std::ranges::min_element(metadata.exports, {}, &Export::taken_at);
   if (oldest == metadata.exports.end() || report.checked_at - oldest->taken_at < std::chrono::hours(2)) return;
-  report.warnings.push_back(fmt("{} was saved at {}, so it says nothing of the time since", oldest->origin,
+  report.warnings.push_back(fmt("{} was saved at {}, so anything that happened later is not checked", oldest->origin,
                                 calendar::short_text(oldest->taken_at)));
 }
 
-// Input that could not be read may hide trouble, so it never leaves the account healthy.
+// Unreadable input may hide a problem, so the account is then never reported as healthy.
 void conclude(Report& report) {
   const bool complete = report.errors.empty() && !report.checked.empty();
   report.status = !report.incidents.empty() ? Status::unhealthy : complete ? Status::healthy : Status::unknown;

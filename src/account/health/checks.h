@@ -14,7 +14,7 @@ struct Audit {
 
   bool ignores(const Name& name) const { return closest_match(options.ignore, name) > 0; }
 
-  // Records that the check runs, unless there is an obstacle; and that it misses something, if rows were broken.
+  // Records that the check ran, or why it could not. It is recorded as partial if some rows were unreadable.
   bool begin(Check check, const std::optional<std::string>& obstacle, std::initializer_list<Kind> kinds) const;
 
   // A task's runs, also when the role may not see the names of its database and schema. Null when there are none.

@@ -21,7 +21,7 @@ struct Recent {
   std::size_t succeeded = 0;
   std::size_t late = 0;
   std::size_t failed = 0;
-  const Refresh* last_success = nullptr;  // these two at any time
+  const Refresh* last_success = nullptr;  // these two may be from before the window
   const Refresh* last_outcome = nullptr;
 };
 
@@ -61,7 +61,7 @@ class TableCheck {
 
   void run() {
     const RefreshState state = last_state();
-    if (table_.suspended) return report_suspended(state != RefreshState::succeeded);
+    if (!table_.suspended_in.empty()) return report_suspended(state != RefreshState::succeeded);
     if (state == RefreshState::failed || state == RefreshState::upstream_failed) return report_failing(state);
     const auto& target = found_.target_lag_seconds;
     if (target && found_.lag_seconds > *target + lag_allowance_seconds) {
@@ -77,14 +77,16 @@ class TableCheck {
 
  private:
   RefreshState last_state() const {
-    if (table_.last_state) return *table_.last_state;
+    // A refresh that was cancelled or skipped does not say whether the table works.
+    if (table_.last_state && table_.last_state != RefreshState::cancelled && table_.last_state != RefreshState::skipped)
+      return *table_.last_state;
     const Refresh* last = recent_.last_outcome;
     return last == nullptr || table_.data_timestamp > last->data_timestamp ? RefreshState::succeeded : last->state;
   }
 
   double late_share() const {
     if (recent_.succeeded == 0) return 1 - table_.share_within_lag.value_or(1);
-    // One late refresh of a slow table, as after a resume, is no pattern.
+    // A single late refresh, as after a resume, does not count as being often late.
     return recent_.late < 2 ? 0 : static_cast<double>(recent_.late) / static_cast<double>(recent_.succeeded);
   }
 
@@ -100,24 +102,26 @@ class TableCheck {
     if (after_failure) take_last_error();
     const std::string& reason = table_.suspended_reason;
     report("suspended", reason.empty() ? "is suspended" : fmt("is suspended ({})", reason), "RESUME",
-           reason.starts_with("UPSTREAM_") ? "Resume the table above it first."
+           reason.starts_with("UPSTREAM_") ? "Resume the suspended upstream table first."
            : after_failure || reason.contains("ERRORS")
-               ? "Mend the cause first: five failures in a row suspend it again."
-               : "It may be on purpose. If its sources' history has expired meanwhile, it must be created again.");
+               ? "Fix the cause first: five failures in a row suspend it again."
+               : "It may have been suspended on purpose. If its sources' change history has expired since then, it "
+                 "must be recreated.");
   }
 
   void report_failing(RefreshState state) {
     take_last_error();
     if (state == RefreshState::upstream_failed) {
-      return report("upstream_failed", "is held up by a failure above it", "REFRESH", "Mend the table above it first.");
+      return report("upstream_failed", "is blocked by an upstream failure", "REFRESH", "Fix the upstream table first.");
     }
     report("failing", "fails to refresh", "REFRESH",
-           "Mend the cause first. This also refreshes the tables above it, on their warehouses.");
+           "Fix the cause first. This command also refreshes the upstream tables, on their warehouses.");
   }
 
   void report_slow(std::string_view problem, const std::string& what) {
-    report(problem, fmt("{}, against a target lag of {}", what, format_duration(*found_.target_lag_seconds)), "REFRESH",
-           "That catches up once. If refreshes are too slow, it takes a larger warehouse or a longer lag.");
+    report(
+        problem, fmt("{}, against a target lag of {}", what, format_duration(*found_.target_lag_seconds)), "REFRESH",
+        "This command catches up only once. If refreshes are too slow, use a larger warehouse or a longer target lag.");
   }
 
   void report(std::string_view problem, const std::string& what, std::string_view action, std::string caveat) {
@@ -181,7 +185,7 @@ void check_dynamic_tables(const Audit& audit) {
                               std::ranges::none_of(metadata.exports_of(Kind::dynamic_tables), &Export::cut_off);
   std::size_t unknown_lags = 0;
   for (const auto& [name, table] : metadata.dynamic_tables) {
-    // One that only the history knows may have been dropped.
+    // A table that appears only in the history may have been dropped.
     const bool recent =
         !table.refreshes.empty() && table.refreshes.back().data_timestamp >= audit.options.window_start();
     if (audit.ignores(name) || (!table.exists && (all_are_listed || !recent))) continue;

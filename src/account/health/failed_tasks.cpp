@@ -6,7 +6,7 @@
 namespace dtplan::account {
 namespace {
 
-// For each run of a graph, the last attempt at it that succeeded. With no id, its attempts share a scheduled time.
+// For each run of a graph, its last successful attempt. Attempts with no run id are matched by scheduled time.
 class Retries {
  public:
   explicit Retries(const TaskHistory& history) {
@@ -40,16 +40,18 @@ Advice advice_for(const Audit& audit, const Name& task, const TaskHistory& histo
   const std::string starter = audit.lineage.starter_of(task);
   if (is_proven(history)) {
     advice.command = fmt("EXECUTE {};", starter);
-    advice.caveat = "A later run succeeded, so this is needed only if each run handles just its own slice of time.";
+    advice.caveat = "A later run succeeded, so you need this only if each run processes just its own time window.";
   } else if (history.latest_failure->run.state == RunState::auto_suspended) {
     advice.command = fmt("ALTER {} RESUME;", starter);
-    advice.caveat = "Mend the cause first, or it is suspended again. The runs that it missed are not made up.";
+    advice.caveat = "Fix the cause first, or Snowflake will suspend it again. Missed runs are not rerun.";
   } else if (audit.lineage.graph_object_of(task)) {
     advice.command = fmt("EXECUTE {};", starter);
-    advice.caveat = "Mend the cause first. All of the graph runs again.";
+    advice.caveat = "Fix the cause first. This command runs the whole task graph again.";
   } else {
     advice.command = fmt("EXECUTE {} RETRY LAST;", starter);
-    advice.caveat = "Mend the cause first. If that changes the graph, leave out RETRY LAST, and all of it runs again.";
+    advice.caveat =
+        "Fix the cause first. If your fix changes the task graph, leave out RETRY LAST; the whole graph then runs "
+        "again.";
   }
   if (!audit.lineage.knows_root_of(task))
     advice.caveat += " If this task has a predecessor or is a finalizer, name its root instead.";
@@ -64,7 +66,7 @@ std::optional<std::string> why_failures_unchecked(const Audit& audit) {
   }
   if (!newest) return fmt("TASK_HISTORY has no run up to {}", calendar::short_text(audit.options.now));
   if (*newest >= audit.options.window_start()) return std::nullopt;
-  return fmt("the newest run in TASK_HISTORY is of {}, before the window; export it again, or pass --now",
+  return fmt("the newest run in TASK_HISTORY is from {}, before the window; export it again, or pass --now",
              calendar::short_text(*newest));
 }
 

@@ -98,7 +98,8 @@ void Lineage::find_roots() {
   }
 }
 
-// Either side may be hidden from the role. A finalizer runs after a failure too, so nothing holds it up.
+// The link is read from both ends, since the role may see only the root or only the finalizer. It adds no edge to
+// the graph: a finalizer runs after failures too, so nothing blocks it.
 void Lineage::find_finalizers() {
   const auto link = [&](const Name& root, const Name& finalizer) {
     if (!roots_.try_emplace(finalizer, root).second) return;

@@ -16,13 +16,13 @@ class Lineage {
  public:
   explicit Lineage(const Metadata& metadata);
 
-  // Advice that holds only what `name` holds up.
+  // Advice with only `downstream` filled in: the objects that `name` blocks.
   Advice impact_of(const Name& name) const;
 
   // The root of a task's graph; the task itself when nothing more is known.
   const Name& root_of(const Name& task) const;
   bool knows_root_of(const Name& task) const;
-  std::vector<Name> members_of(const Name& root) const;  // the root and its finalizer too
+  std::vector<Name> members_of(const Name& root) const;  // includes the root and its finalizer
   std::optional<Name> graph_object_of(const Name& task) const;
 
   // What EXECUTE and ALTER must name to reach a task's graph: "TASK root", or "TASK GRAPH name".
@@ -34,7 +34,7 @@ class Lineage {
 
   void add_task(const Name& name, const Task& task, Feeds& feeds) const;
   static void add_dynamic_table(const Name& name, const DynamicTable& table, Feeds& feeds);
-  std::size_t vertex_of(const Name& name) const;  // past the last for a name that has no edge
+  std::size_t vertex_of(const Name& name) const;  // names_.size() for a name that is not in the graph
   void find_roots();
   void find_finalizers();
 
@@ -45,7 +45,7 @@ class Lineage {
   std::map<Name, std::vector<Name>> members_;
 };
 
-// A name as written inside the definition of `owner`.
+// Parses a name that the definition of `owner` mentions, and fills in a missing database or schema.
 std::optional<Name> qualified(std::string_view written, const Name& owner);
 
 }  // namespace dtplan::account

@@ -16,7 +16,7 @@ constexpr auto start_allowance = 5min;  // a run may start late, never early
 struct Coverage {
   Time from;
   Time to;
-  bool lists_running = true;  // the view lists a run only once it has ended
+  bool lists_running = true;  // false for the ACCOUNT_USAGE view, which lists a run only once it has ended
 };
 
 Coverage coverage_of(const Audit& audit) {
@@ -49,7 +49,7 @@ std::optional<std::string> why_runs_unchecked(const Metadata& metadata) {
   return std::nullopt;
 }
 
-// From a root's scheduled run until the last of its graph ended. Times that come within it are skipped by design.
+// The time from a root's scheduled run until its graph's last task ended. Snowflake skips runs that fall within it.
 struct Busy {
   Time start;
   Time end;
@@ -66,7 +66,7 @@ std::vector<Busy> busy_stretches(const Audit& audit, const Name& root) {
     const TaskHistory* history = audit.history_of(member);
     for (const TaskRun& run : history != nullptr ? std::span(history->runs) : std::span<const TaskRun>()) {
       const auto next = std::ranges::upper_bound(stretches, run.scheduled, {}, &Busy::start);
-      // One that began a minute after the rest had ended was run by hand.
+      // Skip a run of the root that began over a minute after the graph's last run ended: it was started by hand.
       if (next == stretches.begin() || (member == root && run.scheduled > std::prev(next)->end + 1min)) continue;
       std::prev(next)->end = std::max(std::prev(next)->end, run.completed);
     }
@@ -106,7 +106,7 @@ void report_missed(const Audit& audit, MissedRun missed) {
   missed.advice = audit.lineage.impact_of(missed.name);
   missed.advice.command = fmt("EXECUTE {};", audit.lineage.starter_of(missed.name));
   missed.advice.caveat =
-      "That runs it once. Check that its owner still has EXECUTE TASK, and that this role may see its history.";
+      "This command runs it once. Check that its owner still has EXECUTE TASK, and that this role may see its history.";
   const std::string last = missed.last_run ? "it last ran at " + calendar::short_text(*missed.last_run)
                                            : "the history has no scheduled run of it";
   audit.report.incidents.push_back({.check = Check::missed_runs,
@@ -117,7 +117,7 @@ void report_missed(const Audit& audit, MissedRun missed) {
   audit.report.missed_runs.push_back(std::move(missed));
 }
 
-// Whether a cell that could not be read may say that the task was just resumed, or that its graph was still running.
+// Whether an unreadable cell might explain the missed run: the task was just resumed, or its graph was still running.
 bool may_be_excused(const Audit& audit, const Name& root, const Task& task) {
   const auto has_unread_timing = [&](const Name& member) {
     const TaskHistory* history = audit.history_of(member);
@@ -144,7 +144,7 @@ void check_runs_of(const Audit& audit, const Name& name, const Task& task, const
   const std::vector<Busy> stretches = busy_stretches(audit, name);
   note_earlier_gaps(audit, name, *schedule, stretches, std::max(coverage.from, resumed.value_or(coverage.from)));
 
-  // A run that the view does not list yet may be as slow as the slowest that it does.
+  // The ACCOUNT_USAGE view lists a run only after it ends, so allow for the duration of the slowest listed run.
   Time::duration allowance = start_allowance;
   for (const Busy& stretch : coverage.lists_running ? std::span<const Busy>() : std::span(stretches)) {
     allowance = std::max<Time::duration>(allowance, start_allowance + (stretch.end - stretch.start));

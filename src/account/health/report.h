@@ -10,7 +10,7 @@
 
 namespace dtplan::account {
 
-// From the most urgent. `audit` is the audit's own failure to run.
+// Ordered from the most urgent to the least. `audit` is the audit's own failure to run.
 enum class Check { audit, suspended_tasks, stale_streams, failed_tasks, missed_runs, dynamic_tables, streams_at_risk };
 enum class Status { healthy, unhealthy, unknown };
 
@@ -20,7 +20,7 @@ std::string_view title(Check check);
 std::string_view to_string(Status status);
 
 struct Advice {
-  std::vector<std::string> downstream;  // what it holds up, nearest first
+  std::vector<std::string> downstream;  // the objects that it blocks, nearest first
   bool more_downstream = false;
   std::string command;
   std::string caveat;
@@ -98,7 +98,7 @@ struct Report {
   std::vector<LaggingTable> lagging_tables;
 
   std::vector<Incident> incidents;   // everything that makes it unhealthy or unknown, the most urgent first
-  std::vector<std::string> mended;   // trouble in the window that is over
+  std::vector<std::string> mended;   // problems in the window that have since been resolved
   std::vector<Name> unproven_tasks;  // not seen to succeed since they last failed, or at all
   std::vector<Check> checked;
   std::vector<NotChecked> not_checked;
@@ -122,7 +122,7 @@ Report audit(const Metadata& metadata, const AuditOptions& options);
 // The report of an audit that got no data at all.
 Report failed_audit(const std::string& cause, const AuditOptions& options);
 
-// How many parts the longest of `prefixes` has that `name` starts with, in any letter case; 0 when none fits.
+// The number of parts in the longest of `prefixes` that `name` starts with, ignoring case; 0 if none matches.
 std::size_t closest_match(const std::vector<settings::NamePrefix>& prefixes, const Name& name);
 
 }  // namespace dtplan::account

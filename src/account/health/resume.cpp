@@ -8,7 +8,7 @@
 namespace dtplan::account {
 namespace {
 
-// One source of history has the code as a number, and the other as text.
+// Drops leading zeros, since one source of task history gives the error code as a number and the other as text.
 std::string_view without_zeros(std::string_view code) {
   return code.substr(std::min(code.find_first_not_of('0'), code.size()));
 }

@@ -32,7 +32,7 @@ Advice stale_advice(const Audit& audit, const Name& name, const Stream& stream) 
   if (stream.mode == "APPEND_ONLY" || stream.mode == "INSERT_ONLY") mode = fmt(" {} = TRUE", stream.mode);
   advice.command = fmt("CREATE OR REPLACE STREAM {} COPY GRANTS ON {} {}{};", sql_name(name), source_keyword(stream),
                        source ? sql_name(*source) : "<source>", mode);
-  advice.caveat = "The changes that it had not delivered are lost, so reload its targets from the source.";
+  advice.caveat = "The changes that were not consumed are lost, so reload the stream's target tables from the source.";
   if (!stream.stale) advice.caveat += " First try to consume it: a read may work for a while after stale_after.";
   return advice;
 }
@@ -45,10 +45,12 @@ Advice risk_advice(const Audit& audit, const Name& name, const Stream& stream) {
     advice.caveat = "Only DML that commits moves the offset; a SELECT or a failed run does not.";
   } else if (source && source_keyword(stream) == "TABLE") {
     advice.command = fmt("ALTER TABLE {} SET MAX_DATA_EXTENSION_TIME_IN_DAYS = 90;", sql_name(*source));
-    advice.caveat = "That only buys time, bills the history as storage, and does nothing for a shared table.";
+    advice.caveat =
+        "This only delays staleness. The longer history is billed as storage, and the setting has no effect on a "
+        "shared table.";
   } else {
     advice.command = fmt("INSERT INTO <target> SELECT <columns> FROM {};", sql_name(name));
-    advice.caveat = "That consumes every change in it, even those that a WHERE clause leaves out.";
+    advice.caveat = "This consumes every change in the stream, even those that a WHERE clause leaves out.";
   }
   return advice;
 }

@@ -45,13 +45,12 @@ void check_suspended_tasks(const Audit& audit) {
       if (audit.lineage.graph_object_of(name))
         suspended.advice.command = fmt("ALTER {} RESUME;", audit.lineage.starter_of(name));
       suspended.failure = latest_failure_in_graph(audit, name);
-      suspended.advice.caveat =
-          "Mend the cause first, or it is suspended again. The runs that it missed are not made up.";
+      suspended.advice.caveat = "Fix the cause first, or Snowflake will suspend it again. Missed runs are not rerun.";
       audit.report.incidents.push_back(incident_of(suspended));
     } else {
       const bool has_root = !task.graph && (!task.predecessors.empty() || audit.lineage.root_of(name) != name);
       suspended.advice.caveat =
-          !has_root ? "It may have been suspended on purpose." : "Its root must be suspended while it is resumed.";
+          !has_root ? "It may have been suspended on purpose." : "Suspend its root task before you resume this one.";
     }
     audit.report.suspended_tasks.push_back(std::move(suspended));
   }

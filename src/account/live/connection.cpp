@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view domain = ".snowflakecomputing.";
 
-// A token's form is not documented, but it is long. A password that cannot be one is never sent.
+// A token's form is not documented, but tokens are long. A shorter `password` is a real one, and is never sent.
 constexpr std::size_t shortest_token = 32;
 
 [[noreturn]] void refuse(const ConnectionKeys& keys, std::string_view cause) {
@@ -47,10 +47,10 @@ std::string account_of(const ConnectionKeys& keys) {
   account.resize(std::min(account.size(), lower(account).find(domain)));
   if (account.empty() || !is_host_name(account))
     refuse(keys, "has an `account` that is not an identifier such as myorg-myaccount");
-  // After a dot comes a region, and those of two parts all have a hyphen.
+  // In LOCATOR.REGION the region always has a hyphen. With none, this is SQL's ORGANIZATION.ACCOUNT form.
   const auto parts = split(account, '.');
   if (parts.size() == 2 && !parts[1].contains('-') && parts[1] != "privatelink" && parts[1] != "global") {
-    refuse(keys, fmt("spells its account as SQL does; write {}-{}", parts[0], parts[1]));
+    refuse(keys, fmt("has a dot in its `account`, where a connection needs a hyphen; write {}-{}", parts[0], parts[1]));
   }
   return account;
 }
@@ -58,14 +58,15 @@ std::string account_of(const ConnectionKeys& keys) {
 // As Snowflake's Python connector builds it. The same locator in another region may be someone else's account.
 std::string host_of(const ConnectionKeys& keys, const std::string& account) {
   const std::string region = keys["region"];
-  if (!is_host_name(region)) refuse(keys, "has a `region` that is not one such as eu-west-1");
+  if (!is_host_name(region)) refuse(keys, "has a `region` that is not a region's name, such as eu-west-1");
   const bool has_region = !region.empty() && region != "us-west-2";
   const std::string labels = lower(has_region ? fmt("{}.{}", split(account, '.').front(), region) : account);
   const auto parts = split(labels, '.');
   std::string host = fmt("{}{}{}", labels, domain, parts.size() > 1 && parts[1].starts_with("cn-") ? "cn" : "com");
   if (const std::string written = lower(written_account(keys));
       written.contains(domain) && written != host && written != host + "/") {
-    refuse(keys, fmt("has an address as its `account`, and its account and region give another, {}; set `host`", host));
+    refuse(keys, fmt("has a URL as its `account`, but its account and region lead to a different host, {}; set `host`",
+                     host));
   }
   return host;
 }
@@ -74,7 +75,8 @@ std::string base_url(const ConnectionKeys& keys, const std::string& account) {
   const std::string host = keys["host"].empty() ? host_of(keys, account) : keys["host"];
   const std::string port = keys["port"];
   const std::string protocol = keys["protocol"].empty() ? "https" : lower(keys["protocol"]);
-  if (!is_host_name(host)) refuse(keys, "has a `host` that is not a host's name; `protocol` and `port` are keys too");
+  if (!is_host_name(host))
+    refuse(keys, "has a `host` that is not a plain host name; set `protocol` and `port` separately");
   if (!std::ranges::all_of(port, is_digit)) refuse(keys, "has a `port` that is not a number");
   if (protocol != "https" && (protocol != "http" || (host != "localhost" && host != "127.0.0.1"))) {
     refuse(keys, "would send its token unencrypted; `protocol` must be https, except to this machine");
@@ -116,7 +118,7 @@ std::string token_of(const ConnectionKeys& keys, bool may_be_password) {
   token = std::string(trim(token));
   if (token.empty()) refuse(keys, "has no `token` or `token_file_path`");
   if (!std::ranges::all_of(token, is_token_character)) {
-    refuse(keys, "has a token with a space, a line end or another character that no token has");
+    refuse(keys, "has a token with a space, a line end or another character that is not allowed in a token");
   }
   return token;
 }

@@ -17,13 +17,13 @@ struct Connection {
   std::string base_url;
   std::string account;
   std::string user;
-  std::string role;  // these two in stored form; empty for the user's default
+  std::string role;  // this and the next are case-folded like SQL names; empty for the user's default
   std::string warehouse;
 
   std::string token_type;  // as the SQL API's header spells it
   std::string token_prefix;
   bool token_is_password = false;
-  std::string token;  // or else:
+  std::string token;  // empty when `key` signs in
   std::optional<KeyPair> key;
 };
 

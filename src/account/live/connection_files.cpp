@@ -32,14 +32,14 @@ fs::path snowflake_folder() {
 }
 
 std::vector<settings::Entry> entries_of(const fs::path& file, const Log& log) {
-  const std::string text = decode_text(read_file(file));
+  const std::string text = decode_file(read_file(file), file.string());
   if ((fs::status(file).permissions() & (fs::perms::group_read | fs::perms::others_read)) != fs::perms::none) {
     log(fmt("warning: other users can read {}; run chmod 600 on it", file.string()));
   }
   try {
     return settings::read_toml(text, file.string());
   } catch (const Error& error) {
-    // The parser's own words may quote a secret.
+    // The parser's message is left out, because it may quote a secret.
     const std::string_view message = error.what();
     throw Error(std::string(message.substr(0, message.find(". ", file.string().size()))));
   }
@@ -88,7 +88,7 @@ ConnectionKeys::ConnectionKeys(const ConnectionRequest& request, const Log& log)
     from_file_ = found->second;
     return;
   }
-  // With no file at all, as in CI, the generic variables are the default connection.
+  // If no file defines a connection, as in CI, SNOWFLAKE_ACCOUNT and the like are the default connection.
   if (connections.empty() && name_ == "default" && !environment_variable("SNOWFLAKE_ACCOUNT").empty()) return;
   std::vector<std::string> names;
   for (const auto& [name, keys] : connections) names.push_back(name);
@@ -102,7 +102,7 @@ ConnectionKeys::ConnectionKeys(const ConnectionRequest& request, const Log& log)
 std::string ConnectionKeys::operator[](const std::string& key) const {
   std::string value = environment_variable(upper(fmt("SNOWFLAKE_CONNECTIONS_{}_{}", name_, key)));
   if (value.empty() && from_file_.contains(key)) value = from_file_.at(key);
-  // Snowflake CLI has no SNOWFLAKE_REGION, so another tool's must not move a file's account to another host.
+  // Snowflake CLI ignores SNOWFLAKE_REGION. If it is set for another tool, it must not change the account's host.
   if (key == "region" && from_file_.contains("account")) return value;
   return value.empty() ? environment_variable(upper("SNOWFLAKE_" + key)) : value;
 }

@@ -14,7 +14,7 @@ class ConnectionKeys {
 
   const std::string& name() const { return name_; }
 
-  // The strongest value of a lower-case key; empty when nothing sets it.
+  // The value of a lower-case key, from the source that takes precedence. Empty when nothing sets it.
   std::string operator[](const std::string& key) const;
 
  private:

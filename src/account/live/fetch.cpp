@@ -12,10 +12,10 @@ void put_note(tabular::Sink& sink, const std::vector<std::string>& columns, cons
   sink.row(cells, 0);
 }
 
-// Gives `sink` the results, each followed by a note on it. `failed` may throw to end the job.
+// Sends each query's rows to `sink`, followed by a note on how the query went. `failed` may throw to stop the rest.
 void fetch(SqlApi& api, bool only_for_health, int hours, Time now, tabular::Sink& sink, const Log& log,
            const std::function<void(const Query&, const std::string&)>& failed) {
-  // The hour that 7 days have beyond the functions' reach is not worth a grant on the views.
+  // Cut 7 days by an hour, so that the history functions cover it. The ACCOUNT_USAGE views would need another grant.
   const Time since = now - std::chrono::hours(hours == function_hours + 1 ? function_hours : hours);
   put_note(sink, {"DTPLAN_SNAPSHOT", "TAKEN_AT"}, {std::to_string(snapshot_version), calendar::iso_text(now)});
   for (const Query& query : all_queries()) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <filesystem>
 #include <random>
 #include <thread>
 
@@ -44,22 +43,18 @@ void set(void* handle, CURLoption option, Value value) {
   (curl().curl_easy_setopt)(handle, option, value);
 }
 
-// Named outright, since a libcurl that came with some other software trusts that software's bundle.
-std::string trust_store() {
+// The file of trusted certificates that the user chose. When there is none, libcurl uses the system's.
+std::string chosen_certificates() {
   for (const char* variable : {"SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"}) {
     if (std::string file = environment_variable(variable); !file.empty()) return file;
-  }
-  for (const char* file : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                           "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
-    if (std::error_code ignored; std::filesystem::exists(file, ignored)) return file;
   }
   return {};
 }
 
 void set_route(void* handle, const std::string& url) {
   set(handle, CURLOPT_URL, url.c_str());
-  if (const std::string file = trust_store(); !file.empty()) set(handle, CURLOPT_CAINFO, file.c_str());
-  // libcurl reads every proxy variable but this one.
+  if (const std::string file = chosen_certificates(); !file.empty()) set(handle, CURLOPT_CAINFO, file.c_str());
+  // libcurl reads the other proxy variables itself, but ignores HTTP_PROXY in capitals.
   const std::string proxy = environment_variable("HTTP_PROXY");
   if (url.starts_with("http:") && !proxy.empty()) set(handle, CURLOPT_PROXY, proxy.c_str());
 }
@@ -74,8 +69,15 @@ std::size_t append_to_body(const char* data, std::size_t, std::size_t bytes, voi
 HttpFault fault_of(CURLcode code) {
   switch (code) {
     case CURLE_PEER_FAILED_VERIFICATION:
-      return {"its TLS certificate is not trusted, or is for another host; for a private authority, set SSL_CERT_FILE"};
-    case CURLE_SSL_CACERT_BADFILE: return {fmt("the certificates in {} cannot be read", trust_store())};
+      return {
+          "its TLS certificate is not trusted, or is for another host; for a private certificate authority, set "
+          "SSL_CERT_FILE"};
+    case CURLE_SSL_CACERT_BADFILE: {
+      const std::string file = chosen_certificates();
+      return {file.empty()
+                  ? "the system's trusted certificates cannot be read; install ca-certificates, or set SSL_CERT_FILE"
+                  : fmt("the certificates in {} cannot be read", file)};
+    }
     case CURLE_WRITE_ERROR: return {"its answer is longer than the limit of 512 MB"};
     case CURLE_URL_MALFORMAT:
     case CURLE_UNSUPPORTED_PROTOCOL: return {"its address is not a valid URL"};

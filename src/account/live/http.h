@@ -42,7 +42,7 @@ class HttpClient {
   std::unique_ptr<void, void (*)(void*)> handle_;
 };
 
-// Waits that double, with jitter so that many clients do not come back together.
+// Each wait is twice the last, with jitter so that many clients do not retry at the same moment.
 class Backoff {
  public:
   explicit Backoff(double longest_seconds = 30) : longest_seconds_(longest_seconds) {}

@@ -68,7 +68,7 @@ std::string as_pem(std::string text, bool encrypted) {
              trim(text));
 }
 
-// Without its region and cloud, as Snowflake's drivers cut it.
+// The account without its region and cloud, as Snowflake's drivers put it in a token.
 std::string bare_account(const std::string& account) {
   return upper(account.substr(0, account.find(account.contains(".global") ? '-' : '.')));
 }
@@ -123,7 +123,8 @@ std::string KeyPair::token(const std::string& account, const std::string& user, 
   const auto issued = std::chrono::floor<std::chrono::seconds>(now).time_since_epoch().count();
   const nlohmann::json claims = {
       {"iss", subject + "." + fingerprint()}, {"sub", subject}, {"iat", issued}, {"exp", issued + lifetime_seconds}};
-  const std::string text = base64_url(R"({"alg":"RS256","typ":"JWT"})") + "." +
+  const nlohmann::json header = {{"alg", "RS256"}, {"typ", "JWT"}};
+  const std::string text = base64_url(header.dump()) + "." +
                            base64_url(claims.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
   return text + "." + base64_url(signature(text));
 }

@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Whether the ends of a range count is not documented, so it is asked for with a margin and cut to size here.
+// Snowflake does not document whether a time range includes its ends, so a wider one is fetched and trimmed here.
 Statement windowed(std::string_view sql, Time from, Time to) {
   Statement statement{.text = with_window(sql, "TO_TIMESTAMP_LTZ(?)", "TO_TIMESTAMP_LTZ(?)")};
   if (sql.contains("{from}")) statement.bindings.push_back(calendar::iso_text(from - 1ms));
@@ -46,7 +46,8 @@ std::vector<std::string> Pager::names_from(const std::string& statement) {
   return names;
 }
 
-// FROM resumes after a name, which is only unambiguous within one schema.
+// A listing that hits the row limit is split by database, then by schema. Only then is it paged with SHOW ... FROM,
+// which continues after a name, and names are unique only within a schema.
 void Pager::show_account() {
   if (const Result all = show("ACCOUNT"); all.row_total < row_limit) return put(all);
   for (const std::string& database : names_from("SHOW DATABASES")) show_database(database);
@@ -71,7 +72,7 @@ void Pager::show_schema(const Name& schema) {
   }
 }
 
-// The functions have no cursor, so a window that fills the limit is halved.
+// The history functions cannot be paged, so a time window that hits the row limit is read again in two halves.
 void Pager::read_function(Time from, Time to) {
   const Result result = api_.run(windowed(query_.select, from, to));
   if (result.row_total >= row_limit && to - from > 1ms) {

@@ -13,7 +13,7 @@ inline constexpr int function_hours = 7 * 24 - 1;  // how far back those functio
 
 struct Query {
   Kind kind;
-  bool for_health = true;        // else see users_of
+  bool for_health = true;        // if false, users_of names the commands that need it
   std::string_view show;         // "TASKS", for a listing that is paged by database and schema
   std::string_view select;       // `{from}` and `{to}` stand for the ends of a window
   std::string_view older;        // for a history function: the view that goes further back
@@ -21,7 +21,7 @@ struct Query {
 };
 
 const std::vector<Query>& all_queries();
-std::string_view users_of(const Query& query);  // of one that is not for `health`
+std::string_view users_of(const Query& query);  // the commands that need a query which `health` does not
 
 // `sql` with `{from}` and `{to}` replaced.
 std::string with_window(std::string_view sql, std::string_view from, std::string_view to);

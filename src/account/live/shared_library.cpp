@@ -1,9 +1,8 @@
 #include "account/live/shared_library.h"
 
-#include <dlfcn.h>
-
 #include "account/live/environment.h"
 #include "base/error.h"
+#include "os/libraries.h"
 
 namespace dtplan::account {
 
@@ -11,7 +10,7 @@ SharedLibrary::SharedLibrary(const std::string& variable, std::initializer_list<
                              const std::string& advice) {
   const std::string chosen = environment_variable(variable);
   for (const char* file : files) {
-    handle_ = ::dlopen(chosen.empty() ? file : chosen.c_str(), RTLD_NOW | RTLD_LOCAL);
+    handle_ = os::load_library(chosen.empty() ? file : chosen.c_str());
     if (handle_ != nullptr) return;
   }
   throw Error(fmt("cannot load {}: {}, or set {} to its path", chosen.empty() ? *files.begin() : chosen.c_str(), advice,
@@ -19,7 +18,7 @@ SharedLibrary::SharedLibrary(const std::string& variable, std::initializer_list<
 }
 
 void* SharedLibrary::address(const char* name) const {
-  void* found = ::dlsym(handle_, name);
+  void* found = os::find_function(handle_, name);
   if (found == nullptr) throw Error(fmt("the system's library has no function {}; it is too old", name));
   return found;
 }

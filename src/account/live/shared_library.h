@@ -5,8 +5,8 @@
 
 namespace dtplan::account {
 
-// A library of the system, loaded for good. Only live access needs any, so no other command pays for them or fails
-// without them.
+// A system library, loaded at run time and never unloaded. Only live access and alerts need one, so other commands
+// start faster and work without it.
 class SharedLibrary {
  public:
   // Loads the file that `variable` names, or else the first of `files` that is there. Throws Error, with `advice`.

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "account/credentials.h"
 #include "base/error.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 namespace dtplan::account {

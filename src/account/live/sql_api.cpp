@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "account/credentials.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "calendar/timestamp.h"
 
@@ -30,10 +30,10 @@ std::string reply_text(const Json& object, const char* key) {
 }
 
 [[noreturn]] void refuse_shape(std::string_view what) {
-  throw Error(fmt("Snowflake's answer is not as its SQL API documents: {}", what));
+  throw Error(fmt("Snowflake's answer does not match the SQL API's documentation: {}", what));
 }
 
-// It goes into a URL.
+// The handle is checked because it goes into a URL.
 std::string handle_of(const Json& body) {
   const std::string handle = reply_text(body, "statementHandle");
   if (handle.empty() || !std::ranges::all_of(handle, [](char c) { return is_letter(c) || is_digit(c) || c == '-'; })) {

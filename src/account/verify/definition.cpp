@@ -4,9 +4,9 @@
 #include <ranges>
 
 #include "account/counterparts.h"
-#include "account/credentials.h"
 #include "account/sql_text.h"
 #include "base/placeholder.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 namespace dtplan::account {
@@ -52,7 +52,7 @@ Tokens bare(Tokens query) {
   return query.subspan(pairs, query.size() - 2 * pairs);
 }
 
-// A name that is left short stands for the one in the table's own schema or database.
+// An unqualified name refers to the table's own schema or database.
 bool same_name(std::string_view ours, std::string_view theirs, const Name& table) {
   std::vector<std::string> longer = split_name(ours);
   std::vector<std::string> shorter = split_name(theirs);
@@ -62,23 +62,27 @@ bool same_name(std::string_view ours, std::string_view theirs, const Name& table
   return longer == shorter;
 }
 
-std::string excerpt(Tokens rest) {
+// `rest` points into `whole`, which is needed to tell whether a value follows a secret's key.
+std::string excerpt(Tokens rest, std::string_view whole) {
   if (rest.empty()) return "nothing more";
   const std::string_view last = rest[std::min(rest.size(), quoted_tokens) - 1].text;
+  const std::string shown = without_secrets(whole);
   std::string text;
-  for (const char c : std::span(&rest.front().text.front(), &last.back() + 1)) {
+  for (const char c : std::span(shown.begin() + (&rest.front().text.front() - whole.data()),
+                                shown.begin() + (&last.back() + 1 - whole.data()))) {
     if (!is_space(c) || !text.ends_with(' ')) text += is_space(c) ? ' ' : c;
   }
   return fmt("`{}`", text);
 }
 
-std::optional<std::string> query_difference(Tokens ours, Tokens theirs, const Name& table) {
+std::optional<std::string> query_difference(Tokens ours, std::string_view our_text, Tokens theirs,
+                                            std::string_view their_text, const Name& table) {
   const auto [our_rest, their_rest] = std::ranges::mismatch(ours, theirs, [&](const Lexeme& a, const Lexeme& b) {
     return a.text == b.text || (a.kind == Lexeme::Kind::name && b.kind == a.kind && same_name(a.text, b.text, table));
   });
   if (our_rest == ours.end() && their_rest == theirs.end()) return std::nullopt;
-  return fmt("its query has {} in the repository, and {} in the account", excerpt({our_rest, ours.end()}),
-             excerpt({their_rest, theirs.end()}));
+  return fmt("its query has {} in the repository, and {} in the account", excerpt({our_rest, ours.end()}, our_text),
+             excerpt({their_rest, theirs.end()}, their_text));
 }
 
 bool lag_differs(const model::Lag& lag, const DynamicTable& real) {
@@ -106,14 +110,19 @@ DefinitionComparison compare_definitions(const model::Pipeline& pipeline, const 
     differs("warehouse", pipeline.warehouses[*table.warehouse].name, real.warehouse);
   }
 
-  const std::string our_text = without_credentials(table.query_text);
-  const std::string their_text = without_credentials(real.text);
+  // A snapshot has stars in place of what looks like a secret, so then only the rest can be compared.
+  const std::string their_masked = without_credentials(real.text);
+  const bool is_masked = real.text.contains("***");
+  const std::string our_text = is_masked ? without_credentials(table.query_text) : std::string(table.query_text);
+  const std::string& their_text = is_masked ? their_masked : real.text;
   const std::vector<Lexeme> ours = lexemes_of(our_text);
   const std::vector<Lexeme> statement = lexemes_of(their_text);
   const Tokens theirs = bare(query_of(statement));
   result.query_compared = !ours.empty() && !theirs.empty() && !has_placeholder(our_text);
   if (!result.query_compared) return result;
-  if (auto difference = query_difference(bare(ours), theirs, table.name)) result.differences.push_back(*difference);
+  const auto difference = query_difference(bare(ours), our_text, theirs, their_text, table.name);
+  if (difference) result.differences.push_back(*difference);
+  if (!difference && our_text != table.query_text) result.query_compared = false;
   return result;
 }
 

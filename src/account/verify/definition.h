@@ -10,7 +10,7 @@ namespace dtplan::account {
 
 struct DefinitionComparison {
   std::vector<std::string> differences;
-  bool query_compared = false;  // not with a placeholder in it, or no text in the export
+  bool query_compared = false;  // false if the query has a placeholder, or the export lacks all or part of it
 };
 
 // Compares the target lag, the warehouse and the query. Spacing, comments, letter case and how fully a name is

@@ -20,7 +20,8 @@ constexpr double interval_tolerance = 0.1;
 
 Agreement compare_modes(const model::Table& table, std::string_view real_mode) {
   const auto real = model::parse_mode(real_mode);
-  if (table.outcome.verdict == model::Verdict::rejected) return Agreement::wrong;  // it is there, after all
+  // dtplan predicted that Snowflake would reject the table, but the account has it.
+  if (table.outcome.verdict == model::Verdict::rejected) return Agreement::wrong;
   const auto predicted = table.outcome.refresh_mode;
   if (table.outcome.verdict == model::Verdict::unknown || !predicted || !real || real == Mode::automatic) {
     return Agreement::unknown;
@@ -49,8 +50,10 @@ class Verifier {
     if (const auto reason = metadata_.obstacle(Kind::dynamic_tables, {"REFRESH_MODE"})) skip("modes: " + *reason);
     if (const auto reason = metadata_.obstacle(Kind::refresh_history)) skip("periods and lags: " + *reason);
     if (uncompared_queries_ > 0) {
-      skip(fmt("the queries of {}: the export has no `text`, or they hold placeholders that --var would fill",
-               counted(uncompared_queries_, "table")));
+      skip(
+          fmt("the queries of {}: the export lacks all or part of their `text`, or they hold placeholders that --var "
+              "would fill",
+              counted(uncompared_queries_, "table")));
     }
     return std::move(result_);
   }

@@ -16,7 +16,7 @@ struct TableComparison {
   std::size_t index = 0;       // of Pipeline::tables
   std::string predicted_mode;  // or REJECTED, or UNKNOWN
   std::string real_mode;
-  std::string real_reason;  // Snowflake's
+  std::string real_reason;  // Snowflake's reason for the mode
   Agreement mode = Agreement::unknown;
 
   std::optional<double> predicted_interval;
@@ -31,7 +31,7 @@ struct CreditComparison {
   std::string warehouse;
   cost::Range predicted;
   double metered = 0;
-  double metered_hours = 0;  // that the figure is scaled from
+  double metered_hours = 0;  // the hours of metering that `metered` is scaled up from
   bool in_range = false;
 };
 

@@ -26,7 +26,7 @@ class Reader {
   Reader(const project::Script& script, const Spelling& spelling, std::map<std::string, std::vector<Addition>>& found)
       : script_(script), spelling_(spelling), found_(found) {}
 
-  // `body` is the place of the string that holds `text`, if one does.
+  // If `text` is the content of a string, such as a procedure's body, `body` is that string's span.
   void read(std::string_view text, Span body = {}) {
     sql::Scanner scanner(text);
     sql::Token last;
@@ -155,7 +155,7 @@ std::optional<std::string> Additions::stream_lost_with(const Name& name) const {
 std::optional<std::string> Additions::lost_by_redefining(const catalog::Object& object) const {
   if (object.frozen) return "its frozen rows could be lost";
   if (object.definition->properties.backfill) return "its backfilled rows could be lost";
-  if (object.definition->custom) return "the rows that its own refreshes have gathered would be lost";
+  if (object.definition->custom) return "the rows that its REFRESH USING statement has accumulated would be lost";
   if (Words(object.definition->head_text).has({"LIFECYCLE"})) return "its archived rows could be lost";
   const bool replaces = !object.written->or_alter;
   std::vector<Addition> additions = to(object.name);
@@ -169,7 +169,7 @@ std::optional<std::string> Additions::lost_by_redefining(const catalog::Object& 
   }
   for (const Name& name : {object.name, first_name}) {
     if (const Span place = unseen_->find(name, {Unseen::Effect::alters}))
-      return fmt("what {} may give it would be lost", describe(place));
+      return fmt("anything that {} may set on it would be lost", describe(place));
   }
   return replaces ? stream_lost_with(object.name) : std::nullopt;
 }

@@ -3,7 +3,7 @@
 #include "analysis/ddl/spelling.h"
 #include "analysis/ddl/unseen.h"
 
-// What a table or view has beside its definition, and so loses when it is dropped or replaced.
+// Something added to a table or view after its CREATE, which is lost when it is dropped or replaced.
 namespace dtplan::analysis::ddl {
 
 struct Addition {
@@ -19,7 +19,7 @@ struct Addition {
   Name name;  // for ALL or FUTURE, the schema or database, with no object
   const project::Script* script = nullptr;
   Span span;
-  Span grantee;  // from TO on
+  Span grantee;  // the end of a grant, such as `TO ROLE analyst`
 };
 
 class Additions {
@@ -32,13 +32,14 @@ class Additions {
 
   const Unseen& unseen() const { return *unseen_; }
 
-  // Each says why, as a clause.
+  // Each returns a phrase that says what would be lost, or null if nothing would.
   std::optional<std::string> stream_lost_with(const Name& name) const;
   std::optional<std::string> lost_by_redefining(const catalog::Object& object) const;
 
  private:
   std::map<std::string, std::vector<Addition>> by_object_;
-  std::multimap<std::string, std::pair<Name, Name>> streams_;  // what a stream follows, and the stream
+  // Each stream's source and name, keyed by the last part of the source's name.
+  std::multimap<std::string, std::pair<Name, Name>> streams_;
   std::set<Name> moved_;
   std::optional<Unseen> unseen_;
 };

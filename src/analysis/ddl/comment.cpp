@@ -6,7 +6,7 @@ namespace dtplan::analysis::ddl {
 
 std::string comment(std::string_view text) {
   std::string line = "--";
-  // A template's tool reads comments too, and wants no braces that it has no value for.
+  // Template tools also render comments, and fail on braces that they have no value for.
   for (const char c : fmt(" {}", text)) {
     if (line.back() == '{' && (c == '{' || c == '%' || c == '#')) line += ' ';
     line += static_cast<unsigned char>(c) < ' ' ? ' ' : c;

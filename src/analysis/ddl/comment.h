@@ -5,7 +5,7 @@
 
 namespace dtplan::analysis::ddl {
 
-// One line of SQL comment, whatever `text` holds.
+// Turns any text into a one-line `--` comment.
 std::string comment(std::string_view text);
 
 }  // namespace dtplan::analysis::ddl

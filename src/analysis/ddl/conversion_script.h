@@ -5,7 +5,7 @@
 
 namespace dtplan::analysis::ddl {
 
-// The statements that put a dynamic table in the place of a task's target, in the user's words.
+// The statements that replace a task's target table with a dynamic table, keeping the user's own SQL text.
 struct ConversionScript {
   std::string before_mode;
   std::string after_mode;
@@ -13,7 +13,7 @@ struct ConversionScript {
 
 inline constexpr std::string_view unnamed_warehouse = "YOUR_WAREHOUSE";
 
-// The error says what would be lost, as a clause.
+// The error is a phrase that says why the task cannot be converted safely.
 std::expected<ConversionScript, std::string> script_for(const pipelines::Conversion& conversion,
                                                         const pipelines::Dataflow& dataflow,
                                                         const resolve::Resolved& resolved, const Spelling& spelling,

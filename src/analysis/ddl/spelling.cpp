@@ -12,7 +12,7 @@ namespace {
 
 bool is_generated(const project::Script& script) { return script.deployment > project::Deployment::dcm; }
 
-// The last part first.
+// Splits `db.schema.object` into {object, schema, db}. A missing part is empty.
 std::vector<std::string_view> parts_of(std::string_view name) {
   const std::string plain = masked(name);
   std::vector<std::string_view> parts;
@@ -28,7 +28,7 @@ std::vector<std::string_view> parts_of(std::string_view name) {
   return parts;
 }
 
-// One placeholder may hold several parts, and then no part can be told from the others.
+// Whether the text has as many parts as the rendered name. It does not if `{{ target }}` renders to `db.schema`.
 bool are_apart(const std::vector<std::string_view>& parts, const Name& written) {
   return parts[1].empty() == written.schema.empty() && parts[2].empty() == written.database.empty();
 }
@@ -70,7 +70,7 @@ Spelling::Spelling(std::span<const catalog::ParsedScript> scripts) {
     known.can_be_copied = known.is_plain || (!is_generated(script) && script.included.empty() && !text.contains("{%") &&
                                              !lower(text).contains("!define"));
     State now{.session = {parsed.project, &script, script.database, script.schema}};
-    // A migration's tool chooses where it starts, differently for each environment.
+    // The migration tool sets the starting database and schema, which differ by environment.
     if (!project::is_migration(script.deployment)) {
       if (!script.database.empty()) now.database = part(script, script.database, script.database);
       if (!script.schema.empty()) now.schema = part(script, script.schema, script.schema);

@@ -2,7 +2,7 @@
 
 #include "catalog/catalog.h"
 
-// Names and USE statements as the user wrote them, so that a placeholder stays one whatever its value is.
+// Names and USE statements as the user wrote them, so that printed SQL keeps `{{ db }}` and not its current value.
 namespace dtplan::analysis::ddl {
 
 // What a script's USE statements have set, as SQL. An empty part is left to whoever runs it.
@@ -23,7 +23,7 @@ class Spelling {
   bool can_be_copied(const project::Script& script) const { return scripts_.at(&script).can_be_copied; }
   bool is_plain(const project::Script& script) const { return scripts_.at(&script).is_plain; }  // nothing was rendered
 
-  // Each is null if only a template, a tool or a session variable could say it again.
+  // Each returns null if the result could be expressed only with a template, a tool or a session variable.
   std::optional<Context> context(const project::Script& script, Span at) const;
   std::optional<std::string> name(const project::Script& script, Span written, const Name& stored) const;
   // The name of a role or a warehouse, or one part of a name.
@@ -44,7 +44,7 @@ class Spelling {
     bool is_plain = false;
     bool can_be_copied = false;
     State first;
-    std::map<std::uint32_t, State> later;  // by the offset in its file from which each holds
+    std::map<std::uint32_t, State> later;  // keyed by the file offset at which each takes effect
   };
 
   void enter(State& now, catalog::Kind kind, const ast::ObjectName& name) const;

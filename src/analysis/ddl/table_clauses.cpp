@@ -16,7 +16,8 @@ struct Column {
   bool has_clauses = false;
 };
 
-// A dynamic table takes no default or constraint. Null if one follows a clause that it does take.
+// A column's definition without its default and constraints, which a dynamic table does not accept. Null if they are
+// mixed in with clauses that must be kept, as in `COMMENT 'x' NOT NULL`.
 std::optional<Column> column_in(const Words& words, std::size_t first, std::size_t end) {
   const auto constrains = [&](std::size_t at) {
     return words.is(at, {"NOT", "NULL", "DEFAULT", "AUTOINCREMENT", "IDENTITY", "CONSTRAINT", "PRIMARY", "UNIQUE",
@@ -82,7 +83,7 @@ std::expected<TableClauses, std::string> clauses_of(std::string_view head, const
       clauses.options += fmt("\n  {}", words.text(at, *end));
       at = *end;
     } else {
-      return std::unexpected(fmt("what it has from `{}`", words.text(at, at + 2)));
+      return std::unexpected(fmt("the clause that starts with `{}`", words.text(at, at + 2)));
     }
   }
   if (!carries && clauses.options.empty()) return clauses;

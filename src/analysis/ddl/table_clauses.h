@@ -6,9 +6,9 @@
 
 namespace dtplan::analysis::ddl {
 
-// What a dynamic table takes over from the CREATE TABLE that it succeeds, in the user's words.
+// What a dynamic table takes over from the CREATE TABLE that it replaces, as the user wrote it.
 struct TableClauses {
-  std::vector<std::string> columns;  // with their types; none if there is nothing to carry
+  std::vector<std::string> columns;  // with types and clauses; empty if there is no clause or option to keep
   std::string options;               // each after a line break
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 using enum sql::TokenKind;
 
-// Where the options of the definition whose name is at `at` end. Null if they copy the grants.
+// The token before which COPY GRANTS goes, in the definition whose name is at `at`. Null if it already copies grants.
 std::optional<std::size_t> place_for_copy_grants(const Words& words, std::size_t at) {
   for (at = words.after_name(at); at < words.size(); at = words.next(at)) {
     if (words[at].kind == COPY && words.is(at + 1, {"GRANTS"})) return std::nullopt;

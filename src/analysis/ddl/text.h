@@ -29,7 +29,8 @@ class Words {
   std::vector<sql::Token> tokens_;
 };
 
-// Each CREATE in `sql`, made fit to run over what exists and keep its grants. CREATE OR ALTER does so already.
+// Rewrites each CREATE in `sql` so that it can run over an existing object and keep its grants. CREATE OR ALTER already
+// can.
 std::string rerunnable(std::string_view sql, bool make_transient = false);
 
 }  // namespace dtplan::analysis::ddl

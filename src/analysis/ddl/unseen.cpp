@@ -23,7 +23,7 @@ class Unseen::Reader {
  private:
   using Choices = std::initializer_list<std::string_view>;
 
-  // The tokens, with those inside each string in its place.
+  // Collects the tokens, replacing each string with the tokens inside it.
   void flatten(std::string_view text, int depth) {
     sql::Scanner scanner(text);
     for (auto token = scanner.next(); token.kind != sql::TokenKind::end_of_text; token = scanner.next()) {
@@ -46,7 +46,7 @@ class Unseen::Reader {
     while (is(at_, choices)) ++at_;
     return at_ > from;
   }
-  // Moves past the next of the words in this statement, if there is one.
+  // Skips ahead to just after the first of `choices` in this statement. False if there is none.
   bool seek(Choices choices) {
     constexpr std::size_t longest = 200;
     for (std::size_t at = at_; at < std::min(words_.size(), at_ + longest) && words_[at] != ";"; ++at) {
@@ -113,7 +113,7 @@ class Unseen::Reader {
   Span place() const { return text_.span(offset(verb_), offset(verb_) + words_[verb_].size()); }
   bool is_in(const Starts& starts) const { return starts.contains({place().file, place().begin}); }
 
-  // Reads the name that comes next.
+  // Reads the next name, and records that the statement may have `effect` on it.
   void note(Effect effect, bool even_if_known = false) {
     const bool of_column = is(at_ - 1, {"COLUMN"});
     const bool is_wide = pass({"ALL", "FUTURE"});
@@ -138,7 +138,7 @@ class Unseen::Reader {
     ++at_;
     pass({")"});
     const bool is_known = mention.is_replayed || (effect != Effect::alters && is_in(unseen_.traced_));
-    // What was rendered is judged as it was rendered.
+    // A known statement is checked in its rendered form, and not again in the template.
     if (is(at_, {"REFRESH"}) || (is_known && is_template_)) return;
     if (!is_known || even_if_known || is_computed || written != word) {
       if (is_known && !even_if_known && written != word) mention.own_name = upper(written);
@@ -175,7 +175,7 @@ Unseen::Unseen(std::span<const catalog::ParsedScript> scripts, const pipelines::
 bool Unseen::Mention::may_name(const std::string& name) const {
   const std::string text = upper(name);
   if (suffix) return text != own_name && text.starts_with(prefix) && text.ends_with(*suffix);
-  // A quoted name was read as its words.
+  // Quoted names were split into words, so the mention of "MY TABLE" holds only MY.
   return text.empty() ||
          (text.starts_with(prefix) && (text.size() == prefix.size() || !is_word_part(text[prefix.size()])));
 }

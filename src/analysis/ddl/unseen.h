@@ -4,8 +4,9 @@
 
 namespace dtplan::analysis::ddl {
 
-// Finds text that reads like a statement on a table, and whose effect dtplan does not know: it is in a template's other
-// branch, a string, a foreign body or a skipped statement, or its table's name is a variable. It errs towards finding.
+// Finds text that looks like a statement on a table but that dtplan did not analyse. It may be in a template branch
+// that was not taken, a string, a non-SQL body or a skipped statement, or name its table by a variable. False positives
+// are preferred to misses.
 class Unseen {
  public:
   using Starts = std::set<std::pair<const SourceFile*, std::uint32_t>>;
@@ -21,7 +22,8 @@ class Unseen {
     retains,           // sets the retention of a schema, a database or the account
   };
 
-  // The first that may have one of the effects on `table`. A script that clears `companion` with it does not count.
+  // The first statement that may have one of the effects on `table`. An analysed statement that clears a schema or
+  // database does not count if `companion` is in there too.
   Span find(const Name& table, std::initializer_list<Effect> effects, const Name& companion = {}) const;
 
  private:
@@ -30,8 +32,10 @@ class Unseen {
     Span span;
     bool is_replayed = false;
     std::string prefix;                 // in upper case; the whole name if there is no suffix
-    std::optional<std::string> suffix;  // what follows the part that is not known
-    std::string own_name;  // with its placeholders, if the statement is known to be on the table of this very name
+    std::optional<std::string> suffix;  // for a partly unknown name: `_RAW` in `{{ x }}_RAW`
+    // For an analysed statement on a templated name, that name. The table of exactly this name is not a match, since
+    // the analysis already covers it.
+    std::string own_name;
 
     bool may_name(const std::string& name) const;
   };

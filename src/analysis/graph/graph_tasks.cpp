@@ -51,7 +51,7 @@ class TaskNodes {
 
   std::size_t node_of(const Object& object) {
     if (const auto known = nodes_.find(&object); known != nodes_.end()) return known->second;
-    // A dynamic table may know the same source by a name that is less complete.
+    // The graph may already have this object as a dynamic table's source, perhaps without its database.
     for (const Name& name : {object.name, Name{.schema = object.name.schema, .object = object.name.object}}) {
       const auto known = object.kind <= Kind::stream ? sources_.find(name.text()) : sources_.end();
       if (known == sources_.end()) continue;

@@ -30,7 +30,7 @@ struct GraphView {
   };
 
   const Analysis& analysis;
-  std::vector<Node> nodes;  // each after those it reads where no cycle prevents that
+  std::vector<Node> nodes;  // inputs come before their readers, except in a cycle
 };
 
 struct Neighbourhood {
@@ -44,7 +44,7 @@ GraphView view_graph(const Analysis& analysis, std::optional<Neighbourhood> arou
 // All that feeds a view and all that it feeds, in no order.
 GraphView graph_around_view(const Analysis& analysis, const catalog::Object& view);
 
-// Puts in the views between its nodes and below its dynamic tables. Gives the node of each relation that has one.
+// Adds the views between the graph's nodes and downstream of its dynamic tables. Returns each relation's node, if any.
 std::vector<std::optional<std::size_t>> add_views(GraphView& graph, const lineage::Answer& lineage);
 
 // Adds the listed streams, tasks and pipes with what they touch. False if the project has none.

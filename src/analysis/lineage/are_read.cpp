@@ -13,7 +13,7 @@ namespace {
 
 using catalog::Kind;
 
-// Those of each statement that may read tables in ways that cannot be seen.
+// The words of every statement that may read tables in ways that dtplan cannot analyse.
 std::set<std::string> words_out_of_sight(const Compilation& compilation) {
   std::set<std::string> words = compilation.dataflow.unseen_words;
   for (const Object* object : compilation.catalog.objects()) {
@@ -21,7 +21,7 @@ std::set<std::string> words_out_of_sight(const Compilation& compilation) {
     const ast::Routine* routine = object->definition ? object->definition->routine.get() : nullptr;
     const bool is_unseen =
         object->unreadable || (routine && routine->unreadable) || (is_view && !resolve::query_of(*object));
-    // Either of two files' definitions may be the one that is deployed.
+    // When two files define the same name, either definition may be the deployed one.
     const bool is_rival =
         object->superseded_by && !object->is_overwritten() && (object->has_query() || object->program);
     const bool is_copy = object->written && object->written->copy_of;
@@ -41,23 +41,35 @@ std::set<std::string> words_out_of_sight(const Compilation& compilation) {
   return words;
 }
 
-// A script's own queries and comments are not parsed. One that has the words of a table and its column may name it.
-void note_skipped(const Compilation& compilation, std::span<const ColumnOf> columns, std::vector<bool>& are_read) {
+// Lineage follows only what a script defines. Assume that any other statement, such as an ad hoc query, an ALTER or an
+// alert, uses a column if it mentions both the table and the column.
+void note_unfollowed(const Compilation& compilation, std::span<const ColumnOf> columns, std::vector<bool>& are_read) {
+  std::vector<std::set<std::string>> own_words(columns.size());
   ListsByName<std::size_t> by_table;
-  for (std::size_t i = 0; i < columns.size(); ++i) by_table[columns[i].relation->name.object].push_back(i);
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    add_words(columns[i].relation->name.object, own_words[i]);
+    by_table[own_words[i].empty() ? "" : *own_words[i].begin()].push_back(i);
+    add_words(columns[i].column, own_words[i]);
+  }
   for (const catalog::ParsedScript& script : compilation.scripts) {
-    if (script.parsed->skipped == 0) continue;
-    const std::string_view text = script.source->sql.text();
-    sql::Splitter splitter(text);
+    std::set<std::pair<const SourceFile*, std::uint32_t>> definitions;
+    for (const ast::Statement& statement : script.parsed->statements) {
+      if (statement.as<ast::Create>() || statement.as<ast::Define>())
+        definitions.emplace(statement.span.file, statement.span.begin);
+    }
+    if (script.parsed->skipped == 0 && definitions.size() == script.parsed->statements.size()) continue;
+    const MappedText& text = script.source->sql;
+    sql::Splitter splitter(text.text());
     for (sql::Piece piece; splitter.next(piece);) {
-      if (piece.tokens.empty() || !sql::is_word(text, piece.tokens.front(), {"SELECT", "WITH", "COMMENT", "SET"}))
-        continue;
-      FlatSet<std::string> names;
-      for (const sql::Token& token : piece.tokens) names.insert(fold_identifier(token.in(text)));
-      for (const std::string& name : names) {
-        const auto found = by_table.find(name);
+      const std::uint32_t begin = piece.tokens.front().begin;
+      if (const Span place = text.span(begin, piece.end); definitions.contains({place.file, place.begin})) continue;
+      std::set<std::string> words = {""};  // stands for a table whose name has no word
+      add_words(text.text().substr(begin, piece.end - begin), words);
+      for (const std::string& word : words) {
+        const auto found = by_table.find(word);
         if (found == by_table.end()) continue;
-        for (const std::size_t i : found->second) are_read[i] = are_read[i] || names.contains(columns[i].column);
+        for (const std::size_t i : found->second)
+          are_read[i] = are_read[i] || std::ranges::includes(words, own_words[i]);
       }
     }
   }
@@ -69,7 +81,7 @@ void add_words_of(const project::Node& node, std::set<std::string>& words) {
   for (const project::Node& child : node.children) add_words_of(child, words);
 }
 
-// An entry of dbt's YAML that has the words of a model and its column lists, tests or exposes that column.
+// A dbt YAML entry that mentions both a model and its column is assumed to list, test or expose that column.
 void note_described(const Compilation& compilation, std::span<const ColumnOf> columns, std::vector<bool>& are_read) {
   ListsByName<std::size_t> by_model;
   for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -110,7 +122,7 @@ std::vector<bool> are_read(const Analysis& analysis, std::span<const ColumnOf> c
     asked.insert(builder.statements.relation_of(*column.relation));
     last_parts.insert(column.relation->name.object);
   }
-  // An outside table may be the project's own, if the schema of either is not known.
+  // An outside table may really be one of the project's, if the schema of either is not known.
   ListsByName<std::size_t> namesakes;
   for (std::size_t i = 0; i < builder.graph().relations.size(); ++i) {
     const Relation& relation = builder.graph().relations[i];
@@ -139,7 +151,7 @@ std::vector<bool> are_read(const Analysis& analysis, std::span<const ColumnOf> c
                      std::ranges::any_of(namesakes[name.object], may_be_it) ||
                      std::ranges::all_of(own, [&](const std::string& word) { return unseen.contains(word); }));
   }
-  note_skipped(*analysis.compilation, columns, result);
+  note_unfollowed(*analysis.compilation, columns, result);
   note_described(*analysis.compilation, columns, result);
   return result;
 }

@@ -1,6 +1,8 @@
 #include "analysis/lineage/builder.h"
 
 #include <algorithm>
+#include <array>
+#include <set>
 
 #include "base/parallel.h"
 #include "base/text.h"
@@ -61,7 +63,7 @@ resolve::Relation declared_by(const ast::Create& create) {
   return shape;
 }
 
-// What ALTER has made of a name that the definition gave. Empty if it dropped the column.
+// A defined column's name after later ALTERs. Empty if one dropped the column.
 std::string name_after_changes(const Object& object, std::string name) {
   for (const ast::Alter::Change* change : object.column_changes) {
     if (std::ranges::contains(change->dropped_columns, name)) return {};
@@ -148,7 +150,8 @@ const Builder::Traced& Builder::function(const Object& object) {
   return entry->second;
 }
 
-// A function's value has the role of its call, and what decides its rows keeps its own.
+// Follows the trail into the bodies of user-defined functions. A column that feeds a function's result takes the role
+// of the call, such as a filter. A column that only decides the function's rows keeps its own role.
 Feed Builder::feed_of(const Trail& trail) {
   Feed feed;
   std::set<std::pair<const Trail*, Role>> seen;
@@ -223,18 +226,20 @@ void Builder::add_reads(const Statement& statement, const resolve::Lineage& line
   }
 }
 
-// Gives the values to the columns of these names, by position. An empty name takes none.
+// Connects the query's nth value to the target's column names[n], skipping empty names. Returns the columns written.
 std::vector<std::size_t> Builder::write(std::size_t target, std::span<const std::string> names,
                                         const resolve::Lineage::Output& output) {
-  // When the known columns fill the list, there can be no others among them.
+  // If the query's known columns are as many as the names, an unexpanded `*` adds none, so every position is known.
   const std::size_t placed = output.listed == names.size() ? output.listed : output.placed;
   std::vector<std::size_t> written;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (names[i].empty()) continue;
-    const Feed feed = i < placed ? feed_of(output.values[i].trail)
-                      : output.open
-                          ? Feed{.gaps = {{output.span, fmt("unknown columns hide which one fills `{}`", names[i])}}}
-                          : Feed{};
+    const Feed feed =
+        i < placed    ? feed_of(output.values[i].trail)
+        : output.open ? Feed{.gaps = {{output.span,
+                                       fmt("the query has unknown columns, so dtplan cannot tell which one fills `{}`",
+                                           names[i])}}}
+                      : Feed{};
     written.push_back(column_of(target, names[i]));
     append(graph().columns[written.back()].feed, feed);
   }
@@ -265,13 +270,31 @@ void Builder::add_result(std::size_t target, const Object& definition, const res
     work(target).passed = relation_of(*lineage.passed);
     for (const std::string_view name : lineage.not_passed) work(target).not_passed.emplace_back(name);
   } else if (output.open) {
-    work(target).unlisted_gap = {output.span, "it is among the columns that the query does not list"};
+    work(target).unlisted_gap = {output.span, "it comes through a `*` whose columns are not known"};
   }
 }
 
 void Builder::add_copy(const Statement& statement, std::size_t source) {
   read(statement, source, true);
-  work(statement.writes.front()).passed = source;
+  const std::size_t copy = statement.writes.front();
+  work(copy).passed = source;
+  if (!statement.definition) return;
+  // A column that a later ALTER drops or renames is not passed on under its own name.
+  std::set<std::string> seen;
+  for (const ast::Alter::Change* change : statement.definition->column_changes) {
+    work(copy).not_passed.append_range(change->dropped_columns);
+    for (const ast::ColumnDefinition& added : change->added.columns) seen.insert(added.name.name);
+    if (!change->renamed_column) continue;
+    const auto& [from, to] = *change->renamed_column;
+    work(copy).not_passed.append_range(std::array{from, to});
+    const std::string last_name = seen.insert(from).second ? name_after_changes(*statement.definition, from) : "";
+    seen.insert(to);
+    if (last_name.empty()) continue;
+    const std::size_t input = column_of(source, from);
+    const std::size_t column = column_of(copy, last_name);
+    graph().columns[column].feed.inputs.push_back({input});
+    work(copy).followed.insert(column);
+  }
 }
 
 void Builder::add_unfollowed(const Statement& statement, const Label& why) {
@@ -299,7 +322,7 @@ void Builder::add_definition(const Statement& statement, const Traced& traced) {
   }
 }
 
-// A table that no script defines has the columns that the first body to make it gives it.
+// A table that no script defines gets its columns from the first task or procedure body that creates it.
 void Builder::add_made(const Statement& statement, const Traced& traced) {
   const Object& made = *statement.step->made;
   const std::size_t target = statement.writes.front();
@@ -334,7 +357,8 @@ void Builder::add_write(const Statement& statement, std::size_t target, const re
                                              : std::vector<std::string>(output.targets.begin(), output.targets.end());
   if (names.empty() && !statement.reads.empty())
     work(target).gaps.push_back(
-        {statement.step->head, "the statement names no columns, and the order of its target's is not known"});
+        {statement.step->head,
+         "the statement has no column list, and the order of the target table's columns is not known"});
   for (const std::size_t column : write(target, names, output)) append(graph().columns[column].feed, rows);
 }
 
@@ -377,7 +401,7 @@ void Builder::add_step(const Statement& statement) {
 }
 
 void Builder::add(std::span<const std::size_t> wanted) {
-  // What bodies make comes first, wanted or not: any other statement may need its columns.
+  // Tables created in bodies come first, even if not wanted, since other statements may need their columns.
   for (const Statement& statement : statements.all) {
     if (statement.step && statement.step->made) add_step(statement);
   }
@@ -402,9 +426,9 @@ void Builder::add(std::span<const std::size_t> wanted) {
   settle();
 }
 
-// A column that one side of a `*`, a stream or a clone is found to have, the other side has too.
+// Copies known columns in both directions across each `*`, stream and clone.
 void Builder::pass_columns() {
-  // In a long chain of `SELECT *` over an outside table, each link would have the names that all the others use.
+  // Without a cap, each table in a long `SELECT *` chain over an outside table would get every other's column names.
   const std::size_t most_columns = graph().columns.size() + 500'000;
   std::vector<std::vector<std::size_t>> takers(graph().relations.size());
   for (std::size_t relation = 0; relation < takers.size(); ++relation) {
@@ -440,7 +464,7 @@ void Builder::settle() {
     Relation& relation = graph().relations[i];
     if (const Object* object = relation.object; object && object->unreadable)
       work(i).gaps.push_back({object->span, "its definition could not be read"});
-    // A body that is partly out of sight may write more than is seen.
+    // A body that was only partly analysed may write more than is known.
     for (const Object* writer : relation.writers) {
       const pipelines::Run* run = compilation_.dataflow.run_of(*writer);
       if (run && run->is_opaque())

@@ -12,10 +12,10 @@ class Builder {
   Statements statements;
   Graph& graph() { return statements.graph; }
 
-  void add(std::span<const std::size_t> wanted);  // of Statements::all. Call it once.
-  void list_columns(std::size_t relation);        // of one that no statement touches
+  void add(std::span<const std::size_t> wanted);  // takes indexes into Statements::all; call it once
+  void list_columns(std::size_t relation);        // needed for a relation that no statement touches
 
-  // Whether one of the statements that were added reads it, or may.
+  // Whether a statement given to add() reads the column, or may read it.
   bool may_be_read(std::size_t relation, const std::string& column);
 
  private:
@@ -30,11 +30,11 @@ class Builder {
     bool is_shaped = false;
     bool is_listed = false;
     FlatMap<std::string, std::size_t> columns;
-    std::optional<std::size_t> passed;  // the relation whose columns it has, under their names
+    std::optional<std::size_t> passed;  // the relation whose columns it passes through unchanged
     std::vector<std::string> not_passed;
     FlatSet<std::size_t> followed;      // the columns that its query names
-    std::optional<Label> unlisted_gap;  // for the others
-    std::vector<Label> gaps;            // for all
+    std::optional<Label> unlisted_gap;  // the gap to report for columns that its query does not name
+    std::vector<Label> gaps;            // gaps that apply to every column
     std::vector<const Object*> whole_readers;
     bool may_all_be_read = false;
     FlatSet<std::string> may_be_read;
@@ -66,7 +66,7 @@ class Builder {
   void settle();
 
   const Compilation& compilation_;
-  const pipelines::Step* step_ = nullptr;  // that is being added, whose names the tracer has resolved
+  const pipelines::Step* step_ = nullptr;  // the step being added; its table names are already resolved
   std::deque<Work> work_;
   std::map<const Object*, Traced> functions_;
 };

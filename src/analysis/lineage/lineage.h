@@ -17,10 +17,10 @@ struct Input {
   auto operator<=>(const Input&) const = default;
 };
 
-// One step up from a column, or from the rows of a relation.
+// The direct inputs of a column, or of a relation's rows.
 struct Feed {
   std::vector<Input> inputs;
-  std::vector<Label> gaps;  // where the trail is cut, each with a clause that says why
+  std::vector<Label> gaps;  // where lineage could not be followed, each with the reason
 };
 
 struct Column {
@@ -29,8 +29,8 @@ struct Column {
   Span span;
   std::string type;  // empty when it is not known
   std::optional<bool> nullable;
-  Feed feed;                           // besides its relation's `rows`
-  std::vector<const Object*> readers;  // by name
+  Feed feed;                           // its own inputs; the relation's `rows` also apply
+  std::vector<const Object*> readers;  // sorted by name
 };
 
 // A table, a view or a stream.
@@ -38,14 +38,14 @@ struct Relation {
   Name name;
   const Object* object = nullptr;  // null for an outside table
   bool complete = false;
-  std::vector<std::size_t> columns;  // in order, and then those that only their readers show it to have
+  std::vector<std::size_t> columns;  // the declared columns in order, then those known only because they are read
   Feed rows;                         // what decides the rows of every column
   std::vector<const Object*> readers;
   std::vector<const Object*> writers;  // tasks, procedures and pipes
 
   // What it takes rows from, each with the task or pipe that moves them, if one does.
   std::vector<std::pair<std::size_t, const Object*>> upstream;
-  std::vector<std::size_t> behind_boundary;  // those of them that it reads only through a refresh boundary
+  std::vector<std::size_t> behind_boundary;  // the upstream relations read only through a refresh boundary
 
   std::string_view kind() const;  // "dynamic_table", or "source" for an outside table
 };
@@ -54,21 +54,21 @@ struct Graph {
   std::vector<Relation> relations;
   std::vector<Column> columns;
 
-  std::vector<Input> inputs_of(std::size_t column) const;  // with those of its relation's rows
+  std::vector<Input> inputs_of(std::size_t column) const;  // includes the inputs of its relation's rows
   std::vector<Label> gaps_of(std::size_t column) const;    // likewise
 
   // Its `value` inputs, followed to the columns that nothing else feeds.
   std::vector<std::size_t> sources_of(std::size_t column) const;
 };
 
-// The part of the graph that a question covers. Of the rest, only the names can be relied on.
+// The part of the graph that was asked for. Outside it, only the names are reliable.
 struct Answer {
   const Analysis& analysis;
   Graph graph;
   std::optional<std::size_t> focus;  // a relation
   std::optional<std::size_t> focus_column;
-  std::vector<std::size_t> relations;  // each after those that feed it, where no cycle prevents that
-  std::vector<bool> covers;            // by column
+  std::vector<std::size_t> relations;  // inputs come before their readers, except in a cycle
+  std::vector<bool> covers;            // for each column of the graph, whether it is in the answer
 
   std::vector<std::size_t> columns_of(std::size_t relation) const;  // those that are covered
   bool is_focus(std::size_t column) const {
@@ -79,8 +79,8 @@ struct Answer {
 // What is in the PATHs, what that reads, and all that it feeds.
 Answer trace(const Analysis& analysis);
 
-// A relation or a column, all that feeds it and all that it feeds. It binds only the statements that touch those.
-// `typed` is NAME or NAME.COLUMN. Throws Error, with the nearest names, when it means no one thing.
+// The lineage of a relation or a column, upstream and downstream. Binds only the statements involved. `typed` is NAME
+// or NAME.COLUMN. Throws Error, with the nearest names, if it is unknown or ambiguous.
 Answer trace(const Analysis& analysis, std::string_view typed);
 Answer trace(const Analysis& analysis, const Object& relation);
 

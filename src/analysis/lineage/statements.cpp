@@ -45,7 +45,7 @@ Mentions mentions_in(const resolve::Resolved& resolved, const Object& object) {
   return mentions;
 }
 
-// A table made with LIKE or CLONE has the definition of its model, but never runs that query.
+// A table made with LIKE or CLONE has the original's definition, but never runs that query.
 bool runs_its_definition(const Object& object) {
   if (object.body) return true;
   return resolve::query_of(object) && (object.has_query() || !object.written || !object.written->copy_of);
@@ -70,7 +70,7 @@ Statements::Statements(const Compilation& compilation) : compilation_(compilatio
 std::size_t Statements::relation_of(const Object& object) {
   const Object& meant = catalog::referent_of(object);
   if (!meant.defined && !meant.local) return relation_of(meant.name);
-  // Each run that reaches a body's CREATE has an object of its own for it.
+  // Each run that reaches a CREATE in a body gets its own object, so match these by the statement.
   const void* key = meant.local ? static_cast<const void*>(meant.written) : &meant;
   const auto [entry, is_new] = defined_.try_emplace(key, graph.relations.size());
   if (is_new) graph.relations.push_back({.name = meant.name, .object = &meant});
@@ -107,7 +107,7 @@ void Statements::add_definitions() {
 }
 
 void Statements::add_steps() {
-  // A procedure's statement is a step of each run that calls it, and may mean other tables in each.
+  // A procedure's statement appears once for each caller, and its names may resolve to different tables each time.
   std::map<std::tuple<const ast::Statement*, std::vector<std::size_t>, std::vector<std::size_t>>, std::size_t> known;
   for (const pipelines::Run& run : compilation_.dataflow.runs) {
     if (run.owner && run.owner->dropped) continue;
@@ -126,7 +126,7 @@ void Statements::add_steps() {
         if (step.dml) walk_for_calls(compilation_.resolved, mentions).over(*step.dml);
         if (create && create->query) {
           mentions = mentions_in(compilation_.resolved, *step.made);
-          // The tracer leaves out what a view reads, since making one reads no rows.
+          // The tracer omits a view's inputs, since creating a view reads no rows.
           for (const auto& [name, match] : step.consumes ? decltype(mentions.tables)() : mentions.tables)
             statement.reads.push_back(match.object ? relation_of(*match.object) : relation_of(name));
         }
@@ -141,7 +141,8 @@ void Statements::add_steps() {
   }
 }
 
-// The vertices are the relations, and after them the statements. A function's body leads to what may call it.
+// Searches a graph whose vertices are the relations followed by the statements. A function's body has an edge to each
+// statement that may call it.
 std::vector<std::size_t> Statements::around(std::span<const std::size_t> starts) const {
   const std::size_t first = graph.relations.size();
   ListsByName<std::size_t> functions;
@@ -163,7 +164,7 @@ std::vector<std::size_t> Statements::around(std::span<const std::size_t> starts)
   reached.append_range(flows.reach(starts, {.direction = downstream}));
   std::erase_if(reached, [&](std::size_t vertex) { return vertex >= first; });
 
-  // Each of those needs its writers, and its readers with what calls them.
+  // Each relation reached needs its writers, its readers, and the callers of those readers.
   std::vector<bool> wanted(first + all.size());
   std::vector<std::size_t> pending = reached;
   for (const std::size_t relation : reached) {

@@ -7,20 +7,21 @@ namespace dtplan::analysis::lineage {
 
 // A definition, or a statement of a body or a script, that reads or writes rows.
 struct Statement {
-  const Object* definition = nullptr;  // it has this or `step`
+  const Object* definition = nullptr;  // exactly one of `definition` and `step` is set
   const pipelines::Step* step = nullptr;
-  std::vector<const Object*> actors;  // the definition, or all that run the step; none for a script's
-  std::vector<std::size_t> reads;     // relations
+  // The defined object, or the tasks, procedures and pipes that run the step. Empty for a script's own statement.
+  std::vector<const Object*> actors;
+  std::vector<std::size_t> reads;  // relations
   std::vector<std::size_t> writes;
   std::vector<std::string_view> calls;  // the last parts of the names of functions
 };
 
-// A project's relations and what passes rows between them, as far as names alone tell. Nothing is bound.
+// A project's relations and the statements that move rows between them, from names alone. Nothing is bound.
 class Statements {
  public:
   explicit Statements(const Compilation& compilation);
 
-  // An object that the project does not define goes by its name. Either adds the relation if it is new.
+  // The index in `graph.relations`, adding the relation if it is new. Undefined objects are matched by name.
   std::size_t relation_of(const Object& object);
   std::size_t relation_of(const Name& name);
 

@@ -1,4 +1,4 @@
-// What a question about lineage covers.
+// Selects the part of the lineage graph that the user asked about.
 #include <algorithm>
 #include <numeric>
 
@@ -70,7 +70,7 @@ std::size_t find_column(const Graph& graph, const Relation& relation, std::strin
   throw Error(fmt("`{}` has no {}column `{}`; {}", relation.name.text(), relation.complete ? "" : "known ", wanted,
                   !near.empty() ? fmt("did you mean {}?", join(near, " or "))
                   : names.empty()
-                      ? "--columns can give those of an outside table"
+                      ? "use --columns to give the columns of a table that the project does not define"
                       : fmt("it has {}{}", join(names, ", "), unlisted > 0 ? fmt(" and {} more", unlisted) : "")));
 }
 
@@ -112,7 +112,7 @@ std::size_t last_dot(std::string_view typed) {
 Answer trace(const Analysis& analysis) {
   Builder builder(*analysis.compilation);
   std::vector<std::size_t> all(builder.statements.all.size());
-  std::ranges::iota(all, 0U);
+  std::iota(all.begin(), all.end(), 0U);
   builder.add(all);
   for (std::size_t i = 0; i < builder.graph().relations.size(); ++i) builder.list_columns(i);
   Answer answer{.analysis = analysis, .graph = std::move(builder.graph())};
@@ -151,7 +151,7 @@ Answer trace(const Analysis& analysis, std::string_view typed) {
   const NameMatcher::Result owner = names.find(typed.substr(0, dot));
   if (owner) return around(analysis, builder, owner->front(), typed.substr(dot + 1));
 
-  // What comes before the dot is a schema if some relation is in one of that name.
+  // Neither reading of `a.b` matched. Report a missing table `a.b` if `a` is a known schema, else a missing table `a`.
   const std::string before = split_name(split_qualifier(typed.substr(0, dot)).second).back();
   const bool is_schema = std::ranges::any_of(builder.graph().relations, [&](const Relation& relation) {
     return equal_ignoring_case(relation.name.schema, before);

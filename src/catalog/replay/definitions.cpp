@@ -9,7 +9,7 @@ namespace {
 
 bool finalizes(const Task& task, const Object& root) { return task.finalizes && task.finalizes->object == &root; }
 
-// Every change keeps a copy, so this stops at Snowflake's limit. A task with more is reported as such.
+// Each logged change copies this list, so it is cut at Snowflake's limit. task-graph-invalid reports a longer one.
 std::vector<Object*> parents_of(const Object& object) {
   std::vector<Object*> parents;
   if (!object.task) return parents;
@@ -117,7 +117,7 @@ void History::change_task(Object& object, const ast::Define& define) {
   for (const ast::Identifier& flag : define.flags) {
     if (flag.name == "RESUME" || flag.name == "STARTED") start(task, true, flag.span);
     if (flag.name == "SUSPEND" || flag.name == "SUSPENDED") start(task, false, flag.span);
-    if (flag.name.starts_with("{{")) task.executed = true;  // a placeholder may well say RESUME
+    if (flag.name.starts_with("{{")) task.executed = true;  // the placeholder may be RESUME, so assume that it runs
   }
 }
 

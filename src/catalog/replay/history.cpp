@@ -22,7 +22,7 @@ bool drops_or_suspends(const ast::Statement& statement) {
   return statement.as<ast::Drop>() || (suspend && suspend->suspended);
 }
 
-// IDENTIFIER(:name) may stand for any number of objects.
+// Whether it is like `CREATE TABLE IDENTIFIER(:name)`. That may create any number of objects, so it is not replayed.
 bool is_named_at_run_time(const ast::Statement& statement) {
   const auto* create = statement.as<ast::Create>();
   return create && create->name.parts.empty() && create->name.computed.empty();
@@ -84,7 +84,8 @@ void History::run(const ast::Statement& statement) {
   statement_ = &statement;
 }
 
-// What a block that branches may define is taken to exist, and what it may drop or suspend is taken to stay.
+// We cannot tell which branch runs, so the statements of all branches are applied. DROPs, and the SUSPEND of a dynamic
+// table, are skipped.
 void History::run_block(const ast::Block& block) {
   if (block.kind == ast::Block::Kind::handlers) return;
   const LogPosition outside = position_;
@@ -140,7 +141,7 @@ Link History::target(Kind kind, const ast::ObjectName& name, const ast::Define* 
   return refer(wanted, name.span);
 }
 
-// Null when IF NOT EXISTS leaves what exists alone.
+// Adds a new definition, replacing or redefining any object of its name. Returns null if IF NOT EXISTS skips it.
 Object* History::place(Object described, Span or_replace, bool or_alter, bool guarded) {
   Object* existing = live_.same_as(described);
   const bool exists = existing && existing->defined;
@@ -157,7 +158,7 @@ Object* History::place(Object described, Span or_replace, bool or_alter, bool gu
 
   Object& object = store_.add(std::move(described));
   object.owner_role = role_;
-  // A block may well drop the one before it creates the other.
+  // Inside a block, the existing object may be dropped first, so that is not a clash.
   if (clashes && !position_.conditional && !existing->position.conditional) object.clashes_with = existing;
   if (of_one_kind) existing->superseded_by = &object;
   if (existing && or_replace) {
@@ -202,7 +203,7 @@ void History::remove(Object& object, Removal::How how, Span span) {
   if (object.kind >= Kind::database) dropped_[object.name].back().contents = empty_container(object, span);
 }
 
-// Gives what it held.
+// Drops everything in a schema or database, and returns those objects.
 std::vector<Object*> History::empty_container(const Object& container, Span span) {
   std::vector<Object*> held;
   const auto empty = [&](const std::pair<std::string, std::string>& key, std::vector<Object*>& contents) {
@@ -219,7 +220,7 @@ std::vector<Object*> History::empty_container(const Object& container, Span span
          ++at)
       empty(at->first, at->second);
   } else if (container.kind == Kind::schema) {
-    // Migrations share one connection, so one that names no database means the others' database.
+    // Migrations share one connection, so dropping `db.s` also drops objects that were created as `s.t`.
     const bool implied = project::is_migration(session_.script->deployment);
     for (const std::string& database : {name.database, implied ? std::string() : name.database})
       empty({database, name.object}, contents_[{database, name.object}]);

@@ -6,7 +6,7 @@
 
 namespace dtplan::catalog {
 
-// Statements whose order is known, replayed: one file, or all of a project's migrations. A name that it has not
+// Replays statements whose order is known: one file, or all of a project's migrations. A name that it has not
 // defined gets a stand-in, which `merge_histories` later matches to the other files.
 class History {
  public:
@@ -20,7 +20,7 @@ class History {
   // What UNDROP can bring back.
   struct Dropped {
     Object* object = nullptr;
-    Span no_retention;  // the setting that kept nothing of it
+    Span no_retention;  // the setting that made its retention 0
     std::vector<Object*> contents;
   };
 
@@ -70,9 +70,10 @@ class History {
   bool has_containers_ = false;
   std::map<std::pair<std::string, std::string>, std::vector<Object*>> contents_;  // by database and schema
   std::map<Name, std::vector<Dropped>> dropped_;
-  std::unordered_map<const Object*, std::vector<Object*>> dependents_;  // tasks that were ever linked to one
-  std::set<std::pair<const Object*, const Object*>> follows_;   // a task and each of its parents, to spare a search
-  std::unordered_map<const Object*, std::size_t> last_change_;  // in the log
+  // Every task that was ever a child or finalizer of the key, even if it has since been unlinked.
+  std::unordered_map<const Object*, std::vector<Object*>> dependents_;
+  std::set<std::pair<const Object*, const Object*>> follows_;   // each (task, parent) pair, for quick look-up
+  std::unordered_map<const Object*, std::size_t> last_change_;  // the index of its last change in the log
 };
 
 }  // namespace dtplan::catalog

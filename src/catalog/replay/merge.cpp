@@ -4,6 +4,7 @@
 #include <map>
 #include <ranges>
 
+#include "base/placeholder.h"
 #include "catalog/alter.h"
 #include "sql/options.h"
 
@@ -13,8 +14,8 @@ namespace {
 bool is_loose(const Object& object) { return object.deployment() == project::Deployment::loose; }
 bool is_dumped(const Object& object) { return object.deployment() == project::Deployment::dump; }
 
-// Between two files, the later one counts, unless it steps back, is a loose script beside what a tool deploys, or
-// would hide a dynamic table behind a plain one.
+// When two files define a name, the later wins. But a live object beats a dropped one, a tool's script beats a loose
+// one, a dynamic table beats another kind, and a later IF NOT EXISTS loses.
 bool takes_the_name(const Object& later, const Object& earlier) {
   if (later.dropped != earlier.dropped) return earlier.dropped;
   if (is_loose(later) != is_loose(earlier)) return is_loose(earlier);
@@ -38,7 +39,8 @@ void contend(Object& object, Index& index) {
   index.add(object);
 }
 
-// Migrations come last, since one that names no database may mean any.
+// Picks the definition that wins each name. Migrations go last: one that names no database can match a definition in
+// any database, so those must be in the index first.
 void choose_definitions(Store& store, Index& index) {
   for (const bool migrations : {false, true}) {
     for (Object& object : store.objects) {
@@ -49,7 +51,7 @@ void choose_definitions(Store& store, Index& index) {
 }
 
 // GET_DDL writes the same statement for an object whether it dumps the database, the schema or the object alone, but
-// each dump says less of where the object is.
+// qualifies the name differently. This finds the copy with the fullest name.
 const Object* fuller_dump_of(const Object& object, const Index& index) {
   const Name& name = object.name;
   const auto namesakes = name.schema.empty() && object.kind != Kind::schema
@@ -84,20 +86,22 @@ Match find_elsewhere(const Action& action, const ast::ObjectName& name, const In
   Match match = index.find(wanted.kind, wanted.name, session.project);
   const auto* statement = action.statement->as<ast::Alter>();
   if (!match.object && action.verb != Action::Verb::write) {
-    // Only a change to options or columns is taken to reach an object whose schema is in doubt.
+    // An ALTER of options or columns may match an object even if one side's schema is unknown. Riskier statements, such
+    // as a rename, may not, unless the other side's schema is PUBLIC.
     wanted.exact = !statement || !std::holds_alternative<ast::Alter::Change>(statement->action);
     match = index.find(wanted);
     if (match.object && match.object->kind != action.kind) return {};
   }
   if (!match.object || match.object == action.other) return {};
-  // What its own history creates later did not exist yet.
+  // A statement cannot refer to an object that its own history creates later.
   const LogPosition& made = match.object->position;
   const bool is_later = project::is_migration(session.script->deployment) ? action.position.history == made.history
                                                                           : statement && action.position.precedes(made);
   return is_later ? Match{} : match;
 }
 
-// A loose file that suspends what it does not define is a runbook, which does not describe the running pipeline.
+// A loose script that suspends another file's object is taken to be a maintenance script, run by hand. Its SUSPEND is
+// ignored, because the pipeline normally runs.
 bool suspends_by_hand(const Action& action, const ast::Alter& statement) {
   const auto* suspend = std::get_if<ast::Alter::Suspend>(&statement.action);
   return suspend && suspend->suspended && action.session.script->deployment == project::Deployment::loose;
@@ -112,7 +116,7 @@ void apply_elsewhere(Action& action, Index& index) {
   if (const auto* renaming = std::get_if<ast::Alter::Rename>(&statement->action)) {
     rename(*object, renaming->to, action.session, index);
   } else if (const auto* swapping = std::get_if<ast::Alter::Swap>(&statement->action)) {
-    if (action.other->defined) return;  // that took the name in its own history, and so has contended for it
+    if (action.other->defined) return;  // the swap in its own history already gave it the name
     Object* other = find_elsewhere(action, swapping->with, index).object;
     if (!other) rename(*object, swapping->with, action.session, index);
     if (other && other != object) swap_names(*object, *other, index);
@@ -139,7 +143,7 @@ void find_successors(Store& store, const Index& index) {
       while (last->superseded_by) last = last->superseded_by;
       successor = &store.objects[last->id];
     }
-    // What a migration dropped is known by a stand-in from then on.
+    // After a migration drops an object, a stand-in holds its name.
     object.current.object = successor ? successor
                                       : &store.add({.kind = object.kind,
                                                     .name = object.name,
@@ -156,7 +160,7 @@ void pass_on_to(Object& object, const Object& stand_in) {
     object.contested |= !stand_in.removals.empty();
     return;
   }
-  if (object.written) return;  // it has had each ALTER
+  if (object.written) return;  // apply_across_files has already applied its ALTERs
   for (const auto& [key, option] : stand_in.options) object.options.insert_or_assign(key, option);
   object.columns_altered |= stand_in.columns_altered;
   if (stand_in.has_key()) object.keys.append_range(stand_in.keys);
@@ -191,17 +195,21 @@ void apply_wide_grants(Store& store) {
                   return action.verb == Action::Verb::grant && !action.object;
                 });
   if (grants.empty()) return;
-  // By project, kind, whether the holder is a database, and its name.
+  // Tasks and procedures, listed under both their database and their schema. The bool in the key is true for a
+  // database.
   std::map<std::tuple<std::size_t, Kind, bool, std::string>, std::vector<Object*>> held;
   for (Object& object : store.objects) {
     if (object.kind != Kind::task && object.kind != Kind::procedure) continue;
     held[{object.session.project, object.kind, true, object.name.database}].push_back(&object);
     held[{object.session.project, object.kind, false, object.name.schema}].push_back(&object);
   }
+  const auto is_known = [](const std::string& name) { return !name.empty() && !has_placeholder(name); };
   for (const Action& action : grants) {
     const ast::Define& grant = *action.define();
     const Name holder = action.session.qualified(grant.name, grant.whole_database ? Kind::database : Kind::schema);
     for (Object* object : held[{action.session.project, grant.kind, grant.whole_database, holder.object}]) {
+      const std::string& database = object->name.database;
+      if (is_known(holder.database) && is_known(database) && holder.database != database) continue;
       if (grant.gives_ownership) object->owner_role = grant.grantee;
       if (!grant.gives_ownership) object->grants.push_back({action.statement->span, grant.grantee});
     }

@@ -4,9 +4,9 @@
 
 namespace dtplan::catalog {
 
-// Puts the histories together, and fills `index` with what has each name in the end. The order of loose files is not
-// known: of several definitions of a name the last by path counts, and what one file says about another's object is
-// taken to come afterwards, unless it drops it.
+// Combines the histories, and fills `index` with the final holder of each name. The order of loose files is not known,
+// so if several define a name, the last by path wins. An ALTER of an object from another file is assumed to run after
+// its CREATE, and a DROP before it.
 void merge_histories(Store& store, Index& index);
 
 }  // namespace dtplan::catalog

@@ -27,7 +27,7 @@ void History::copy(Object& object, const Link& source) {
   if (&original == &object) return;
   if (original.defined) copy_definition(object, original);
   if (!object.written->is_clone) return;
-  object.options.insert(original.options.begin(), original.options.end());  // a stand-in has those that ALTER set
+  object.options.insert(original.options.begin(), original.options.end());  // even a stand-in has options, from ALTERs
   object.source = object.kind == Kind::stream ? original.source : source;
   object.stream = original.stream;
   if (object.kind == Kind::stream) object.bound = original.bound;

@@ -57,7 +57,7 @@ Json parse(const std::string& text, const fs::path& file) {
   } catch (const Json::parse_error& error) {
     const SourceFile source(file.string(), text);
     const auto offset = static_cast<std::uint32_t>(error.byte > 0 ? error.byte - 1 : 0);
-    throw Error(fmt("{}: this is not valid JSON; mend it, or write it again with --write-baseline",
+    throw Error(fmt("{}: this is not valid JSON; fix it, or write it again with --write-baseline",
                     describe({&source, offset, offset})));
   } catch (const Json::exception&) {
     throw Error(fmt("{} is not a baseline: it holds a number that is out of range", file.string()));
@@ -77,18 +77,28 @@ std::size_t write_baseline(const fs::path& file, std::span<const Finding> findin
                     entry.confidence);
   });
 
-  // One entry to a line, so that two branches' changes merge.
-  const auto quoted = [](std::string_view text) {
-    return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-  };
-  std::string text = fmt("{{\n  \"version\": {},\n  \"findings\": [", format_version);
+  nlohmann::ordered_json list = nlohmann::ordered_json::array();
   for (const Imprint& entry : entries) {
-    text += fmt(
-        R"({}    {{"rule": {}, "object": {}, "file": {}, "severity": "{}", "confidence": "{}", "fingerprint": "{}", "detail": "{}"}})",
-        &entry == entries.data() ? "\n" : ",\n", quoted(entry.rule), quoted(entry.object), quoted(entry.file),
-        to_string(entry.severity), to_string(entry.confidence), entry.fingerprint, entry.detail);
+    list.push_back({{"rule", entry.rule},
+                    {"object", entry.object},
+                    {"file", entry.file},
+                    {"severity", to_string(entry.severity)},
+                    {"confidence", to_string(entry.confidence)},
+                    {"fingerprint", entry.fingerprint},
+                    {"detail", entry.detail}});
   }
-  write_file_atomically(file, text + "\n  ]\n}\n");
+  const nlohmann::ordered_json document = {{"version", format_version}, {"findings", std::move(list)}};
+  const std::string indented = document.dump(2, ' ', false, Json::error_handler_t::replace);
+  // Each entry goes on one line, so that git can merge what two branches changed.
+  std::string text;
+  for (const std::string_view line : split(indented, '\n')) {
+    if (line.starts_with("      ") || line.starts_with("    }")) {
+      text.append(text.ends_with(',') ? " " : "").append(trim(line));
+    } else {
+      text.append(text.empty() ? "" : "\n").append(line);
+    }
+  }
+  write_file_atomically(file, text + '\n');
   return entries.size();
 }
 
@@ -96,7 +106,7 @@ std::vector<Imprint> read_baseline(const fs::path& file) {
   std::error_code ignored;
   if (!fs::exists(file, ignored))
     throw Error(fmt("there is no baseline {}; --write-baseline makes one", file.string()));
-  const Json document = parse(decode_text(read_file(file)), file);
+  const Json document = parse(decode_file(read_file(file), file.string()), file);
   if (!document.is_object() || !document.contains("version") || !document["version"].is_number())
     throw Error(
         fmt("{} is not a baseline: it has no `version` that is a number; --write-baseline makes one", file.string()));

@@ -7,7 +7,7 @@
 // A file of findings that a project has accepted for now. docs/pre-merge.md describes its format.
 namespace dtplan::change {
 
-// Returns how many it holds. A budget is left out: its own setting is the place to accept a cost.
+// Returns how many findings were written. Budget findings are left out: to accept a cost, raise the budget.
 std::size_t write_baseline(const std::filesystem::path& file, std::span<const Finding> findings);
 
 // Throws Error with the file and the cause.

@@ -25,7 +25,8 @@ Imprint imprint_of(const Finding& finding) {
   std::string subject = finding.object;
   if (subject.empty()) subject = opening_of(finding.statement) + at_fault;
   if (subject.empty()) subject = finding.span ? project::name_of(file) : finding.message;
-  if (finding.rule.starts_with("budget-")) subject.clear();  // its object is only the dearest table of the day
+  // A budget finding names whichever table costs most at the time, so leave that out of the fingerprint.
+  if (finding.rule.starts_with("budget-")) subject.clear();
   return {.fingerprint = lasting_hash(finding.rule + '\n' + subject),
           .rule = finding.rule,
           .object = finding.object,
@@ -66,7 +67,7 @@ std::vector<std::string> numbered_fingerprints(std::span<const Finding> findings
 Matching match(std::span<const Imprint> before, std::span<const Imprint> after) {
   Matching result{std::vector<bool>(after.size()), std::vector<std::optional<std::size_t>>(after.size()),
                   std::vector<bool>(before.size(), true)};
-  // The closest likenesses are paired first.
+  // The closest matches are paired first.
   for (const auto& [by_file, by_detail] : {std::pair(true, true), {true, false}, {false, true}, {false, false}}) {
     const auto key = [&](const Imprint& imprint) {
       return imprint.fingerprint + (by_detail ? imprint.detail : "") + (by_file ? imprint.file : "");

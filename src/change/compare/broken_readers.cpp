@@ -10,7 +10,7 @@ namespace {
 
 using catalog::Kind;
 
-// Where each is first named.
+// Each missing column, with the place where it is first named.
 std::map<std::string_view, Span> missing_columns_of(const resolve::Tree& tree) {
   std::map<std::string_view, Span> places;
   for (const auto& [expression, unbound] : tree.all<resolve::Unbound>()) {
@@ -42,7 +42,7 @@ void soften(Finding& finding) {
   finding.confidence = Confidence::likely;
 }
 
-// One table, view, function, task, procedure, stream or pipe of the new side.
+// Checks whether the change breaks one table, view, function, task, procedure, stream or pipe of the new side.
 class Reader {
  public:
   Reader(const Deployment& deployment, const Removals& removals, const SourceChanges& sources, const Object& object)
@@ -59,7 +59,7 @@ class Reader {
   }
 
  private:
-  // Its own CREATE is refused if that runs when the thing is gone already. Otherwise it fails when it is next used.
+  // The reader's CREATE fails if it runs after what it needs is gone. Otherwise the reader fails when it is next used.
   Finding& report(Span span, Confidence confidence, std::string_view why, const catalog::Action* cause = nullptr) {
     Finding& finding = findings_.emplace_back(
         finding_about(object_, "reader-broken", confidence, fmt("{} {}: {}", breaks, object_.quoted(), why)));
@@ -73,7 +73,7 @@ class Reader {
     return finding;
   }
 
-  // Most tables read none, and need not be bound again.
+  // Most tables read no changed source, and need not be bound again.
   bool reads_changed_source(const model::Table& table) const {
     const model::Pipeline& pipeline = after_.analysis.pipeline;
     const auto is_changed_source = [&](const model::Input& input) {
@@ -84,7 +84,7 @@ class Reader {
            std::ranges::any_of(table.dependencies, is_changed) || table.outcome.verdict >= model::Verdict::rejected;
   }
 
-  // For a fault that making the reader again would cure.
+  // Lowers the severity of a fault that goes away if the reader is recreated.
   void soften_if_remade(Finding& finding, const Object* source) const {
     if (object_.deployment() == project::Deployment::dcm ||
         (may_be_remade(object_) && source && source->session.script == object_.session.script))
@@ -96,10 +96,10 @@ class Reader {
     for (const Use& use : uses_of(after_, object_)) {
       const auto [removal, confidence] = removals_.find(use, object_);
       if (!removal || !seen.insert(removal).second) continue;
-      // A new script that makes things and tidies some of them away breaks nothing that worked.
+      // A new script that creates objects and then drops some of them breaks nothing that worked before.
       const bool is_loose = removal->action && !project::is_migration(removal->action->session.script->deployment);
       if (is_loose && !origin_of(deployment_, object_)) continue;
-      // dbt leaves a deleted model's table where it is, and whatever reads it by name goes on doing so.
+      // dbt does not drop a deleted model's table, so queries that read it by name keep working.
       const bool lingers = removal->how == Removal::How::no_longer_defined;
       const bool is_adopted = lingers && removal->was->deployment() == project::Deployment::dbt &&
                               object_.deployment() == project::Deployment::dbt;
@@ -112,7 +112,7 @@ class Reader {
                                 removal->action);
       if (is_adopted) soften(finding);
       if (lingers) finding.harm = Harm::breakage;
-      if (removal->action) finding.trail.push_back({removal->action->statement->span, "takes it away"});
+      if (removal->action) finding.trail.push_back({removal->action->statement->span, "is removed here"});
     }
   }
 
@@ -143,11 +143,13 @@ class Reader {
           is_missing ? missing->second : read.span, is_missing || tables == 1 ? read.match : Confidence::likely,
           fmt("it uses the column {} of `{}`, which is dropped or renamed", quote_identifier(column), read.name.text()),
           source.alteration);
-      if (source.alteration) finding.trail.push_back({source.alteration->statement->span, "takes the column away"});
+      if (source.alteration)
+        finding.trail.push_back({source.alteration->statement->span, "the column is removed here"});
     }
   }
 
-  // A view, a list of columns and an INSERT fix how many columns a `*` must give. A dynamic table's own `*` does not.
+  // A view, a column list and an INSERT all fix the number of columns that `*` must return. A dynamic table's own `*`
+  // does not.
   void check_stars(const resolve::Bound& body) {
     const auto* write = body.output().as<resolve::ModifyScan>();
     const auto* target = write ? body.tree[write->from.sources.front().scan].as<resolve::TableScan>() : nullptr;
@@ -174,7 +176,7 @@ class Reader {
     }
   }
 
-  // A dynamic table follows a type that widens or narrows, and no other change.
+  // A dynamic table copes with a type that widens or narrows, but with no other change of type.
   void check_types() {
     const auto& was = deployment_.before.resolved.relation(*origin_of(deployment_, object_));
     const auto& is = after_.resolved.relation(object_);

@@ -30,7 +30,7 @@ UntrackedByName find_untracked(const Deployment& deployment) {
         object->is_true(tracking_option))
       continue;
     const ast::Option* option = object->option(tracking_option);
-    // What every deployment replaces is no worse for this one, and a clone keeps its source's tracking.
+    // Skip tables that every deployment replaces anyway, and clones, which keep their source's change tracking.
     const bool is_newly_replaced = planned.kind == PlannedChange::Kind::replaced && object->kind == Kind::table &&
                                    !object->written->is_clone &&
                                    !planned.origin->session.script->replaced_on_every_run &&
@@ -85,7 +85,7 @@ void add_tables(const Deployment& deployment, const Removals& removals, Untracke
   }
 }
 
-// A stream whose source is replaced has a finding of its own.
+// Streams count as harmed only if tracking is switched off. A replaced source is reported as `stream-source-replaced`.
 void add_streams(const Deployment& deployment, const Removals& removals, UntrackedByName& untracked) {
   for (const Object* stream : deployment.after.catalog.streams()) {
     if (stream->dropped || !stream->source || removals.is_torn_down(*stream)) continue;
@@ -120,7 +120,7 @@ void find_lost_change_tracking(const Deployment& deployment, const Removals& rem
                           first.kind == Kind::stream ? "will go stale" : "will stop refreshing")));
     finding.severity = std::ranges::any_of(source.readers, may_recover) ? Severity::warning : Severity::error;
     finding.span = source.cause;
-    for (const Object* reader : source.readers) finding.also.push_back({reader->span, "needs its changes tracked"});
+    for (const Object* reader : source.readers) finding.also.push_back({reader->span, "needs change tracking on it"});
   }
 }
 

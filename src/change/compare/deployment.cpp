@@ -52,7 +52,7 @@ Deployment::Deployment(const Side& old_side, const Side& new_side)
   rebuild_sqlmesh_descendants(after, planned_);
   for (const catalog::Action* action : actions_) {
     if (!action->statement->as<ast::Alter>()) continue;
-    // The catalog does not follow these, since no verdict rests on them.
+    // The catalog does not record changes to clustering, since no verdict depends on them, so search the text.
     const std::string words = meaning_of(action->statement->span.text());
     if (!action->target.object || !(words.contains(" CLUSTER BY ") || words.ends_with(" CLUSTERING KEY"))) continue;
     PlannedChange& altering = planned_[action->target.object->id];
@@ -75,7 +75,7 @@ void Deployment::choose_actions() {
     using enum catalog::Action::Verb;
     return action.verb == alter || action.verb == drop || action.is_move();
   };
-  // The sides share the statements of a file that is the same, so only the others need their words compared.
+  // Unchanged files share their statements between the two sides, so only the other files need comparing.
   FlatSet<const ast::Statement*> gone;
   for (const catalog::Action& action : before.catalog.actions()) {
     if (changes_an_object(action)) gone.insert(action.statement);
@@ -103,7 +103,8 @@ bool Deployment::is_cleared(const Object& object) const {
 PlannedChange Deployment::decide(const Object& object) {
   const Name first_name = first_name_of(object);
   const bool runs = runs_whole(*object.session.script);
-  // A statement that runs meets whatever bears its name today. One that ran long ago made what it made then.
+  // Find the object on the old side. A CREATE that runs in this deployment affects whichever object has the name now.
+  // One that ran earlier still belongs to the object that it created, even if that was renamed since.
   PlannedChange planned{.origin = runs ? nullptr : before.created_as(first_name, object, after)};
   if (!planned.origin) planned.origin = before.named(first_name, object, after);
   if (!planned.origin && renamed_from_.contains(&object)) planned.origin = renamed_from_.at(&object);

@@ -11,17 +11,17 @@ struct PlannedChange {
     created,
     replaced,
     altered,   // in place: by CREATE OR ALTER, by ALTER, or by a tool
-    withheld,  // its definition changed, and the deployment will not carry that out
+    withheld,  // its definition changed, but the deployment will not apply the change
   };
 
   Kind kind = Kind::untouched;
-  const Object* origin = nullptr;   // what it is on the old side, whatever its name there
-  Edits edits;                      // from `origin`
+  const Object* origin = nullptr;   // the same object on the old side, even if it had another name
+  Edits edits;                      // how it differs from `origin`
   std::string how;                  // a clause: "CREATE OR REPLACE runs"
-  bool by_create_or_alter = false;  // its tool writes that, whatever its definition says
+  bool by_create_or_alter = false;  // its tool deploys it with CREATE OR ALTER, whatever its definition says
 };
 
-// Which statements run, as each project style decides that.
+// Works out which statements a deployment runs, by the rules of each project's tool.
 class Deployment {
  public:
   Deployment(const Side& old_side, const Side& new_side);
@@ -35,7 +35,7 @@ class Deployment {
   const std::vector<Finding>& findings() const { return findings_; }  // about migrations, and edits that are withheld
   std::vector<std::string> assumptions() const;
 
-  // Whether it drops an object of the old side that the new side no longer defines. Its own DROPs are among `actions`.
+  // Whether the tool drops an object because its definition was removed. Explicit DROP statements are in `actions`.
   bool drops(const Object& old_object) const;
 
  private:
@@ -47,8 +47,9 @@ class Deployment {
   std::vector<PlannedChange> planned_;  // by id
   std::set<const project::Script*> whole_;
   std::vector<const catalog::Action*> actions_;
-  std::multimap<std::string, const ast::ObjectName*> cleared_;  // what a statement that runs drops or replaces
-  std::map<const Object*, const Object*> renamed_from_;         // by a tool, with no statement in the project
+  std::multimap<std::string, const ast::ObjectName*> cleared_;  // names that this deployment drops or replaces
+  // From each new object to the old one, for renames that Terraform makes without any ALTER in the project.
+  std::map<const Object*, const Object*> renamed_from_;
   std::set<const Object*> renamed_away_;
   std::vector<Finding> findings_;
 };

@@ -118,6 +118,9 @@ class Comparison {
     if (was && change.kind == affected && !change.reinitializes && !differs(*was, is)) return;
     if (was && change.kind == affected && change.reinitializes && was->outcome.verdict != is.outcome.verdict)
       change.cause += "; its verdict changes because " + outside_cause(*was, is);
+    if (was && change.kind == affected && !change.reinitializes && was->outcome.verdict == model::Verdict::full &&
+        is.outcome.verdict == model::Verdict::incremental)
+      change.cause += "; the deployed table stays FULL until it is created again";
 
     const bool is_first_build = !was && !is_moved;
     if (change.reinitializes || is_first_build)
@@ -136,7 +139,7 @@ class Comparison {
                after_.analysis.evaluation.demands[after_.index_of(is)].lag;
   }
 
-  // Why a table whose own definition is the same has another verdict or lag.
+  // Why a table's verdict or lag changed although its own definition did not.
   std::string outside_cause(const model::Table& was, const model::Table& is) const {
     if (was.outcome.verdict != is.outcome.verdict) {
       const bool cleared = is.outcome.verdict == model::Verdict::incremental || is.outcome.reasons.empty();
@@ -150,10 +153,10 @@ class Comparison {
     const schedule::Demand& demand = after_.analysis.evaluation.demands[after_.index_of(is)];
     if (demand.suspended_by) return fmt("`{}` is suspended", tables[*demand.suspended_by].name.text());
     return demand.lag_driver ? fmt("its lag follows that of `{}`", tables[*demand.lag_driver].name.text())
-                             : "nothing asks for its refreshes any more";
+                             : "nothing triggers its refreshes any more";
   }
 
-  // With PATHs inside a larger project, what is said about a table outside them is left out.
+  // When PATHs select part of a larger project, drops the findings about tables outside them.
   void keep_those_in_focus(std::vector<Finding>& findings) const {
     if (after_.analysis.compilation->repository.focus.empty()) return;
     std::set<std::string> outside;
@@ -189,7 +192,7 @@ class Comparison {
     if (steepest == diff_.changes.end() || rise(*steepest) <= 0) return;
     finding.object = diff_.table(*steepest).name.text();
     finding.span = diff_.table(*steepest).span;
-    finding.label = "its share grows most";
+    finding.label = "this table's cost grows most";
   }
 
   Side before_;

@@ -16,7 +16,7 @@ struct TableChange {
   std::optional<std::size_t> before;  // indexes of the two pipelines' tables
   std::optional<std::size_t> after;
   std::vector<std::string> edits;  // the parts of its definition that differ: "query", "TARGET_LAG"
-  std::string cause;               // a clause
+  std::string cause;               // why it changes, as a clause: "it is new"
   bool reinitializes = false;
   bool loses_grants = false;
   bool is_withheld = false;      // its tool will not deploy the edit
@@ -25,7 +25,7 @@ struct TableChange {
 
 std::string_view to_string(TableChange::Kind kind);
 
-// Whether Snowflake, and the tool that deploys, will take every statement that runs.
+// Whether Snowflake and the deployment tool will accept every statement that runs.
 enum class Deploys { succeeds, fails, unknown };
 
 std::string_view to_string(Deploys deploys);
@@ -39,8 +39,8 @@ struct Diff {
   std::vector<OtherChange> other_changes;
   Deploys deploys = Deploys::succeeds;
   bool does_harm = false;         // something that works will break, or data will be lost
-  std::vector<Finding> findings;  // those that the change brings
-  std::vector<Finding> resolved;  // their places are on the old side
+  std::vector<Finding> findings;  // those that the change introduces
+  std::vector<Finding> resolved;  // findings that the change removes; their spans are on the old side
   cost::Range credits_delta;      // for a month
   cost::Range one_time_credits;
   std::vector<std::string> assumptions;  // about how it is deployed

@@ -39,7 +39,8 @@ Options written_options(const Object& object) {
   return options;
 }
 
-// The words after the name, less the `key = value` options, which are compared in any order.
+// The words between the object's name and its query, without the `key = value` options. Those are compared separately,
+// since their order does not matter.
 std::vector<std::string> other_head_words(const ast::Create& create) {
   const std::vector<std::string> words = normal_words(create.head_text);
   const auto at = [&](std::size_t i) { return i < words.size() ? std::string_view(words[i]) : ""; };
@@ -65,7 +66,7 @@ std::vector<std::string> other_head_words(const ast::Create& create) {
     if (depth > 0 || at(i) != ",") kept.push_back(words[i]);
     ++i;
   }
-  // A body in quotes is SQL, and may be reformatted too.
+  // A quoted function body is SQL too, so normalize it: reformatting it is not a change.
   for (std::string& word : kept) {
     const std::size_t quote = word.starts_with("$$") ? 2 : word.starts_with('\'') ? 1 : 0;
     if (quote > 0 && create.routine && create.routine->body && word.size() >= 2 * quote)
@@ -95,7 +96,8 @@ bool same_reads(const resolve::Bound* a, const resolve::Bound* b) {
                             });
 }
 
-// Then the same text has the same reads, and need not be bound.
+// Whether both have the same database, schema and session variables. Then identical text reads the same objects, and
+// need not be bound to compare them.
 bool resolve_alike(const Object& was, const Object& is) {
   const catalog::Session& a = was.session;
   const catalog::Session& b = is.session;
@@ -113,7 +115,7 @@ bool same_query(const Object& was, const Object& is) {
   if (was.definition == is.definition && was.body == is.body && was.statement == is.statement) return true;
   if (was.kind == catalog::Kind::policy) return same_expression(was.body, is.body);
   if (was.kind == catalog::Kind::function) return same_other_words(*was.definition, *is.definition);
-  // Of a model that could not be rendered, or whose table comes from no query, only the file is known.
+  // For a model that could not be rendered, or that has no query, only the file's text can be compared.
   const auto is_opaque = [](const Object& object) {
     return object.session.script->unrendered ||
            (deployment_of(object) == project::Deployment::dbt && !object.has_query() && !object.definition->query);

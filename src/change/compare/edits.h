@@ -6,15 +6,15 @@ namespace dtplan::change {
 
 // How two definitions of an object differ in meaning, with every ALTER applied.
 struct Edits {
-  bool kind = false;  // also TRANSIENT or ICEBERG
+  bool kind = false;  // the kind of object, or a modifier such as TRANSIENT or ICEBERG
   bool query = false;
   bool columns = false;
   bool mode = false;
   bool frozen = false;
   bool policies = false;
   bool state = false;
-  std::vector<std::string> options;  // but for the mode
-  bool rest = false;                 // of the statement's head: clustering, tags, keys
+  std::vector<std::string> options;  // except the refresh mode
+  bool rest = false;                 // anything else before the query: clustering, tags, keys
 
   std::vector<std::string> listed() const;
   bool any() const {
@@ -24,7 +24,7 @@ struct Edits {
 
 Edits edits_between(const Side& before, const Object& was, const Side& after, const Object& is);
 
-// Whether the two CREATE statements themselves mean the same, whatever was altered later.
+// Whether the two CREATE statements mean the same, ignoring any later ALTER.
 bool same_statement(const Object& was, const Object& is);
 
 bool copies_grants(const Object& object);

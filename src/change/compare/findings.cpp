@@ -25,14 +25,14 @@ bool says_why_full(const Finding& finding) {
   return finding.severity != Severity::note && (kind == "blocker" || kind == "upstream" || kind == "complex");
 }
 
-// A fingerprint is the same for all of a table's errors under one rule, and one such error does not excuse another.
+// All of a table's errors under one rule share a fingerprint, so an old error must not hide a different new one.
 bool is_another_error(const Finding& was, const Imprint& old, const Finding& is, const Imprint& now) {
   return is.severity == Severity::error && !is.rule.starts_with("budget-") &&
          ((old.detail != now.detail && was.message != is.message) || is.also.size() > was.also.size() ||
           is.affected.size() > was.affected.size());
 }
 
-// What each renamed object of the new side was. A table counts as renamed if one with the same query is gone.
+// Maps each renamed object to its old self. A new FULL table also counts as renamed if a removed one had its query.
 using Predecessors = std::map<const Object*, const Object*>;
 
 Predecessors find_predecessors(const Deployment& deployment, const Diff& diff) {
@@ -80,11 +80,11 @@ void separate_new_from_resolved(const Predecessors& predecessors, Diff& diff) {
   Matching matching = match(old_imprints, new_imprints);
   for (std::size_t i = 0; i < is.size(); ++i) {
     const auto old = matching.partners[i];
-    // Mending one of several faults shows the next one first.
+    // Fixing one of several faults brings the next one to the front, which is not a new fault.
     const bool is_partly_mended = old && is[i].also.size() < was[*old].also.size();
     const bool is_other =
         old && !is_partly_mended && is_another_error(was[*old], old_imprints[*old], is[i], new_imprints[i]);
-    // A project that is already over its budget may not go further.
+    // A project that is already over its budget fails if the change raises its cost further.
     const bool overspends = is[i].rule == "budget-exceeded" && diff.credits_delta.expected > least_credits;
     if (!matching.known[i] || is_other || overspends) diff.findings.push_back(is[i]);
   }
@@ -93,7 +93,7 @@ void separate_new_from_resolved(const Predecessors& predecessors, Diff& diff) {
   }
 }
 
-// Whatever else is said of a reader that lost what it needs comes from that loss.
+// Drops findings that only repeat another, such as a broken reader whose stream is already reported as stale.
 void keep_one_for_each_cause(std::vector<Finding>& hazards, std::vector<Finding>& findings) {
   std::set<std::string> orphans;
   for (const auto* list : {&hazards, &findings}) {
@@ -113,7 +113,7 @@ void keep_one_for_each_cause(std::vector<Finding>& hazards, std::vector<Finding>
     miscompiled.insert(finding.object);
     miscompiled_places.insert(place_of(finding.span));
   }
-  // The compiler's own word on a `*` or a type is surer than a guess from the change.
+  // Drop a `reader-broken` warning if the object has a compile error elsewhere, which is the more certain finding.
   std::erase_if(hazards, [&](const Finding& hazard) {
     return hazard.rule == "reader-broken" && hazard.severity != Severity::error &&
            miscompiled.contains(hazard.object) && !miscompiled_places.contains(place_of(hazard.span));
@@ -138,7 +138,7 @@ void blame(Finding& finding, std::string_view why) {
   if (finding.label.empty() && finding.confidence != Confidence::certain) finding.label = why;
 }
 
-// What the tables were before, by their names on the new side.
+// Each table's verdict before the change, looked up by its name after the change.
 class Verdicts {
  public:
   explicit Verdicts(const Deployment& deployment) {
@@ -147,7 +147,7 @@ class Verdicts {
       const Object* origin = deployment.before.named(object->name, *object, deployment.after);
       if (!origin) origin = origin_of(deployment, *object);
       const model::Table* was = origin ? deployment.before.table(*origin) : nullptr;
-      // Of namesakes in several projects, the one with the most to lose counts.
+      // If several projects have a table of this name, use the best verdict, which has the most to lose.
       const auto verdict = was ? was->outcome.verdict : Verdict::incremental;
       const auto [entry, is_new] = verdicts_.try_emplace(object->name.text(), verdict);
       entry->second = std::min(entry->second, verdict);
@@ -164,7 +164,7 @@ class Verdicts {
   std::map<std::string, Verdict> verdicts_;
 };
 
-// One more cause on a table that was FULL, or a warning on one that could not be deployed, makes nothing worse.
+// A warning is harmless if the table was already FULL, or already could not be deployed.
 void excuse_harmless_warnings(const Deployment& deployment, std::vector<Finding>& findings) {
   if (!std::ranges::contains(findings, Severity::warning, &Finding::severity)) return;
   const Verdicts verdicts(deployment);
@@ -189,13 +189,14 @@ std::multimap<std::string_view, Finding*> causes_by_table(std::span<Finding> fin
   return causes;
 }
 
-// A new cause of a table's turning FULL fails, however sure it is. A table that has none gets a finding of its own.
+// A new finding that turns a table FULL fails the check, whatever its confidence. A table that turns FULL with no such
+// finding gets a `becomes-full` finding.
 std::vector<Finding> mark_tables_that_turn_full(const Deployment& deployment, const Predecessors& predecessors,
                                                 Diff& diff) {
   std::vector<Finding> own;
   std::set<std::string> newly_rejected;
   const auto new_causes = causes_by_table(diff.findings);
-  std::set<std::string_view> unexcused;  // no waiver or setting accepts their causes
+  std::set<std::string_view> unexcused;  // FULL tables whose causes no waiver or setting accepts
   for (const Finding& finding : diff.sides.after.findings) {
     if (!says_why_full(finding)) continue;
     unexcused.insert(finding.object);
@@ -215,8 +216,8 @@ std::vector<Finding> mark_tables_that_turn_full(const Deployment& deployment, co
       continue;
     const std::string name = is->name.text();
     if (const auto cause = new_causes.find(name); cause != new_causes.end()) {
-      blame(*cause->second, was ? "this fails the change, since the table was incremental"
-                                : "this fails the change, since the table is new");
+      blame(*cause->second, was ? "this fails the check, because the table was incremental before the change"
+                                : "this fails the check, because the table is new");
     } else if (is_chosen || unexcused.contains(name)) {
       const auto& reasons = is->outcome.reasons;
       Finding& finding = own.emplace_back(finding_about(
@@ -229,18 +230,18 @@ std::vector<Finding> mark_tables_that_turn_full(const Deployment& deployment, co
   }
   for (Finding& finding : diff.findings) {
     if (finding.is_unsettled && newly_rejected.contains(finding.object))
-      blame(finding, "this fails the change, since the table was incremental");
+      blame(finding, "this fails the check, because the table was incremental before the change");
   }
   return own;
 }
 
-// A definition that could be read, and no longer can, fails the change though nothing else is known of it.
+// A definition that was readable before the change and is not now fails the check.
 void mark_definitions_made_unreadable(const Deployment& deployment, std::vector<Finding>& findings) {
   if (!std::ranges::contains(findings, Confidence::unknown, &Finding::confidence)) return;
   const auto is_unreadable = [](const Object& object) {
     return object.unreadable || object.session.script->unrendered || (object.define && object.define->unreadable);
   };
-  std::set<std::string_view> files;  // which lost a definition altogether
+  std::set<std::string_view> files;  // files that defined an object that is now missing
   std::set<Place> causes;
   for (const Object* old : deployment.before.everything()) {
     if (is_unreadable(*old)) continue;
@@ -256,11 +257,11 @@ void mark_definitions_made_unreadable(const Deployment& deployment, std::vector<
     const std::string_view path = finding.span.file->path();
     if (causes.contains(place_of(finding.span)) || causes.contains(place_of(finding.statement)) ||
         (files.contains(path) && unread.contains(path)))
-      blame(finding, "this fails the change, since the definition could be read before");
+      blame(finding, "this fails the check, because the definition could be read before the change");
   }
 }
 
-// No package is needed to tell that a model is missing when the change deletes it.
+// If the change deletes the model, it is certainly missing, even when some packages are not installed.
 void mark_deleted_models(const Deployment& deployment, std::vector<Finding>& findings) {
   if (!std::ranges::contains(findings, "missing-model", &Finding::rule)) return;
   std::set<std::string_view> old_files;
@@ -272,7 +273,7 @@ void mark_deleted_models(const Deployment& deployment, std::vector<Finding>& fin
   }
   std::set<Place> told;
   for (Finding& finding : findings) {
-    // What a file that has not changed names was there before.
+    // If the referring file is unchanged, the model that it names existed before.
     if (finding.rule != "missing-model" ||
         !(old_files.contains(finding.object) || unchanged.contains(finding.span.file)))
       continue;
@@ -292,7 +293,7 @@ void mark_tasks_left_suspended(const Deployment& deployment, std::vector<Finding
       continue;
     finding.severity = Severity::error;
     finding.harm = Harm::breakage;
-    finding.label = "it ran before this change, which edits it or its graph";
+    finding.label = "the task was running before this change, which edits it or its graph";
   }
 }
 
@@ -326,7 +327,7 @@ Deploys outcome_of(const Deployment& deployment, const Diff& diff) {
     }
     const auto found = definitions.find(place_of(finding.statement));
     if (found == definitions.end()) return is_new;
-    // A body's statements meet Snowflake only when they run.
+    // Snowflake compiles a body's statements only when they run.
     const Object& object = *found->second;
     const auto holds_it = [&](const ast::Statement& statement) { return statement.span.contains(finding.span); };
     if (object.program && object.kind != catalog::Kind::pipe &&

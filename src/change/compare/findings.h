@@ -2,11 +2,11 @@
 
 #include "change/compare/diff.h"
 
-// Which findings a change answers for.
+// Decides which findings a change is responsible for.
 namespace dtplan::change {
 
-// Fills the diff's findings from the two analyses and from `hazards`, which only a change can have. Its tables' changes
-// must be listed.
+// Fills in the diff's findings from the two analyses and from `hazards`, the findings about the change itself.
+// `diff.changes` must already be filled in.
 void weigh_findings(const Deployment& deployment, std::vector<Finding> hazards, Diff& diff);
 
 Deploys outcome_of(const Deployment& deployment, const Diff& diff);

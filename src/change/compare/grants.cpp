@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <ranges>
 
+#include "base/placeholder.h"
 #include "base/text.h"
 #include "change/compare/hazards.h"
 #include "change/syntax/tokens.h"
@@ -17,8 +19,10 @@ struct Grant {
   std::string kind;  // for ALL and FUTURE: DYNAMIC, TABLES or VIEWS
   Span span;
   std::string grantee;
+  std::set<std::string> privileges;  // ALL, or names such as SELECT
   bool revokes = false;
   const project::Script* script = nullptr;
+  std::uint32_t offset = 0;  // in the script
   bool runs_again = false;
 
   bool covers(const Object& object) const {
@@ -29,7 +33,37 @@ struct Grant {
     return agree(target.database, object.name.database) && agree(target.schema, object.name.schema) &&
            agree(kind, std::string(word));
   }
+
+  bool restores() const { return !revokes && (runs_again || on_future); }
+
+  bool includes(const std::string& privilege) const {
+    return privileges.contains(privilege) || (privileges.contains("ALL") && privilege != "OWNERSHIP") ||
+           has_placeholder(privilege) || std::ranges::any_of(privileges, has_placeholder);
+  }
+
+  // An owner needs no other privilege. What ALL stands for is not known, so any list may be meant to replace it.
+  bool makes_up_for(const std::string& privilege) const {
+    return includes(privilege) || privileges.contains("OWNERSHIP") || privilege == "ALL";
+  }
+
+  // Only the statements of one file, and versioned migrations, have a known order.
+  bool precedes(const Grant& other) const {
+    if (script == other.script) return offset < other.offset;
+    return script->deployment == project::Deployment::versioned && project::is_migration(other.script->deployment) &&
+           (other.script->deployment != script->deployment || std::less()(script, other.script));
+  }
 };
+
+// `REVOKE GRANT OPTION FOR SELECT` leaves SELECT in place. Read as one long name, it matches no privilege.
+std::set<std::string> privileges_in(std::string_view list) {
+  std::set<std::string> privileges;
+  const std::vector<std::string> words = normal_words(list);
+  for (const auto part : words | std::views::split(std::string(","))) {
+    const std::string name = join(std::vector(std::from_range, part), " ");
+    privileges.insert(name == "ALL PRIVILEGES" ? "ALL" : name);
+  }
+  return privileges;
+}
 
 // GRANT ... ON [ALL | FUTURE] kind [IN SCHEMA | IN DATABASE] name TO ..., or the same REVOKE ... FROM ...
 std::optional<Grant> read_grant(const MappedText& sql, const sql::Piece& piece) {
@@ -46,7 +80,9 @@ std::optional<Grant> read_grant(const MappedText& sql, const sql::Piece& piece) 
   Grant grant{.target = *name,
               .on_future = sql::is_word(text, *(on + 1), "FUTURE"),
               .span = sql.span(tokens.front().begin, piece.end),
-              .revokes = revokes};
+              .privileges = privileges_in(text.substr(tokens.front().end, on->begin - tokens.front().end)),
+              .revokes = revokes,
+              .offset = on->begin};
   for (const std::string& word : normal_words(text.substr(to->end, piece.end - to->end))) {
     if (std::string_view(" WITH COPY REVOKE CASCADE RESTRICT ").contains(fmt(" {} ", word))) break;
     grant.grantee = word;
@@ -59,7 +95,7 @@ std::optional<Grant> read_grant(const MappedText& sql, const sql::Piece& piece) 
   return grant;
 }
 
-// By the last part of the object's name.
+// Every GRANT and REVOKE on the new side, keyed by the last part of the object's name (empty for ALL and FUTURE).
 std::multimap<std::string, Grant> grants_of(const Deployment& deployment) {
   std::multimap<std::string, Grant> grants;
   for (const catalog::ParsedScript& parsed : deployment.after.analysis.compilation->scripts) {
@@ -77,30 +113,46 @@ std::multimap<std::string, Grant> grants_of(const Deployment& deployment) {
   return grants;
 }
 
-// The grants on an object that nothing gives again, or takes back anyway.
+// The grants on an object that the deployment neither gives again nor revokes anyway.
 struct GrantLoss {
   std::vector<const Grant*> lost;
   bool any_restored = false;
 };
 
 GrantLoss loss_of(const Object& object, const std::multimap<std::string, Grant>& grants) {
-  GrantLoss loss;
-  std::set<std::string_view> settled;
+  std::vector<const Grant*> covering;
+  std::map<std::string_view, std::vector<const Grant*>> by_grantee;
   for (const std::string& key : {object.name.object, std::string()}) {
     for (auto [entry, end] = grants.equal_range(key); entry != end; ++entry) {
-      const Grant& grant = entry->second;
-      if (!grant.covers(object)) continue;
-      const bool restores = !grant.revokes && (grant.runs_again || grant.on_future);
-      loss.any_restored |= restores;
-      if (restores || grant.revokes) settled.insert(grant.grantee);
-      if (!restores && !grant.revokes) loss.lost.push_back(&grant);
+      if (entry->second.covers(object))
+        by_grantee[entry->second.grantee].push_back(covering.emplace_back(&entry->second));
     }
   }
-  std::erase_if(loss.lost, [&](const Grant* grant) { return settled.contains(grant->grantee); });
+  const auto is_revoked = [&](const Grant& grant, const std::string& privilege) {
+    return std::ranges::any_of(by_grantee[grant.grantee], [&](const Grant* other) {
+      return other->revokes && other->on_future == grant.on_future && other->includes(privilege) &&
+             !other->precedes(grant);
+    });
+  };
+  const auto is_restored = [&](const Grant& grant, const std::string& privilege) {
+    return std::ranges::any_of(by_grantee[grant.grantee], [&](const Grant* other) {
+      return other->restores() && other->makes_up_for(privilege) &&
+             !(other->on_future && is_revoked(*other, privilege));
+    });
+  };
+  GrantLoss loss{.any_restored = std::ranges::any_of(covering, &Grant::restores)};
+  for (const Grant* grant : covering) {
+    const auto is_lost = [&](const std::string& privilege) {
+      return !is_revoked(*grant, privilege) && !is_restored(*grant, privilege);
+    };
+    if (!grant->revokes && !grant->restores() && std::ranges::any_of(grant->privileges, is_lost))
+      loss.lost.push_back(grant);
+  }
   return loss;
 }
 
-// An applied migration gave it, by name, on the very object that goes. Any other script may be run again by hand.
+// Whether the grant is in a versioned migration, which never runs again, and names the object that is now replaced. Any
+// other script can be rerun by hand.
 bool is_lost_for_good(const Grant& grant, const Object& object) {
   const Object* old = object.replaced;
   return grant.script->deployment == project::Deployment::versioned && !grant.target.object.empty() && old &&

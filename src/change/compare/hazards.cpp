@@ -19,7 +19,7 @@ bool can_be_retyped(const knowledge::Type& was, const knowledge::Type& is) {
   return was.family == Type::number ? was.scale == is.scale : was.family != Type::text || *was.size <= *is.size;
 }
 
-// The first of `columns` that `origin` has with a type that cannot become its new one.
+// The first of `columns` whose type in `origin` cannot be altered to its new type, or null.
 const ast::ColumnDefinition* first_refused_type(const Object& origin, std::span<const ast::ColumnDefinition> columns) {
   std::map<std::string_view, const ast::DataType*> old_types;
   for (const ast::ColumnDefinition& old : origin.columns) {
@@ -66,7 +66,7 @@ void find_refused_alterations(const Deployment& deployment, std::vector<Finding>
     if (planned.by_create_or_alter)
       findings.back().help = "put new columns last, or run dbt with --full-refresh for this model";
   }
-  std::set<const Object*> reshaped;  // so that the old side no longer says what its columns are
+  std::set<const Object*> reshaped;  // tables whose columns no longer match the old side
   for (const catalog::Action* action : deployment.actions()) {
     const auto* alter = action->statement->as<ast::Alter>();
     const auto* change = alter ? std::get_if<ast::Alter::Change>(&alter->action) : nullptr;

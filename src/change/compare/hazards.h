@@ -14,7 +14,8 @@ void find_refused_alterations(const Deployment& deployment, std::vector<Finding>
 void find_lost_offsets(const Deployment& deployment, std::vector<Finding>& findings);
 void find_stuck_modes(const Deployment& deployment, std::vector<Finding>& findings);
 
-// What Snowflake refuses in a new migration, though a later one mends it. Waivers and [rules] have been applied.
+// Errors in a new migration that a later one fixes, but at which Snowflake would stop. Waivers and [rules] have been
+// applied.
 std::vector<Finding> errors_between_migrations(const Deployment& deployment);
 
 // Returns the ids of the objects that lose their grants.

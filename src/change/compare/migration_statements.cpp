@@ -3,10 +3,9 @@
 
 #include "base/text.h"
 #include "change/compare/hazards.h"
-#include "change/syntax/tokens.h"
 #include "compile/check.h"
 
-// Statements of new migrations that do not fit the objects and columns that they meet.
+// Finds statements in new migrations that conflict with the objects and columns that exist when they run.
 namespace dtplan::change {
 namespace {
 
@@ -22,8 +21,11 @@ Finding& add_refusal(std::vector<Finding>& findings, const Object& about, std::s
   return finding;
 }
 
-bool is_guarded(const Action& action) {
-  return std::ranges::contains(normal_words(action.statement->span.text()), "EXISTS");
+bool has_if_exists(const ast::Statement& statement) {
+  if (const auto* alter = statement.as<ast::Alter>()) return alter->if_exists;
+  if (const auto* drop = statement.as<ast::Drop>()) return drop->if_exists;
+  const auto* define = statement.as<ast::Define>();
+  return define && define->guarded;
 }
 
 bool is_new_step(const Action& action) {
@@ -70,7 +72,7 @@ void find_taken_names(const Deployment& deployment, std::vector<Finding>& findin
   }
 }
 
-// The objects that applied migrations made and then dropped or renamed, with the statement that did.
+// The names that applied migrations created and later dropped or renamed, each with the DROP or RENAME.
 std::map<Name, Span> names_given_up(const Deployment& deployment) {
   std::map<Name, Span> gone;
   for (const Action& action : deployment.after.catalog.actions()) {
@@ -80,7 +82,7 @@ std::map<Name, Span> names_given_up(const Deployment& deployment) {
     if (action.kind <= Kind::stream && action.object->defined && !action.object->is_temporary())
       gone[action.session.qualified(*action.name, action.kind)] = action.statement->span;
   }
-  // A later definition, or a table that the base reads under the name, shows that something bears it again.
+  // The name is in use again if it has a later definition, or if the base reads a table of that name.
   for (const Object& object : deployment.after.catalog.all()) {
     if (object.defined && (!object.dropped || !object.position.applied)) gone.erase(object.name);
     if (object.defined && !object.position.applied) gone.erase(first_name_of(object));
@@ -98,7 +100,7 @@ void find_late_uses(const Deployment& deployment, std::vector<Finding>& findings
   const auto report = [&](const Object& about, const Name& name, Span span) -> Finding& {
     Finding& finding = add_refusal(findings, about, "object-does-not-exist", span,
                                    fmt("`{}` was dropped or renamed by an earlier migration", name.text()));
-    finding.trail.push_back({gone.at(name), "takes it away"});
+    finding.trail.push_back({gone.at(name), "is removed here"});
     return finding;
   };
   for (const Object* reader : deployment.after.live()) {
@@ -110,7 +112,7 @@ void find_late_uses(const Deployment& deployment, std::vector<Finding>& findings
   for (const Action* action : deployment.actions()) {
     const Name name = action->session.qualified(*action->name, action->kind);
     if (action->kind <= Kind::stream && is_new_step(*action) && action->object && !action->object->defined &&
-        gone.contains(name) && !is_guarded(*action))
+        gone.contains(name) && !has_if_exists(*action->statement))
       report(*action->object, name, action->name->span).statement = action->statement->span;
   }
 }
@@ -138,7 +140,7 @@ class ColumnSteps {
   }
 
  private:
-  // Empty when they are not known.
+  // The table's columns after the ALTERs followed so far. Empty if they are not known.
   std::set<std::string>& columns_of(const Object& table) {
     const auto [entry, is_new] = columns_.try_emplace(&table);
     const Object* origin = is_new && is_kept(deployment_, table) ? origin_of(deployment_, table) : nullptr;
@@ -154,7 +156,7 @@ class ColumnSteps {
     std::set<std::string>& columns = columns_of(table);
     if (columns.empty()) return;
     const auto refuse = [&](const char* rule, const std::string& column, std::string_view verb) {
-      if (is_guarded(action)) return;
+      if (change.guards_columns) return;
       add_refusal(findings_, table, rule, action.name->span,
                   fmt("{} {} column {}", table.quoted(), verb, quote_identifier(column)))
           .statement = action.statement->span;
@@ -197,7 +199,7 @@ class ColumnSteps {
   std::map<std::pair<const Object*, std::string>, const Action*> added_;
 };
 
-// Nothing else compiles a CREATE TABLE ... AS, since it has usually run long ago.
+// The normal analysis does not compile CREATE TABLE ... AS, since it has usually run long ago.
 void find_errors_in_new_tables(const Deployment& deployment, std::vector<Finding>& findings) {
   for (const Object* table : deployment.after.live()) {
     const auto bound = table->kind == Kind::table && is_pending(deployment, *table) && !table->session.script->guess
@@ -207,7 +209,7 @@ void find_errors_in_new_tables(const Deployment& deployment, std::vector<Finding
   }
 }
 
-// The names that meant something at some time, with the first such time.
+// Every name that was ever defined, with the position of its first definition.
 std::map<Name, catalog::LogPosition> first_definitions(const Deployment& deployment) {
   std::map<Name, catalog::LogPosition> first;
   for (const model::Source& source : deployment.before.analysis.pipeline.sources) first[source.name];

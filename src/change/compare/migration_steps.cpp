@@ -7,7 +7,7 @@
 #include "project/workspace.h"
 #include "sql/ast/walk.h"
 
-// An analysis judges the state that the last migration leaves. Snowflake runs them one by one.
+// An analysis checks only the state after the last migration, but Snowflake runs migrations one by one.
 namespace dtplan::change {
 namespace {
 
@@ -15,9 +15,9 @@ using catalog::Action;
 using catalog::Kind;
 constexpr std::size_t most_states = 100;
 
-using Names = std::set<std::string_view>;  // last parts
+using Names = std::set<std::string_view>;  // unqualified object names
 
-// The queries that a script defines, and what they read.
+// Adds the names of the objects that a script defines by a query or a body, and of the tables that those queries read.
 void add_names_in_queries(const sql::Script& script, Names& names) {
   ast::Walk walk;
   walk.on_table = [&](const ast::TableReference&, const ast::ObjectName& name) {
@@ -37,7 +37,7 @@ std::map<const project::Script*, Names> names_changed_by_each(const Deployment& 
     if (action.kind > Kind::function || action.verb > Action::Verb::undrop || action.verb == Action::Verb::copy)
       continue;
     if (!deployment.runs_whole(*action.session.script) || action.name->parts.empty()) continue;
-    // A column that comes too late is seen without another analysis, and one that goes shows in the last state.
+    // A column that is added too late is found without another analysis, and a dropped one shows in the final state.
     const auto* alter = action.statement->as<ast::Alter>();
     const auto* change = alter ? std::get_if<ast::Alter::Change>(&alter->action) : nullptr;
     if (change && action.kind == Kind::table && !change->renamed_column && change->retyped_columns.empty()) continue;
@@ -47,7 +47,7 @@ std::map<const project::Script*, Names> names_changed_by_each(const Deployment& 
   return changed;
 }
 
-// The refusals in `steps` when the project's migrations stop before `end`.
+// Analyses the project without the migrations from `end` on, and adds the errors that would stop the files in `steps`.
 void add_refusals_before(const analysis::Analysis& after, analysis::ScriptId end,
                          const std::set<const SourceFile*>& steps, std::vector<Finding>& findings) {
   const auto& scripts = after.compilation->repository.projects[end.project].scripts;
@@ -64,7 +64,7 @@ void add_refusals_before(const analysis::Analysis& after, analysis::ScriptId end
 
 }  // namespace
 
-// It analyses a state in between only where the next migration changes something that is not judged yet.
+// Analyses an intermediate state only when the next migration changes something that has not been checked yet.
 std::vector<Finding> errors_between_migrations(const Deployment& deployment) {
   const analysis::Analysis& after = deployment.after.analysis;
   auto changed = names_changed_by_each(deployment);
@@ -82,7 +82,7 @@ std::vector<Finding> errors_between_migrations(const Deployment& deployment) {
         findings.push_back({.rule = "limit-exceeded",
                             .confidence = Confidence::unknown,
                             .message = fmt("more than {} new migrations redefine what other new ones define, so from "
-                                           "here on only the last definitions are judged",
+                                           "here on only the last definitions are checked",
                                            most_states),
                             .help = "compare with a later base",
                             .span = project::first_line(*script.file)});

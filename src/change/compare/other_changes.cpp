@@ -14,7 +14,7 @@ namespace {
 
 using catalog::Kind;
 
-// A statement of DML keeps its rendered text, and any other has only the user's.
+// The body's words, for comparison. It uses rendered text where the AST keeps that (DML), and else the text as written.
 std::vector<std::string> words_of_body(const Object& object) {
   std::vector<std::string> words;
   if (!object.program) return words;
@@ -30,7 +30,7 @@ std::set<Name> parent_names(const Side& side, const Object& task) {
   return {std::from_range, side.catalog.parents(task) | std::views::transform(&Object::name)};
 }
 
-// For a task, a procedure, a stage or the like. Whether a task runs is not part of its definition.
+// What changed in a task, a procedure, a stage or the like. Suspending or resuming a task does not count.
 std::vector<std::string> edits_to_definition(const Deployment& deployment, const Object& was, const Object& is) {
   std::vector<std::string> edits;
   if (was.program != is.program && words_of_body(was) != words_of_body(is)) edits.emplace_back("body");
@@ -139,7 +139,7 @@ class Lister {
     return made_->contains(name);
   }
 
-  // The project alters it, and defines it nowhere.
+  // Records an ALTER of an object that the project does not define.
   void add_alteration_of_outsider(const catalog::Action& action) {
     if (action.verb != catalog::Action::Verb::alter || action.target.object || action.object->defined) return;
     const Name& name = action.object->name;
@@ -175,7 +175,7 @@ class Lister {
   const Deployment& deployment_;
   const Side& after_;
   const Removals& removals_;
-  std::set<const Object*> kept_;  // these two of the old side
+  std::set<const Object*> kept_;  // this and `removed_` hold objects of the old side
   std::set<const Object*> removed_;
   std::optional<std::set<Name>> made_;
   std::map<std::pair<Kind, Name>, std::size_t> outsiders_;
@@ -198,7 +198,7 @@ std::set<std::string> tasks_left_suspended(const Deployment& deployment) {
   for (const Object* task : deployment.after.catalog.tasks()) {
     if (task->dropped) continue;
     const Object* was = origin_of(deployment, *task);
-    // Where a project declares a state, one that says suspended means it.
+    // Only tasks from ordered scripts count. In a declarative project, a task is suspended because the user said so.
     const bool is_made_anew = task->position.ordered && is_run(deployment, *task);
     if (!was || is_made_anew || !edits_to_definition(deployment, *was, *task).empty())
       edited_roots.insert(task->task->root);

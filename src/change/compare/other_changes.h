@@ -21,7 +21,7 @@ std::string_view to_string(OtherChange::Kind change);
 // Tasks first, then streams, then the rest by kind and name.
 std::vector<OtherChange> other_changes(const Deployment& deployment, const Removals& removals);
 
-// The tasks that ran, and that the change edits, or whose graph it edits, and does not start again.
+// The tasks that were running, and that the change edits (or whose graph it edits) without resuming them.
 std::set<std::string> tasks_left_suspended(const Deployment& deployment);
 
 }  // namespace dtplan::change

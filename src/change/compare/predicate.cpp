@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
+#include "base/decimal.h"
 #include "base/duration.h"
 #include "base/overloaded.h"
 #include "base/text.h"
@@ -15,7 +15,7 @@ namespace {
 using Op = ast::Operation::Kind;
 using enum Trend;
 
-// A greater argument never gives a smaller result.
+// Functions for which a greater argument never gives a smaller result.
 constexpr auto rising_functions = std::to_array<std::string_view>(
     {"DATEADD", "TIMEADD", "TIMESTAMPADD", "ADD_MONTHS", "DATE", "TO_DATE", "DATE_TRUNC", "TO_TIMESTAMP",
      "TO_TIMESTAMP_NTZ", "TO_TIMESTAMP_LTZ", "TO_TIMESTAMP_TZ"});
@@ -36,7 +36,7 @@ bool is_date(std::string_view text) {
 // "30 days" gives 30 and "day".
 std::optional<std::pair<double, std::string>> quantity_of(const std::string& text) {
   double number = 0;
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto [rest, error] = read_double(text, number);
   std::string unit = lower(trim(rest));
   if (unit.ends_with('s')) unit.pop_back();
   return error == std::errc{} ? std::optional(std::pair(number, unit)) : std::nullopt;
@@ -56,7 +56,7 @@ Trend literal_trend(const ast::Literal& a, const ast::Literal& b) {
 
 bool is_bound(Op kind) { return kind >= Op::less && kind <= Op::greater_or_equal; }
 
-// How the operation follows its operand at `position`: with it, against it, or in no known way.
+// 1 if the result rises with the operand at `position`, -1 if it falls, and 0 if that is not known.
 int sign_of(const ast::Operation& operation, std::size_t position) {
   if (operation.negated) return 0;
   switch (operation.kind) {
@@ -75,7 +75,8 @@ int sign_of(const ast::Operation& operation, std::size_t position) {
   }
 }
 
-// Only a test for sameness leaves `may_extend` off: one that tried extensions too would take exponential time.
+// `may_extend` also recognizes added or removed AND and OR operands. It is off when only testing for equality, where
+// that search would take exponential time.
 Trend trend_of(const ast::Expression& before, const ast::Expression& after, bool may_extend);
 
 Trend each_trend(const std::vector<ast::Expression>& a, const std::vector<ast::Expression>& b, bool may_extend,
@@ -87,7 +88,7 @@ Trend each_trend(const std::vector<ast::Expression>& a, const std::vector<ast::E
   return result;
 }
 
-// Whether `whole` is `part` with more operands of that kind.
+// Whether `whole` is `part` with more operands, as `a AND b AND c` extends `a AND c`. `kind` is AND or OR.
 bool extends(const ast::Expression& whole, const ast::Expression& part, Op kind) {
   const auto* longer = whole.as(kind);
   const auto* shorter = part.as(kind);

@@ -17,7 +17,7 @@ const catalog::Policy* lifecycle_of(const Object& object) {
   return found == object.policies.end() ? nullptr : &*found;
 }
 
-// Whether some SELECT has a `*` among at least so many items.
+// Whether some SELECT has a `*` and at least `fewest_items` items.
 bool selects_star(const resolve::Tree& tree, std::size_t fewest_items = 1) {
   for (const auto& [scan, select] : tree.all<resolve::SelectScan>()) {
     const auto& items = select.syntax->items;
@@ -27,7 +27,7 @@ bool selects_star(const resolve::Tree& tree, std::size_t fewest_items = 1) {
   return false;
 }
 
-// One table that both sides have.
+// Finds why a table that exists before and after the change reinitializes, if it does.
 class Survivor {
  public:
   Survivor(const Deployment& deployment, const SourceChanges& sources, const model::Table& was, const model::Table& is)
@@ -63,7 +63,8 @@ class Survivor {
     if (planned_.kind == PlannedChange::Kind::withheld && !is_.managed_by_dbt) return {};
     if (planned_.kind == PlannedChange::Kind::altered) {
       if (edits.query || edits.columns)
-        return edits.query ? "a new query is computed from nothing" : "new columns are computed from nothing";
+        return edits.query ? "a changed query is recomputed from scratch"
+                           : "changed columns are recomputed from scratch";
       const bool states_mode = edits.mode && is_.declared_mode != model::Mode::automatic;
       const bool was_full = was_.outcome.verdict == Verdict::full;
       if (states_mode && was_full != (is_.declared_mode == model::Mode::full))
@@ -175,7 +176,8 @@ std::vector<std::string> rebuild_causes(const Deployment& deployment, const Sour
   const Side& after = deployment.after;
   const auto& tables = after.analysis.pipeline.tables;
   std::vector<std::string> causes(tables.size());
-  std::vector<const model::Table*> replaced_above(tables.size());  // itself, if it is replaced
+  // For each table, the replaced table that makes it reinitialize: itself, or one upstream.
+  std::vector<const model::Table*> replaced_above(tables.size());
   for (const std::size_t index : after.analysis.evaluation.graph.order) {
     const model::Table& table = tables[index];
     const PlannedChange& planned = deployment.planned(after.object(table.object));
@@ -184,7 +186,7 @@ std::vector<std::string> rebuild_causes(const Deployment& deployment, const Sour
     if (!was) continue;
     causes[index] = Survivor(deployment, sources, *was, table).cause();
 
-    // The mode that counts is the deployed one, unless the table is given another.
+    // Use the deployed mode, unless the change sets another.
     const bool is_full = planned.edits.mode && table.declared_mode != model::Mode::automatic
                              ? table.declared_mode == model::Mode::full
                              : was->outcome.verdict == Verdict::full;

@@ -13,7 +13,7 @@ using catalog::Kind;
 
 bool share_names(Kind one, Kind other) { return one == other || (one <= Kind::stream && other <= Kind::stream); }
 
-// Null if two names cannot be the same. Only a database may be unknown.
+// How likely two names are the same object; null if they cannot be. Only the database part may be unknown.
 std::optional<Confidence> likeness(const Name& one, const Name& other) {
   const auto is_vague = [](const std::string& database) { return database.empty() || has_placeholder(database); };
   if (one.object != other.object || one.schema != other.schema) return std::nullopt;
@@ -52,7 +52,7 @@ catalog::Match live_match(const Side& side, const catalog::Lookup& wanted) {
   return match.object && match.object->is_live() ? match : catalog::Match{};
 }
 
-// The same session, as the other side numbers its projects.
+// Converts a session of `its_side` for use on `side`, where its project may have another index.
 catalog::Session on_side(const Side& side, catalog::Session session, const Side& its_side) {
   const auto& projects = side.analysis.projects;
   const auto same =
@@ -61,11 +61,11 @@ catalog::Session on_side(const Side& side, catalog::Session session, const Side&
   return session;
 }
 
-// Whether `now`, which bears a name in the end, is made after the statement that takes the name away.
+// Whether `now`, the final owner of a name, is created after the statement that removes that name.
 bool is_made_again(const Deployment& deployment, const Action& action, const Object& now) {
   if (is_run(deployment, now)) return true;
   if (now.position.history == action.position.history) return now.deployment() != project::Deployment::repeatable;
-  return now.deployment() >= project::Deployment::dcm;  // such a tool makes whatever is missing
+  return now.deployment() >= project::Deployment::dcm;  // a declarative tool recreates whatever is missing
 }
 
 }  // namespace
@@ -150,7 +150,7 @@ void Removals::add_lost_definitions() {
   std::set<const Object*> told;
   for (const Removal& removal : all_) told.insert(removal.was);
   const std::set<std::string_view> unread = files_not_understood(after);
-  std::map<const Object*, Name> new_names;  // that a tool gives
+  std::map<const Object*, Name> new_names;  // for each renamed object of the old side
   for (const Object* object : after.live()) {
     const Object* origin = deployment_.planned(*object).origin;
     if (origin && origin->name != object->name) new_names.emplace(origin, object->name);
@@ -163,7 +163,8 @@ void Removals::add_lost_definitions() {
       all_.push_back({Removal::How::renamed, old->kind, old->name, renamed->second, old});
       continue;
     }
-    // An unread file, or a program, may define it still.
+    // Do not report it as removed if a file that was not understood, or code that was not followed, may still define
+    // it.
     const bool is_torn_down = names(dropped_, *old);
     if (!is_torn_down && (unread.contains(old->session.script->file->path()) ||
                           after.analysis.compilation->repository.outside.unfollowed_definition(old->name)))
@@ -205,7 +206,7 @@ Removals::Found Removals::find_named(const Use& use, const Object& user) const {
     const Removal& removal = all_[index];
     if (!share_names(removal.kind, use.kind) || (use.follows_rename && removal.how == Removal::How::renamed)) continue;
     if (now && (!removal.action || !removal.was || origin_of(deployment_, *now) != removal.was)) continue;
-    // Overloads share a name, and of several procedures of one name none is found without its arguments.
+    // Overloads share a name, so a lookup by name alone finds none of them.
     const bool is_routine = use.kind == Kind::function || use.kind == Kind::procedure;
     if (removal.was && removal.was == then.object) return {&removal, then.confidence};
     if (const auto sureness = likeness(removal.name, use.name); sureness && (!then.object || is_routine))

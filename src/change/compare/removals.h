@@ -5,7 +5,7 @@
 
 namespace dtplan::change {
 
-// A name that means something before the deployment, and nothing after it.
+// A name that exists before the deployment and not after it.
 struct Removal {
   enum class How { dropped, renamed, no_longer_defined };
 
@@ -28,10 +28,10 @@ class Removals {
     Confidence confidence = Confidence::certain;
   };
 
-  // What takes away the object that `use` names, or its schema or database.
+  // The removal of the object that `use` names, or of its schema or database.
   Found find(const Use& use, const Object& user) const;
 
-  // A loose file's DROP does not hide another file's definition from the plan, but it does drop the object.
+  // Whether a DROP in the change removes the object. If another loose file defines it, the analysis still lists it.
   bool drops(const Object& object) const;
 
   // Whether a script that drops something also drops or suspends this object.
@@ -53,10 +53,10 @@ class Removals {
   Statements torn_down_;
 };
 
-// A schema's name has no middle part.
+// The name to print. A schema's Name has an empty middle part, which would print as `db..schema`.
 Name shown_name(catalog::Kind kind, const Name& name);
 
-// The paths of the new side's files in which a definition may lie unread.
+// The files that were not fully understood, and so may hold definitions that dtplan did not see.
 std::set<std::string_view> files_not_understood(const Side& side);
 
 }  // namespace dtplan::change

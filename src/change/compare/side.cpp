@@ -5,7 +5,7 @@
 namespace dtplan::change {
 namespace {
 
-// Tables, views and streams share their names. Functions differ by their parameters too.
+// Tables, views and streams share one namespace. Functions are also told apart by their parameters.
 std::string key_of(const Name& name, const Object& object) {
   const auto space = static_cast<char>(object.kind <= catalog::Kind::stream ? catalog::Kind::table : object.kind);
   return space + name.database + '\0' + name.schema + '\0' + name.object + (object.is_temporary() ? '\1' : '\0') +

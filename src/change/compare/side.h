@@ -19,7 +19,7 @@ class Side {
   const catalog::Catalog& catalog;
   const resolve::Resolved& resolved;
 
-  // Neither dropped nor superseded. The first has no tasks, procedures, stages or the like.
+  // Objects that are neither dropped nor superseded. live() leaves out tasks, procedures, stages and the like.
   const std::vector<const Object*>& live() const { return live_; }
   const std::vector<const Object*>& everything() const { return everything_; }
   bool is_running(const Object& task) const { return running_tasks_.contains(task.id); }
@@ -30,17 +30,18 @@ class Side {
   }
   const std::string& project_of(const Object& object) const { return analysis.projects[object.session.project].root; }
 
-  // What bears, or at its creation bore, the name that `like` has or had on its own side.
+  // Finds this side's counterpart of `like`, an object of `its_side`: by its current name, or by the name in its
+  // CREATE.
   const Object* named(const Name& name, const Object& like, const Side& its_side) const;
   const Object* created_as(const Name& name, const Object& like, const Side& its_side) const;
 
-  // What alters, writes or copies the object as it was last defined, in order.
+  // The statements that alter, write to or copy the object since it was last defined, in order.
   std::span<const catalog::Action* const> actions_on(const Object& object) const { return actions_[object.id]; }
 
-  // Null unless it has a query or a body. It is kept, so a pass over all objects should use `resolved.bind`.
+  // Null unless it has a query or a body. The result is cached, so a pass over all objects should use `resolved.bind`.
   const resolve::Bound* tree_of(const Object& object) const;
 
-  // `table` itself, and the views and functions below it.
+  // `table` itself, and the views and functions that it uses, directly or through each other.
   std::vector<const Object*> definitions_under(const model::Table& table) const;
 
  private:
@@ -51,7 +52,7 @@ class Side {
   std::vector<const Object*> live_;
   std::vector<const Object*> everything_;
   std::set<std::size_t> running_tasks_;
-  std::vector<const Object*> objects_;  // these three by id
+  std::vector<const Object*> objects_;  // these three are indexed by object id
   std::vector<const model::Table*> tables_;
   std::vector<std::vector<const catalog::Action*>> actions_;
   mutable std::map<std::size_t, std::unique_ptr<resolve::Bound>> trees_;

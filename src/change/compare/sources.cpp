@@ -44,7 +44,8 @@ void add_alteration(const catalog::Action& action, const ast::Alter::Change& cha
                            std::ranges::any_of(change.removed_policies, guards_rows<ast::Policy>);
 }
 
-// Where columns are not known, a stream or a `*` still hands on the loss of one.
+// A column dropped from a table also disappears from a stream on it, and from a `SELECT *` over it. This follows such
+// readers whose own columns are not known.
 void pass_on_lost_columns(const Side& side, SourceChanges& changes) {
   std::vector<Name> pending;
   for (const auto& [name, change] : changes) {
@@ -135,7 +136,7 @@ SourceChanges source_changes(const Deployment& deployment) {
 }
 
 std::set<std::string> columns_named(const resolve::Tree& tree, const Name& source) {
-  // A view, or a query over unknown columns, may pass the source's on.
+  // Rule a name out only if it certainly belongs to another table. A view's column may come from `source`.
   const auto is_of_another_table = [&](const resolve::ColumnRef& reference) {
     const auto* table = tree[tree[reference.column].scan].as<resolve::TableScan>();
     return table && !reference.doubtful && table->name != source &&

@@ -4,7 +4,7 @@
 
 namespace dtplan::change {
 
-// What the deployment does to a table or view, short of replacing it, that its readers may feel.
+// Changes to a table or view, other than replacing it, that may affect its readers.
 struct SourceChange {
   std::set<std::string> lost;  // columns: dropped, or renamed away
   std::set<std::string> readded;
@@ -14,17 +14,17 @@ struct SourceChange {
   const catalog::Action* alteration = nullptr;  // the last ALTER that took a column away
 };
 
-// By name, so that tables which the project alters and does not define are there too.
+// Keyed by name, so that it can include tables that the project alters but does not define.
 using SourceChanges = std::map<Name, SourceChange>;
 
 SourceChanges source_changes(const Deployment& deployment);
 
-// The columns of `source` that a query which reads it may be naming.
+// The column names in the query that may refer to columns of `source`.
 std::set<std::string> columns_named(const resolve::Tree& tree, const Name& source);
 
 bool has_known_columns(const Side& side, const Object& object);
 
-// Empty unless all are known.
+// Empty unless all of the object's columns are known.
 std::vector<std::string> column_names(const Side& side, const Object& object);
 
 }  // namespace dtplan::change

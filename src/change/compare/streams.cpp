@@ -53,12 +53,12 @@ class OffsetCheck {
 
   static bool is_working(const Object& stream) { return pipelines::was_working(stream, {.order = UINT32_MAX}); }
 
-  // Which is no news of this change: `check` reports it.
+  // An object that every run replaces is not this change's fault; `check` reports it.
   static bool goes_on_every_run(const Object& object) {
     return object.session.script->replaced_on_every_run || object.deployment() == project::Deployment::always;
   }
 
-  // Certain where the project's own words say so.
+  // Certain if the project's own SQL replaces it.
   static Confidence confidence_of(const Object& replaced) {
     const bool is_run = replaced.deployment() != project::Deployment::dump;
     return is_run && replaced.written->or_replace ? Confidence::certain : Confidence::likely;
@@ -96,7 +96,7 @@ class OffsetCheck {
     const std::string name = stream.name.text();
     if (found_by_check_.contains({rule, name})) return;
     const Span verb = cause.written && cause.written->or_replace ? cause.written->or_replace : cause.span;
-    // A dump says OR REPLACE of everything, however the account was changed.
+    // A GET_DDL dump says OR REPLACE for every object, however the account was really changed.
     const bool is_dump = cause.deployment() == project::Deployment::dump;
     findings_.push_back({.rule = std::move(rule),
                          .severity = is_dump ? Severity::warning : Severity::error,
@@ -111,7 +111,7 @@ class OffsetCheck {
 
   const Deployment& deployment_;
   std::vector<Finding>& findings_;
-  Faults found_by_check_;  // on the new side alone, so that `diff` lists them already
+  Faults found_by_check_;  // findings that only the new side has; `diff` lists these already
 };
 
 }  // namespace

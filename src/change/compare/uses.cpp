@@ -27,7 +27,7 @@ class UseFinder {
     if (!used.is_temporary() && !used.local) uses_.push_back({used.kind, used.name, span, verb, follows_rename});
   }
 
-  // A program's tables come from its steps, which follow USE and know its temporary tables.
+  // Tables are skipped for a task or a procedure. `add_steps` adds those, since it follows USE and temporary tables.
   void add_names_in(const resolve::Tree& tree) {
     for (const auto& [scan, table] : tree.all<resolve::TableScan>()) {
       if (!user_.program) uses_.push_back({Kind::table, table.name, table.span, "reads"});

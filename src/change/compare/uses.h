@@ -10,11 +10,11 @@ struct Use {
   Name name;
   Span span;
   std::string_view verb;         // "reads"
-  bool follows_rename = false;   // it is tied to the object, and not to the name
+  bool follows_rename = false;   // it keeps working if the used object is renamed
   bool has_no_overload = false;  // a call that none of the functions or procedures of this name can take
 };
 
-// The object's query or body, or each statement of its program.
+// Calls `visit` with the resolved tree of the object's query or body, or of each statement in its program.
 void for_each_tree(const Side& side, const Object& object, const std::function<void(const resolve::Bound&)>& visit);
 
 std::vector<Use> uses_of(const Side& side, const Object& user);

@@ -10,7 +10,7 @@ namespace {
 
 using sql::TokenKind;
 
-// The kinds of the tokens, with each name or value as one, since that is all that a placeholder may stand for.
+// The token kinds, with all names and values treated as one kind, since a placeholder may stand only for those.
 std::vector<TokenKind> skeleton_of(std::string_view text) {
   std::vector<TokenKind> kinds;
   for (const sql::Token& token : tokens_of(text)) {
@@ -55,7 +55,7 @@ bool Access::is_model_file(const Object& object) const {
 
 Span Access::region(const Object& object) const {
   const SourceFile* file = object.session.script->file;
-  return is_model_file(object) ? Span{file, 0, static_cast<std::uint32_t>(file->text().size())} : object.statement;
+  return is_model_file(object) ? whole_file(*file) : object.statement;
 }
 
 Code Access::code(const Object& object) const {
@@ -69,7 +69,7 @@ Code Access::code(const Object& object) const {
 
 Span Access::template_doubt(const Object& object, Rewrite::Scope scope) const {
   if (const Span logic = find_template_logic(object)) return logic;
-  // A pinned mode is refused once a view below yields a blocker.
+  // Check the views that the table reads too. If one renders with a blocker, Snowflake rejects the pinned mode.
   if (const model::Table* table = scope == Rewrite::Scope::head ? side_.table(object) : nullptr) {
     for (const Object* below : side_.definitions_under(*table)) {
       if (const Span logic = draft_.is_detached(below->statement.file) ? Span{} : find_template_logic(*below))

@@ -5,18 +5,18 @@
 
 namespace dtplan::change {
 
-// Its models were read as dbt compiled them.
+// Whether the project's models were read from dbt's manifest instead of from their own files.
 bool follows_manifest(const analysis::ProjectSummary& project);
 
-// Which definitions are the user's own text, and may be changed.
+// Decides which definitions are written by the user, and so can be edited by a fix.
 class Access {
  public:
   Access(const Side& side, const Draft& draft);
 
-  // The part of a template that could make the rewrite wrong under other values.
+  // The template code that could make the rewrite wrong with other variable values. Empty if there is none.
   Span template_doubt(const Object& object, Rewrite::Scope scope) const;
 
-  // Whether its text matches its tree well enough to be rewritten.
+  // Whether the text in the file is close enough to the rendered SQL that edits can be made in the file itself.
   bool is_legible(const Object& object, Rewrite::Scope scope) const;
   Fix::Delivery delivery(const Object& object, Rewrite::Scope scope) const;
 
@@ -27,7 +27,8 @@ class Access {
  private:
   const Side& side_;
   const Draft& draft_;
-  std::map<std::pair<std::string_view, std::uint32_t>, int> uses_;  // of each statement; a loop has several
+  // How many objects each statement defines, by path and offset. One in a template loop defines several.
+  std::map<std::pair<std::string_view, std::uint32_t>, int> uses_;
 };
 
 }  // namespace dtplan::change

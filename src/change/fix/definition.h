@@ -18,7 +18,7 @@ using rewrite::end_of;
 using rewrite::spliced;
 using rewrite::start_of;
 
-// A table or view to rewrite. Its tree's spans are the user's own text, token for token.
+// A table or view to rewrite. The spans in its tree point into the text that will be edited.
 class Definition {
  public:
   Definition(const Side& its_side, const Object& defined, const Code& written, std::span<const Span> to_remove,
@@ -29,23 +29,24 @@ class Definition {
   const resolve::Bound& bound;
   const resolve::Tree& tree;
   const Code& code;
-  std::span<const Span> blockers;  // those to remove; all lie in this definition
+  std::span<const Span> blockers;  // the blockers to remove; all lie in this definition
 
   bool is_model_file;  // `code` is a dbt model, and not a statement
 
   const ast::Query& query() const { return *object.written->query; }
   bool is_blocked_at(Span span) const { return blockers_.at(span) != nullptr; }
   bool is_blocked_within(Span span) const { return blockers_.any_within(span); }
-  bool is_in_subquery(Span span) const { return subqueries_.any_around(span); }  // of an expression
+  // Only subqueries in expressions count, such as `x IN (SELECT ...)`. Those in FROM do not.
+  bool is_in_subquery(Span span) const { return subqueries_.any_around(span); }
 
-  // Whether it may give other rows when it is worked out twice, or in another place.
+  // Whether the span has something like RANDOM(), NEXTVAL or SAMPLE, whose result may change if it is copied or moved.
   bool is_unsteady(Span span) const { return unsteady_.any_within(span); }
 
-  // Unknown unless it is the same whatever values the templates of the tables below are given.
+  // The type, or unknown if other template values could give the tables that it reads other column types.
   resolve::Type firm_type(const Expression& expression) const;
   resolve::Type firm_type(resolve::ColumnId column) const;
 
-  // The first part of the expression that is wanted, or null.
+  // The first subexpression for which `wanted` is true, or null.
   const Expression* find(const Expression& expression, const std::function<bool(const Expression&)>& wanted) const;
 
  private:

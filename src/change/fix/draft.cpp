@@ -32,8 +32,8 @@ void Draft::detach(const analysis::Analysis& analysis, const project::Script& sc
 }
 
 void Draft::Document::apply(std::span<Fix> later) {
-  std::vector<std::uint32_t> starts;  // of the earlier fixes, in the current text
-  std::uint32_t growth = 0;           // may wrap round, and back
+  std::vector<std::uint32_t> starts;  // where each earlier fix starts in the current text
+  std::uint32_t growth = 0;           // bytes added so far; if negative it wraps around, and the sums are still right
   std::vector<std::uint32_t> growths = {0};
   for (const Fix& fix : fixes) {
     starts.push_back(fix.span.begin + growth);

@@ -15,15 +15,15 @@ class Draft {
   void detach(const analysis::Analysis& analysis, const project::Script& script);
   bool is_detached(const SourceFile* file) const { return copies_.contains(file); }
 
-  // Each fix's span is a definition in the draft as it was last analysed.
+  // Adds fixes. Their spans point into the text of the latest overlay, which already has the earlier fixes.
   void apply(std::vector<Fix> fixes);
 
   void withdraw(const std::function<bool(const Fix&)>& is_futile);
 
-  // To lay over the analysis that it was last changed against.
+  // The edited texts, as an overlay to pass to `analysis::trial`.
   analysis::Overlay overlay();
 
-  // One for each definition that was changed, with its span in the text as it was first read.
+  // One fix for each changed definition. Its span points into the original text.
   std::vector<Fix> fixes() const;
 
  private:
@@ -32,7 +32,7 @@ class Draft {
   struct Document {
     std::shared_ptr<const SourceFile> original;
     std::shared_ptr<const SourceFile> copy;  // a detached script as last analysed
-    std::vector<Fix> fixes;                  // by place
+    std::vector<Fix> fixes;                  // sorted by position
 
     std::string text() const { return fixes.empty() ? std::string(original->text()) : fixed_text(fixes); }
     void apply(std::span<Fix> later);

@@ -15,8 +15,8 @@
 #include "change/fix/trial.h"
 #include "change/syntax/places.h"
 
-// Every pass tries one rewrite on each definition that has a blocker, all in one analysis. So the number of analyses
-// follows how many rewrites one definition needs, and not the size of the project.
+// Each pass tries one rewrite on every definition that has a blocker, and checks them all in one analysis. So the
+// number of analyses depends on how many rewrites one definition needs, not on the size of the project.
 namespace dtplan::change {
 namespace {
 
@@ -62,10 +62,10 @@ class Fixer {
 
   Fixes run() && {
     if (std::ranges::any_of(first_.projects, follows_manifest) && !first_.findings.empty()) {
-      // Fixes go into the models' own files.
+      // Fixes must edit the models' own files, so analyse those instead of dbt's manifest.
       state_ = std::make_shared<const State>(Draft(), analysis::trial(first_, {.prefer_sources = true}));
     }
-    // What is only printed comes last, since nothing that is written may rest on it.
+    // Fixes that are only printed come last, since no written fix may depend on them.
     for (const bool in_place : {true, false}) {
       if (!in_place && options_.in_place_only) break;
       in_place_ = in_place;
@@ -87,13 +87,13 @@ class Fixer {
  private:
   const Side& side() const { return state_->side; }
 
-  // A fix that others rest on cannot just be taken back, so the phase starts again without its futile part.
+  // A fix that others depend on cannot simply be undone, so the phase restarts without the useless fixes.
   void run_phase() {
     const std::shared_ptr<const State> start = state_;
     for (int round = 0;; ++round) {
       state_ = start;
       for (int pass = 0; pass < most_passes && advance(&Fixer::rewrite_trials);) ++pass;
-      // One pass lifts the clock from every table. Another follows only if that did harm.
+      // One pass lifts the clock from every table. It is repeated only if some of its edits failed their check.
       has_lifted_ = !options_.unsafe || round == most_fresh_starts;
       for (int pass = 0; pass < most_passes && !has_lifted_ && advance(&Fixer::clock_trials);) ++pass;
       for (int pass = 0; pass < most_passes && advance(&Fixer::pin_trials);) ++pass;
@@ -112,7 +112,7 @@ class Fixer {
     std::set<Mention> mentions;
     for (const Finding& finding : side().analysis.findings) {
       if (is_wanted(finding)) mentions.emplace(finding.object, finding.rule);
-      // A table that only follows another into FULL has no finding of its own.
+      // A table that is FULL only because an upstream table is FULL has no finding of its own.
       for (const std::string& name : finding.severity == Severity::warning && options_.together
                                          ? finding.affected
                                          : std::span<const std::string>()) {
@@ -156,13 +156,13 @@ class Fixer {
   void decline(const Trial& trial, const std::string& why) {
     for (const model::Table* table : trial.tables) {
       for (const std::string& rule : trial.rules) declined_.try_emplace({table->name.text(), rule}, why);
-      // It has no clock of its own until the table above it is lifted.
+      // It has no clock finding of its own: it would get the clock from an upstream table that is lifted.
       if (trial.rewrite == &clock_lifting() && trial.rules.empty())
         declined_.try_emplace({table->name.text(), "clock-function"}, why);
     }
   }
 
-  // Takes back each fix that frees no table. False if a fresh start is needed for that.
+  // Undoes each fix that makes no table incremental. Returns false if that needs a restart.
   bool withdraw_futile_fixes() {
     while (true) {
       const std::vector<Fix> fixes = state_->draft.fixes();
@@ -185,7 +185,7 @@ class Fixer {
     }
   }
 
-  // Whether the definition can be edited, and it is this phase's turn. `trial` names those to tell why not.
+  // Whether the definition can be edited in this phase. If not, the reason is recorded for the tables in `trial`.
   bool can_edit(const Trial& trial, Rewrite::Scope scope) {
     const Object& object = *trial.object;
     const Access& access = state_->access;
@@ -209,7 +209,7 @@ class Fixer {
     Proposal proposal =
         trial.rewrite->propose(Definition(side(), object, code, blockers, state_->access.is_model_file(object)));
     if (!proposal.declined.empty()) {
-      // A rewrite speaks for the first of its rules that is at stake.
+      // Record the reason under the first of the rewrite's rules that applies here.
       const auto rule = std::ranges::find_if(
           trial.rewrite->rules, [&](std::string_view it) { return trial.rules.contains(std::string(it)); });
       decline({.tables = trial.tables, .rules = {std::string(*rule)}}, proposal.declined);
@@ -243,7 +243,8 @@ class Fixer {
     if (!proposal.caveat.empty()) fix.caveats.push_back(proposal.caveat);
     if (templated_.contains(fix.object)) {
       fix.safe = false;
-      fix.caveats.emplace_back("this is the template as today's values render it; others may need another fix");
+      fix.caveats.emplace_back(
+          "this fix is for the template as rendered with the current values; other values may need a different fix");
     }
     if (object.kind == catalog::Kind::view && trial.rewrite != &clock_lifting())
       fix.caveats.emplace_back("a table that reads this view stays FULL until it is created again");
@@ -353,7 +354,7 @@ class Fixer {
     return trials;
   }
 
-  // Alone, a fix may not count on one for a table above it.
+  // A fix that is applied alone must not depend on a fix to an upstream table.
   bool stands_alone(const model::Table& table) const {
     const auto& tables = first_.pipeline.tables;
     const auto key = [](const model::Table& one) { return std::tie(one.project, one.name); };
@@ -372,7 +373,8 @@ class Fixer {
       for (const char* rule : {"complex-query", "full-upstream"}) {
         if (mentions.contains({table.name.text(), rule})) trial.rules.insert(rule);
       }
-      // A table with a waiver waits for the next pass, when its own finding shows or does not.
+      // A table that has a `dtplan:` comment is pinned only in a later pass, once its own finding exists and can be
+      // checked against the waiver.
       const bool is_due = !trial.rules.empty() ||
                           (together && follows && is_wanted({.rule = "complex-query", .object = table.name.text()}) &&
                            !object.statement.text().contains("dtplan:"));
@@ -415,7 +417,7 @@ class Fixer {
       ++failures_[key_of(*trials[i].rewrite, *trials[i].object)];
       if (trials[i].rewrite != &pinning()) decline(trials[i], failed[i]);
     }
-    if (has_failure(failed)) return true;  // the others are tried again without them
+    if (has_failure(failed)) return true;  // the next pass repeats the trials that did not fail
     for (const Trial& trial : trials) {
       if (trial.fix.base) {
         created_.insert(trial.creates->text());
@@ -433,7 +435,7 @@ class Fixer {
   bool in_place_ = true;
   bool has_lifted_ = false;
   std::map<std::string, int> failures_;        // by the key of a rewrite and its object
-  std::map<TableKey, TableKey> former_names_;  // of the tables below views
+  std::map<TableKey, TableKey> former_names_;  // for each new base table, the name of the original table
   std::vector<UnreadStamps> unread_stamps_;
   std::set<std::string> created_;
   std::set<std::string> templated_;

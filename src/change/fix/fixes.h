@@ -7,13 +7,13 @@
 
 namespace dtplan::change {
 
-using TableKey = std::pair<std::string, Name>;  // its project, and its name before any fix
+using TableKey = std::pair<std::string, Name>;  // a table's project, and its name before any fix
 
 // One rewrite that went into a fix.
 struct Attempt {
-  std::string key;  // of the rewrite and its object
+  std::string key;  // identifies the rewrite and the object that it edits
   std::string rule;
-  std::set<TableKey> aims;  // the tables of which it must free at least one
+  std::set<TableKey> aims;  // it must make at least one of these tables incremental
   std::optional<Name> added_table;
 };
 
@@ -37,20 +37,20 @@ struct Fix {
   std::vector<std::string> summaries;  // imperative clauses
   std::vector<std::string> caveats;
   bool safe = true;                                     // cannot change a result
-  std::set<std::pair<std::string, std::string>> mends;  // tables, each with a rule
+  std::set<std::pair<std::string, std::string>> mends;  // the findings that it resolves, as table and rule
   std::vector<Attempt> attempts;
 
-  std::optional<Name> base;  // the dynamic table that takes over when its own becomes a view
+  std::optional<Name> base;  // the new base table, when the fixed table becomes a view
   std::string base_as_written;
 
-  // Fixes that name what another makes work only together with it.
+  // A fix that refers to a table created by another fix works only together with that fix.
   std::set<TableKey> makes;
   std::set<TableKey> names;
 
   bool is_tied() const { return !makes.empty() || !names.empty(); }
 };
 
-// A table whose only use of the clock is in bare stamps that nothing in the project reads.
+// A table that uses the clock only in plain timestamp columns that nothing in the project reads.
 struct UnreadStamps {
   Name table;
   std::vector<std::string> columns;
@@ -58,9 +58,9 @@ struct UnreadStamps {
 
 struct Fixes {
   std::vector<Fix> offered;
-  std::map<std::pair<std::string, std::string>, std::string> declined;  // by table and rule: what was missing
+  std::map<std::pair<std::string, std::string>, std::string> declined;  // by table and rule: why there is no fix
   std::vector<UnreadStamps> unread_stamps;
-  std::shared_ptr<const analysis::Analysis> result;  // with all of them made; null if there is none
+  std::shared_ptr<const analysis::Analysis> result;  // the project with all the fixes; null if there are none
 
   const std::string* why_declined(const std::string& table, const std::string& rule) const {
     const auto found = declined.find({table, rule});
@@ -73,23 +73,23 @@ struct FixOptions {
   bool together = false;  // all will be applied, so one may build on another
   bool in_place_only = false;
   bool drop_stamps = false;
-  std::function<bool(const Finding&)> wanted;  // all unless given
+  std::function<bool(const Finding&)> wanted;  // which findings to fix; all if it is not set
 };
 
-// By file, then by place. It analyses the project a bounded number of times, however many fixes there are, and not at
-// all when no rewrite applies.
+// Returns the fixes sorted by file and position. It analyses the project a bounded number of times, however many fixes
+// there are, and not at all when no rewrite applies.
 Fixes find_fixes(const analysis::Analysis& analysis, const FixOptions& options);
 
-// All that edit a file in place for the objects of these findings, unsafe ones too.
+// The in-place fixes for the objects of these findings, including unsafe ones.
 Fixes find_fixes(const analysis::Analysis& analysis, std::span<const Finding> findings);
 
-// Those for one table and the tables above it, unsafe ones too.
+// The fixes for one table and its upstream tables, including unsafe ones.
 Fixes find_fixes(const analysis::Analysis& analysis, std::size_t table, bool drop_stamps = false);
 
-// Tells each finding why it has no fix.
+// Adds to each finding the reason why it has no fix.
 void note_declined(const Fixes& fixes, std::span<Finding> findings);
 
-// The file's text with these fixes, which are all its own.
+// A file's text after these fixes, which must all belong to that file.
 std::string fixed_text(std::span<const Fix> fixes);
 
 // The fixes that are made in place, file by file.

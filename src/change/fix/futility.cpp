@@ -135,7 +135,7 @@ std::map<std::string, std::string> futile_attempts(const analysis::Analysis& bef
       shares += gains.credits_delta(table).expected;
       seconds += gains.busy_seconds_delta(table);
     }
-    // One more table also takes a share of idle time from the others, which costs nothing.
+    // A higher share of the bill is not enough: an added table may only take over idle time that others paid for.
     return shares > 0 && (seconds > 0 || after.evaluation.plan.totals.credits.expected >
                                              before.evaluation.plan.totals.credits.expected + 1e-6);
   };
@@ -145,7 +145,9 @@ std::map<std::string, std::string> futile_attempts(const analysis::Analysis& bef
       if (std::ranges::none_of(attempt.aims, is_incremental)) {
         futile.emplace(attempt.key, other_cause);
       } else if (attempt.added_table && raises_bill(fix)) {
-        futile.emplace(attempt.key, "a table of its own for the grouping would free it, and make the bill higher");
+        futile.emplace(
+            attempt.key,
+            "moving the grouping into its own table would make this one incremental, but would raise the bill");
       }
     }
   }

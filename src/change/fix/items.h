@@ -8,10 +8,10 @@ namespace dtplan::change {
 std::string written_name(const rewrite::Code& code, const ast::SelectItem& item);
 std::string stored_name(const ast::SelectItem& item);
 
-// What to call a value that has no name, from its function and its column: "max_paid_on". Empty if neither says much.
+// A name for an unnamed value, such as "max_paid_on" for MAX(paid_on). Empty if no good name can be made.
 std::string descriptive_name(const Definition& definition, const Expression& value);
 
-// The text of a name in a query, and of what qualifies the columns of a table there.
+// Text as the user wrote it: the last part of a dotted name, and the `o` that qualifies a table's columns in `o.id`.
 std::string_view last_word(const Code& code, Span name);
 std::string qualifier_of(const Code& code, const resolve::Source& source);
 

@@ -10,7 +10,7 @@ namespace {
 using Op = ast::Operation::Kind;
 using Conditions = std::vector<const ast::Expression*>;
 
-// `*` must not gain the keys.
+// Rewrites `*` as `t.*` or `* EXCLUDE (keys)`, so that it does not return the joined table's columns.
 bool narrow_stars(const Code& code, const SelectScan& select, std::span<const std::string> keys,
                   std::vector<Edit>& edits) {
   const resolve::Source& first = select.from.sources.front();
@@ -65,7 +65,7 @@ bool Correlation::decline(std::string why) {
   return false;
 }
 
-// Scans are numbered from the outside in.
+// Scans are numbered from the outside in, so a number below the subquery's belongs to an outer query.
 bool Correlation::is_outer(const Expression& node) const {
   return node.as<ColumnRef>() && node.as<ColumnRef>()->block < rows_;
 }
@@ -78,7 +78,7 @@ bool Correlation::reads_inner(const Expression& node) const {
   return definition_.find(node, [&](const Expression& part) { return part.is_name() && !is_outer(part); }) != nullptr;
 }
 
-// The only ties to the outer query may be equalities in WHERE.
+// Collects the conditions of the form `outer = inner` from the subquery's WHERE. No other correlation is supported.
 void Correlation::pair_conditions(const SelectScan& select) {
   for (const Expression* condition : outermost_conditions(tree_, select)) {
     if (!condition->is(Op::equal) || !reads_outer(*condition)) continue;
@@ -111,12 +111,13 @@ bool Correlation::has_no_other_tie(const resolve::Scan* select) {
       if (assumed_name.empty()) assumed_name = part.span.text();
     }
     if (is_outer(part) && !moved_.contains(part.id))
-      return decline("the subquery is tied to the outer query by more than equalities");
+      return decline("the subquery is correlated with the outer query by conditions other than equalities");
   }
   return true;
 }
 
-// '1' and '01' are distinct, yet both equal the number 1. So are 'a' and 'A' beside a collation.
+// The two keys must compare in the same way, or the join could repeat rows. The strings '1' and '01' both survive
+// DISTINCT, yet both equal the number 1. The same goes for 'a' and 'A' under a case-insensitive collation.
 bool Correlation::can_join_on(const Pair& pair) {
   const Expression* stranger = definition_.find(*pair.outer, [&](const Expression& part) {
     const auto* reference = part.as<ColumnRef>();
@@ -153,7 +154,8 @@ std::string Correlation::equalities(const std::string& alias, std::span<const st
   return join(parts, definition_.code.words(" AND ", at));
 }
 
-// The new table would show in OBJECT_CONSTRUCT(*), shift $1, or clash with CONNECT BY or (+).
+// Whether a table can be added to FROM safely. It would show up in OBJECT_CONSTRUCT(*), could change what $1 means, and
+// clashes with CONNECT BY and (+).
 bool can_gain_a_table(const Definition& definition, const resolve::Scan& scan, const SelectScan& select) {
   if (select.from.sources.empty() || select.syntax->connect_by) return false;
   const resolve::Tree& tree = definition.tree;

@@ -35,7 +35,7 @@ class Writer {
     }
   }
 
-  // Each table after those that it reads, and views first.
+  // The order in which to run the migrations: views first, then each table after the tables that it reads.
   std::size_t rank(const Fix& fix) const {
     const model::Table* table = side_.table(*objects_.at({fix.file->path(), fix.object}));
     return table ? ranks_[side_.index_of(*table)] + 1 : 0;
@@ -53,7 +53,7 @@ class Writer {
     const auto name = !is_renamed                  ? std::optional(written)
                       : masked(written) == written ? spelling_.name(script, object.span, object.name)
                                                    : std::nullopt;
-    // A fix that was made in the rendered text has the placeholders' values.
+    // A fix that was made in rendered text has this environment's values in place of the placeholders, so refuse it.
     if (!context || !name || fix.file->text() != script.file->text() || ddl::Words(fix.text).has_variables())
       return std::unexpected(not_copyable);
     if (object.name.schema != object.home.schema || object.name.database != object.home.database)
@@ -68,7 +68,7 @@ class Writer {
       text.replace(words[i + 1].begin, written.size(), *name);
       break;
     }
-    // A view cannot replace a table of its name. The table goes only once its successor is built.
+    // A view cannot replace a table of the same name, so drop the table, but only after the new base table is built.
     for (std::size_t i = words.size(); fix.base && i-- > 0;) {
       if (words[i].kind != sql::TokenKind::CREATE) continue;
       text.insert(words[i].begin, fmt("DROP DYNAMIC TABLE {};\n", *name));
@@ -88,7 +88,7 @@ class Writer {
   }
 
  private:
-  // Defining the object again undoes what later statements altered.
+  // The ALTER statements to repeat, because creating the object again undoes them.
   std::expected<std::string, std::string> alterations(const Object& object, const std::string& name,
                                                       const ddl::Context& context) const {
     std::vector<ddl::Addition> additions = additions_.to(object.name);
@@ -96,7 +96,8 @@ class Writer {
     for (const ddl::Addition& addition : additions) {
       const auto is_it = [&](const catalog::Action* action) { return action->statement->span.contains(addition.span); };
       if (addition.kind == ddl::Addition::Kind::alteration && std::ranges::none_of(side_.actions_on(object), is_it))
-        return std::unexpected(fmt("what the ALTER at {} may give it would be lost", describe(addition.span)));
+        return std::unexpected(
+            fmt("anything that the ALTER at {} may set on it would be lost", describe(addition.span)));
     }
     std::string text;
     for (const catalog::Action* action : side_.actions_on(object)) {
@@ -123,7 +124,7 @@ class Writer {
   std::map<std::pair<std::string, std::string>, const Object*> objects_;  // by path and name
 };
 
-// The errors that the project gains when the fixes are made and each migration is saved as the newest.
+// The new errors that appear when the in-place fixes are applied and `migrations` are added as the newest migrations.
 std::vector<Finding> errors_with(std::span<const Fix> fixes, std::span<Fix* const> migrations,
                                  const analysis::Analysis& analysis) {
   analysis::Overlay overlay;
@@ -135,7 +136,8 @@ std::vector<Finding> errors_with(std::span<const Fix> fixes, std::span<Fix* cons
   return ddl::added_errors(analysis.findings, analysis::trial(analysis, overlay).findings);
 }
 
-// Half of a group would leave a table reading a view, or a name with nothing behind it.
+// Withdraws each migration that is tied to one that is not offered. Running only some of them would leave a dynamic
+// table reading a view, or reading a table that does not exist.
 void withhold_tied_fixes(std::span<const Fix> fixes, std::vector<Fix*>& offered) {
   for (std::size_t known = 0; std::exchange(known, offered.size()) != offered.size();) {
     const std::set<const Fix*> standing(offered.begin(), offered.end());

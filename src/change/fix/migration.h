@@ -5,8 +5,8 @@
 
 namespace dtplan::change {
 
-// Puts into the `sql` of each fix for a versioned migration all that a new migration needs, or else a comment that says
-// why none is offered. `analysis` is of the project with no fix.
+// A versioned migration must not be edited, so this sets the `sql` of each fix for one to a complete new migration, or
+// to a comment that says why none is offered. `analysis` is the project before any fix.
 void write_migrations(std::span<Fix> fixes, const analysis::Analysis& analysis);
 
 }  // namespace dtplan::change

@@ -15,7 +15,7 @@ Span span_within(const SourceFile& file, std::string_view part) {
   return {&file, begin, begin + static_cast<std::uint32_t>(part.size())};
 }
 
-// Of the call whose bracket `text` starts with.
+// Splits a call's arguments. `text` starts at the opening bracket.
 std::vector<std::string_view> call_arguments(std::string_view text) {
   std::vector<std::string_view> arguments;
   std::size_t start = 1;
@@ -39,7 +39,7 @@ std::vector<std::string_view> call_arguments(std::string_view text) {
   return arguments;
 }
 
-// The arguments of the call that `text` starts with, if it is a template's expression that calls `function`.
+// The arguments, if `text` starts with `{{ function(...) }}`. Otherwise empty.
 std::vector<std::string_view> arguments_to(std::string_view function, std::string_view text) {
   const auto marker = project::marker_at(text);
   if (!marker || marker->kind != project::Marker::Kind::expression) return {};

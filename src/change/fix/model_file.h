@@ -9,12 +9,13 @@ class ModelFile {
  public:
   explicit ModelFile(const Definition& definition);
 
-  std::string name_with(std::string_view suffix) const;  // of a new model
+  std::string name_with(std::string_view suffix) const;  // a name for a new model: this one's plus `suffix`
   std::string path_of(std::string_view name) const;
   Name relation_of(std::string_view name) const;
   std::string reference_to(std::string_view name) const;
 
-  // A `config` call with these arguments, and with those of the model's own that are, or are not, among `keys`.
+  // Both build `{{ config(...) }}` from `arguments` plus the model's own arguments: only those in `keys`, or all but
+  // those.
   std::string config_with_only(std::string_view arguments, std::span<const std::string_view> keys) const;
   std::string config_without(std::string_view arguments, std::span<const std::string_view> keys) const;
 
@@ -25,11 +26,12 @@ class ModelFile {
 
   const Definition& definition_;
   const SourceFile& file_;
-  std::vector<Span> arguments_;  // of its `config`
+  std::vector<Span> arguments_;  // of the model's `config(...)` call
   char quote_ = '\'';
 };
 
-// Makes a table's name in a query, or the `ref` that gives it, name the table with a suffix. Null if it cannot.
+// The edit that adds a suffix to a table's name: `s.t` becomes `s.t_base`, and `ref('t')` becomes `ref('t_base')`. Null
+// if the name is computed.
 std::optional<Edit> renamed_with_suffix(Span name, std::string_view suffix);
 
 }  // namespace dtplan::change

@@ -24,7 +24,7 @@ void visit_cautious_tables(const analysis::Analysis& analysis,
       const model::Table& above = tables[input.index];
       follows |= cured[input.index];
       if (cured[input.index] || above.outcome.verdict == Verdict::incremental) continue;
-      // A FULL table with a key or a frozen region admits an incremental reader, though AUTO does not use that.
+      // A FULL table with a key or a frozen region can have an incremental reader, but only if the reader is pinned.
       is_free &= above.outcome.verdict == Verdict::full && (above.frozen || above.key == model::Key::derived);
       needs_pin = true;
     }

@@ -49,7 +49,7 @@ std::string describe_step(std::span<const Fix* const> fixes) {
   return description;
 }
 
-// Fixes that are tied make one step. So do steps that need each other.
+// Fixes that only work together form one step. So do steps that need each other.
 class StepPlanner {
  public:
   StepPlanner(const analysis::Analysis& analysis, const Fixes& fixes)
@@ -111,7 +111,7 @@ class StepPlanner {
       for (const std::size_t input : tables_read_by(tables_[table])) {
         if (gains_.is_freed(input) && gains_.is_freed(table)) above.insert_range(nearest_[input]);
       }
-      // A table's pin needs the fixes to the views that it reads, and those need nothing.
+      // A table's pin depends on the fixes to the views that it reads. Those fixes depend on nothing.
       Indexes own;
       for (const std::size_t fix : fixes_of_table_[table]) {
         const bool is_of_a_view = fixes_[fix].subject != TableKey(tables_[table].project, tables_[table].name);
@@ -125,7 +125,7 @@ class StepPlanner {
     }
   }
 
-  // Roots first, and then whatever is ready and frees most. False if it had to merge a cycle.
+  // Orders the steps: roots first, then the ready step that frees the most tables. False if it had to merge a cycle.
   bool put_in_order() {
     std::map<std::size_t, std::ptrdiff_t> frees;
     for (std::size_t table = 0; table < tables_.size(); ++table) {
@@ -181,24 +181,24 @@ class StepPlanner {
   const std::vector<model::Table>& tables_;
   const std::vector<Fix>& fixes_;
   Gains gains_;
-  boost::disjoint_sets_with_storage<> groups_;  // of the fixes; a group is known by one of them
+  boost::disjoint_sets_with_storage<> groups_;  // groups of fixes; a group's id is the index of one of its fixes
   std::vector<std::vector<std::size_t>> fixes_of_table_;
   std::vector<std::size_t> ranks_;
-  std::vector<Indexes> nearest_;  // for each table, the groups that change it, or else the nearest above it
+  std::vector<Indexes> nearest_;  // for each table, the groups that change it, or else the nearest ones upstream
   std::map<std::size_t, Indexes> needs_;
   std::vector<std::size_t> order_;
 };
 
-// Each sentence ends with its full stop.
+// Says in full sentences why the table stays FULL, and what the user can do about it.
 std::string decision_about(const model::Reason& reason, const std::string* declined) {
-  std::string text = reason.upstream ? reason.message + ": free that table, or give it a key by GROUP BY."
+  std::string text = reason.upstream ? reason.message + ": make that table incremental, or give it a key with GROUP BY."
                                      : fmt("{}{}. {}", reason.message, declined ? ": " + *declined : "",
                                            knowledge::find_rule(reason.rule)->prose("Instead"));
   text.front() = upper(text.front());
   return text;
 }
 
-// Only the causes that no step could remove are a person's to decide.
+// Asks the user to decide only on the causes that no step could remove.
 StillFull why_still_full(const model::Pipeline& pipeline, const model::Table& table, const Fixes& fixes) {
   const auto why_declined = [&](const model::Reason& reason) {
     const std::string* why = fixes.why_declined(table.name.text(), reason.rule);
@@ -214,7 +214,7 @@ StillFull why_still_full(const model::Pipeline& pipeline, const model::Table& ta
   StillFull still{&table};
   std::vector<std::string> decisions;
   if (table.declared_mode == model::Mode::full)
-    decisions.emplace_back("It says REFRESH_MODE = FULL, which dtplan takes to be meant.");
+    decisions.emplace_back("It says REFRESH_MODE = FULL, and dtplan assumes that this is intended.");
   std::set<std::string_view> told;
   for (const model::Reason& reason : reasons) {
     if ((gravity(reason) > 0 || gravest == 0) && !std::ranges::contains(still.rules, reason.rule))
@@ -226,7 +226,7 @@ StillFull why_still_full(const model::Pipeline& pipeline, const model::Table& ta
     const model::Table& above = pipeline.tables[input];
     if (above.outcome.verdict == model::Verdict::rejected)
       decisions.insert(decisions.begin(),
-                       fmt("It reads `{}`, which will not deploy: mend that first.", above.name.text()));
+                       fmt("It reads `{}`, which will not deploy: fix that first.", above.name.text()));
   }
   if (still.rules.empty()) still.rules.emplace_back("full-by-choice");
   still.why = join(decisions, " ");

@@ -12,19 +12,19 @@ struct Step {
   std::string caveat;
   bool safe = true;
   Fix::Delivery delivery = Fix::Delivery::in_place;
-  std::vector<const Fix*> fixes;   // each after those that make what it names; the first gives the step's place
+  std::vector<const Fix*> fixes;   // in dependency order; the first gives the step's location
   std::vector<std::size_t> needs;  // the numbers of earlier steps
-  std::vector<std::size_t> frees;  // indexes of the tables as they are today
+  std::vector<std::size_t> frees;  // the tables that it makes incremental, as indexes before any fix
   cost::Range credits_delta;
 };
 
 struct StillFull {
-  const model::Table* table = nullptr;  // once the steps are taken
+  const model::Table* table = nullptr;  // as it is after all the steps
   std::vector<std::string> rules;
   std::string why;  // what a person must decide
 };
 
-// It points into the analysis and the fixes that it is made from.
+// The steps, and the tables that stay FULL after them. The analysis and the fixes must outlive it.
 struct Unblocking {
   const analysis::Analysis& analysis;
   const Fixes& fixes;
@@ -35,7 +35,7 @@ struct Unblocking {
 
 Unblocking plan_steps(const analysis::Analysis& analysis, const Fixes& fixes);
 
-// Keeps only the tables that stay FULL among `table` and those above it.
+// Limits `plan.remaining` to `table` and its upstream tables.
 void keep_remaining_above(Unblocking& plan, std::size_t table);
 
 // Keeps only those steps. Throws Error for a number that no step has, or a step that needs one that is left out.
@@ -46,8 +46,8 @@ struct Written {
   std::vector<std::string> failures;  // each names a file and the cause
 };
 
-// Writes the steps that edit files. Each file is replaced atomically, and after those that make what it names, so an
-// interruption leaves no name without its object. A step is written whole or not at all.
+// Writes the steps that edit files. Each file is replaced atomically, after the files that define what it refers to, so
+// an interruption leaves no dangling name. A step is written whole or not at all.
 Written write_steps(std::span<const Step> steps);
 
 }  // namespace dtplan::change

@@ -14,7 +14,7 @@ using project::Marker;
 using rewrite::between;
 using rewrite::start_of;
 
-// These yield a name or a setting's value, and `config` yields nothing.
+// Template functions that cannot add SQL logic: they return a name or a setting's value, or nothing (`config`).
 bool is_known_function(std::string_view name) {
   return std::ranges::contains(std::array<std::string_view, 5>{"ref", "source", "var", "env_var", "config"}, name);
 }
@@ -35,7 +35,8 @@ bool is_logic(const Marker& marker) {
   return code.contains(" if ") || code.contains("\nif ");
 }
 
-// Outside the query, any placeholder that is not in a comment could add SQL to it.
+// The first template logic in `span`. If the span is next to the query (`is_outside`), a plain placeholder counts too,
+// since it could add SQL to the query.
 Span find_marker(Span span, bool is_outside) {
   const std::string_view text = span.file->text();
   for (std::uint32_t at = span.begin; at < span.end; ++at) {
@@ -51,7 +52,7 @@ Span find_marker(Span span, bool is_outside) {
   return {};
 }
 
-// Up to and with the first character of what follows the query: its semicolon, if nothing stands between.
+// The text after the query, up to and including the next character: normally its semicolon.
 Span tail_of(Span query) {
   const std::string_view text = query.file->text();
   for (std::uint32_t at = query.end;;) {
@@ -68,7 +69,7 @@ Span tail_of(Span query) {
   }
 }
 
-// From the AS before the query, or from the top of a model's file.
+// The text before the query, starting after its AS, or at the top of a dbt model's file.
 Span lead_of(const Object& object, Span query) {
   if (deployment_of(object) == project::Deployment::dbt && !object.statement.text().starts_with("CREATE"))
     return {query.file, 0, query.begin};
@@ -89,7 +90,7 @@ Span find_template_logic(const Object& object) {
                  (deployment_of(object) != project::Deployment::dbt || query.file->path().ends_with(".json"))))
     return {};
   if (const Span found = find_marker(lead_of(object, query), true)) return found;
-  // A query that was rendered as it stands holds braces only as text.
+  // If rendering left the query unchanged, any braces in it are plain text.
   if (const Span found = query.text() == object.written->query_text ? Span{} : find_marker(query, false)) return found;
   return find_marker(tail_of(query), true);
 }

@@ -3,7 +3,7 @@
 #include "change/compare/side.h"
 #include "rewrite/code.h"
 
-// What a template could make of a query under other values than today's.
+// Checks how a templated query could differ under other variable values.
 namespace dtplan::change {
 
 // A condition, a loop or a macro in the object's query or next to it, even one that renders as nothing.
@@ -12,10 +12,10 @@ Span find_template_logic(const Object& object);
 // Whether other values could give the object other columns or types.
 bool has_templated_columns(const Object& object);
 
-// Whether other values could make the name mean another table than the same one in another database or schema.
+// Whether a template computes the table's own name, as in `s.{{ name }}`. `{{ db }}.s.t` and `ref('t')` do not count.
 bool has_templated_last_part(Span name);
 
-// A placeholder outside a string and a table's name. It may be a list, or any other SQL.
+// The first placeholder that is not in a string or a table's name. It could render as a list, or as any other SQL.
 Span find_loose_placeholder(const rewrite::Code& code, const resolve::Tree& tree, Span query);
 
 }  // namespace dtplan::change

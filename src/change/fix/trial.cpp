@@ -22,7 +22,7 @@ bool is_grave(const model::Reason& reason) {
          reason.obstacle == Obstacle::unknown;
 }
 
-// A reader that is FULL anyway may come to work out the clock itself.
+// A new use of the clock does not count: a reader that is FULL anyway may now compute it itself.
 bool has_worsened(const model::Table& was, const model::Table& is) {
   const auto is_new = [&](const model::Reason& reason) {
     return is_grave(reason) && reason.rule != "clock-function" &&
@@ -56,7 +56,7 @@ class Judge {
 
   std::vector<std::string> run() && {
     for (std::size_t i = 0; i < trials_.size(); ++i) failed_[i] = shortfall(trials_[i]);
-    // What is wrong below a lifted table may come from that alone.
+    // If a lifting failed, faults downstream may come from that alone, so look no further.
     if (trials_.front().rewrite == &clock_lifting() && has_failure(failed_)) return std::move(failed_);
     std::vector<const model::Table*> harmed;
     for (const Object* object : before_.live()) {
@@ -77,7 +77,7 @@ class Judge {
     return successor ? after_.table(*successor) : nullptr;
   }
 
-  // A `*` over unknown columns lists only those that it excludes and adds again.
+  // The columns are compared only if all are known. With a `*` over unknown columns, the known part may differ.
   bool keeps_its_columns(const Trial& trial) const {
     const Object* successor = after_.named(trial.object->name, *trial.object, before_);
     if (!successor || !trial.object->is_live() || trial.rewrite == &pinning())
@@ -90,7 +90,7 @@ class Judge {
             was == listed_columns(after_, *successor));
   }
 
-  // Settings that its tool keeps by name do not pass to a table of another name.
+  // dbt_project.yml and YAML files configure a model by name, so the new base table may not get the same settings.
   bool keeps_its_settings(const Trial& trial, const model::Table& base) const {
     const model::Table& was = *before_.table(*trial.object);
     const project::ModelConfig* old_model = trial.object->session.script->model.get();
@@ -110,7 +110,9 @@ class Judge {
         return "dbt_project.yml or a YAML file configures the model by its name, and a new model would lack those "
                "settings; move them into its config() and run this again";
     }
-    return met_its_aim(trial) ? "" : "the rewrite, when it was tried, did not give an incremental table like this one";
+    return met_its_aim(trial)
+               ? ""
+               : "dtplan tried the rewrite, and a new analysis showed that it did not have the intended effect";
   }
 
   bool met_its_aim(const Trial& trial) const {
@@ -132,7 +134,7 @@ class Judge {
     });
   }
 
-  // The fault lies with the nearest trials above each harmed table.
+  // Blames the nearest trials upstream of each harmed table.
   void blame(std::vector<const model::Table*> suspects) {
     std::set<const model::Table*> seen;
     while (!suspects.empty()) {
@@ -167,7 +169,7 @@ bool has_failure(std::span<const std::string> failures) { return !std::ranges::a
 
 std::vector<std::string> failed_trials(const Side& before, const Side& after, std::span<const Trial> trials) {
   std::vector<std::string> failed = Judge(before, after, trials).run();
-  // A statement that no longer parses, with no trial to blame, condemns them all.
+  // If a statement no longer parses and no trial is to blame, all the trials fail.
   if (after.analysis.coverage.failed > before.analysis.coverage.failed && !has_failure(failed))
     std::ranges::fill(failed, unreadable);
   return failed;

@@ -5,15 +5,15 @@
 
 namespace dtplan::change {
 
-// A rewrite of one definition, which has yet to prove itself.
+// A rewrite of one definition that has not been verified yet.
 struct Trial {
   const Object* object = nullptr;
   const Rewrite* rewrite = nullptr;
-  std::set<const model::Table*> tables;  // those that it is for
+  std::set<const model::Table*> tables;  // the tables that it should help to make incremental
   std::set<std::string> rules;
   std::optional<Name> creates;
   std::set<std::string> dropped_columns;
-  std::vector<Fix> companions;  // new files, and other statements
+  std::vector<Fix> companions;  // new files, and edits to other statements, that go with it
   Fix fix;
 };
 

@@ -16,22 +16,28 @@ template <typename Fixes>
 std::string text_with(const SourceFile& file, const Fixes& fixes) {
   std::vector<rewrite::Edit> edits;
   for (const Fix& fix : fixes) edits.push_back({fix.span, fix.text});
-  return rewrite::spliced({&file, 0, static_cast<std::uint32_t>(file.text().size())}, std::move(edits));
+  return rewrite::spliced(whole_file(file), std::move(edits));
 }
 
-// One file on disk, and the fixes that it holds by now.
+// One file on disk, and the fixes that have been written to it so far.
 class EditedFile {
  public:
-  // Throws Error, and leaves it whole, if that cannot be done.
+  // Rewrites the file as its original text plus `fixes`. `any` is any fix for this file, and only identifies it. On
+  // failure it throws Error and leaves the file unchanged.
   void hold(const Fix& any, std::vector<const Fix*> fixes) {
     const SourceFile& file = *any.file;
     if (!original_) original_ = any.is_new_file ? "" : read_file(file.path());
-    if (decode_text(*original_) != file.text() || (any.is_new_file && fixes_.empty() && is_there(file.path())))
+    Decoder decoder;
+    const auto [text, fault] = decoder.decode(*original_);
+    if (fault || text != file.text() || (any.is_new_file && fixes_.empty() && is_there(file.path())))
       throw Error(fmt("{} changed since it was read, so it was left alone; run this again", file.path()));
-    const auto bytes = encode_like(
-        *original_, text_with(file, fixes | std::views::transform([](const Fix* fix) -> const Fix& { return *fix; })));
-    if (!bytes)
-      throw Error(fmt("{} mixes encodings, so it was left alone; save it as UTF-8 and run this again", file.path()));
+    const auto bytes = decoder.encode(
+        text_with(file, fixes | std::views::transform([](const Fix* fix) -> const Fix& { return *fix; })));
+    if (!bytes) {
+      throw Error(fmt(
+          "the encoding of {} lacks a character of the fix, so it was left alone; save it as UTF-8 and run this again",
+          file.path()));
+    }
     any.is_new_file&& fixes.empty() ? void(std::filesystem::remove(file.path()))
                                     : write_file_atomically(file.path(), *bytes);
     fixes_ = std::move(fixes);
@@ -50,14 +56,14 @@ struct Placed {
   std::size_t round = 0;
 };
 
-// A fix is written in a later round than all in other files that it rests on. So most files are written once.
+// A fix is written in a later round than the fixes in other files that it depends on. Most files are written once.
 std::vector<Placed> in_writing_order(std::span<const Step> steps) {
   std::vector<Placed> placed;
   std::map<TableKey, std::size_t> makers;
   std::map<std::size_t, std::vector<std::size_t>> of_step;
   for (const Step& step : steps) {
     if (step.delivery != Fix::Delivery::in_place) continue;
-    std::map<const SourceFile*, std::size_t> needed;  // the last round in each file
+    std::map<const SourceFile*, std::size_t> needed;  // for each file, the last round that this step depends on
     for (const std::size_t need : step.needs) {
       for (const std::size_t index : of_step[need])
         needed[placed[index].fix->file.get()] = std::max(needed[placed[index].fix->file.get()], placed[index].round);

@@ -2,11 +2,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "change/git/process.h"
+#include "project/files/git.h"
 #include "project/files/paths.h"
 
 namespace dtplan::change {
 namespace {
+
+using project::git;
+using project::GitResult;
 
 constexpr std::string_view deepen =
     "run `git fetch --unshallow`, or check out with `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab";
@@ -18,12 +21,14 @@ bool is_shallow(const std::string& folder) {
 std::string top_of(const std::string& folder, const std::string& name) {
   const GitResult result = git(folder, {"rev-parse", "--show-toplevel"});
   if (result.succeeded) {
-    // Keep the way through any link, since that is how the readers spell their paths.
+    // git resolves symbolic links, but the project's paths do not. So return the parent of `folder` that is git's root.
     for (std::string_view above = folder; above != "/"; above = project::parent_of(above)) {
       if (project::disk()->without_links(std::string(above)) == result.output) return std::string(above);
     }
     throw Error(fmt("{} is a link into the git repository {}; give the real path", folder, result.output));
   }
+  if (!result.has_started)
+    throw Error(fmt("cannot run git: {}; install it, or give a folder as BASE", result.complaint));
   if (!result.complaint.contains("not a git repository")) throw Error(fmt("git says: {}", result.complaint));
   throw Error(
       fmt("`{}` is not a folder, and {} is not in a git repository; run this inside one, or give a folder with "
@@ -58,7 +63,7 @@ bool is_branch(const std::string& folder, const std::string& name) {
 Revision find_revision(const std::string& folder, const std::string& name) {
   if (name.empty()) throw Error("BASE is empty; give a git revision, such as origin/main, or a folder");
   if (name.starts_with('-'))
-    throw Error(fmt("`{0}` is no git revision, since it starts with `-`; for a folder, write ./{0}", name));
+    throw Error(fmt("`{0}` is not a git revision, since it starts with `-`; for a folder, write ./{0}", name));
   Revision revision{.top = top_of(folder, name)};
   if (name.contains("..") && !name.contains('/' + std::string("..")) && !name.starts_with(".."))
     throw Error(fmt("`{}` is a range; give only the base, which is compared with the files on disk", name));

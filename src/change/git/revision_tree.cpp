@@ -8,8 +8,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "change/git/process.h"
 #include "change/git/revision.h"
+#include "project/files/git.h"
 #include "project/files/paths.h"
 
 namespace dtplan::change {
@@ -46,13 +46,15 @@ std::optional<std::string> unchanged_copy(const FileTree& disk, const std::strin
 // One `git cat-file` serves all the files of a repository.
 class Blobs {
  public:
-  explicit Blobs(const std::string& folder) : process_(folder, {"cat-file", "--batch"}) {}
+  explicit Blobs(const std::string& folder) : process_(project::git_command(folder, {"cat-file", "--batch"})) {}
 
-  // Its size, and up to `most` of its bytes.
+  // Returns the blob's size, and up to `most` of its bytes.
   std::pair<std::size_t, std::string> read(const std::string& id, const std::string& path, std::size_t most) {
     const std::scoped_lock lock(mutex_);
     process_.send(id + '\n');
-    const std::string header = process_.line().value_or("");
+    std::istream& output = process_.output();
+    std::string header;
+    std::getline(output, header);
     const auto fields = split(header, ' ');
     std::size_t size = 0;
     if (fields.size() != 3 ||
@@ -62,18 +64,16 @@ class Blobs {
               "`git fetch --refetch --no-filter`",
               path));
     }
-    std::string bytes = process_.bytes(std::min(size, most));
-    for (std::size_t left = size - bytes.size() + 1; left > 0;) {
-      const std::size_t skipped = process_.bytes(std::min<std::size_t>(left, 65536)).size();
-      if (skipped == 0) throw Error(fmt("git could not read the old {}: {}", path, process_.complaint()));
-      left -= skipped;
-    }
+    std::string bytes(std::min(size, most), '\0');
+    output.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    output.ignore(static_cast<std::streamsize>(size - bytes.size()));
+    if (output.get() != '\n') throw Error(fmt("git could not read the old {}: {}", path, trim(process_.wait().errors)));
     return {size, std::move(bytes)};
   }
 
  private:
   std::mutex mutex_;
-  GitProcess process_;
+  os::Process process_;
 };
 
 class RevisionTree final : public FileTree {
@@ -153,21 +153,19 @@ class RevisionTree final : public FileTree {
   }
 
   void add_commit(const std::string& folder, const std::string& commit) {
-    const GitResult listing = git(folder, {"ls-tree", "-r", "-t", "-z", "--full-tree", commit});
+    const project::GitResult listing = project::git(folder, {"ls-tree", "-r", "-t", "-z", "--full-tree", commit});
     if (!listing.succeeded) {
       throw Error(fmt("git cannot list commit {} of {}; `git fetch` there may bring it: {}", commit, folder,
                       listing.complaint));
     }
     Blobs& blobs = repositories_.emplace_back(folder);
     nodes_[folder];
-    add(project::child_of(folder, ".git"), {});
+    add(project::child_of(folder, ".git"), {});  // it is empty, so nothing counts as ignored
     for (const std::string_view record : split(listing.output, '\0')) {
       const auto tab = record.find('\t');
       if (tab == std::string_view::npos) continue;
       const auto fields = split(record.substr(0, tab), ' ');  // mode, type and id
       const std::string path = project::child_of(folder, record.substr(tab + 1));
-      // Whatever a commit holds is tracked, so nothing in it counts as ignored.
-      if (project::name_of(path) == ".gitignore") continue;
       add(path, fields.at(1) == "blob" ? Node{std::string(fields.at(2)), &blobs, fields[0] == "120000"} : Node{});
       const bool is_checked_out = fields[1] == "commit" && disk_->kind(path + "/.git") != Kind::missing;
       if (is_checked_out) add_commit(path, std::string(fields.at(2)));
@@ -176,7 +174,7 @@ class RevisionTree final : public FileTree {
 
   std::shared_ptr<const FileTree> disk_ = project::disk();
   std::string top_;
-  std::deque<Blobs> repositories_;  // the first, then its submodules
+  std::deque<Blobs> repositories_;  // the main repository, then its submodules
   std::unordered_map<std::string, Node> nodes_;
 };
 

@@ -25,7 +25,7 @@ using project::routed;
 using project::Tree;
 using Paths = std::vector<std::string>;
 
-// What belongs to the machine and not to the commit.
+// Files that belong to the local machine and are not committed.
 constexpr std::array<std::string_view, 4> local_names = {"dbt_packages", "profiles.yml", "snowflake.local.yml",
                                                          ".terraform"};
 
@@ -49,7 +49,8 @@ std::size_t shared_names(const std::string& a, const std::string& b) {
   return static_cast<std::size_t>(std::ranges::count_if(disk->list(a), is_in_both));
 }
 
-// The folder that `base` is an old copy of: the PATHs' own, or one above it in the project that looks more like it.
+// Finds the folder that `base` is an old copy of. It is the common folder of the PATHs, or a parent within the project
+// that shares more file names with `base`.
 std::string counterpart_of(const std::string& base, const Paths& paths, const std::string& working_folder) {
   std::string best = existing_folder_at(paths.front());
   for (const std::string& path : paths) best = std::string(project::common_folder(best, existing_folder_at(path)));
@@ -76,12 +77,15 @@ Trees folder_trees(const std::string& given, const std::string& base, const Path
   if (!is_folder && (paths.size() != 1 || disk->kind(paths.front()) != EntryKind::file))
     throw Error(fmt("{} is a file, so it can be compared only with one other file", given));
   const std::string place = is_folder ? counterpart_of(base, paths, working_folder) : paths.front();
+  const bool is_plain_copy = disk->kind(project::child_of(base, ".git")) == EntryKind::missing;
   Trees trees{.base = given,
               .before = routed([=](const std::string& path) {
+                // A copy with no .git uses the new side's, so that the same ignore rules apply on both sides.
+                if (is_plain_copy && is_within(path, project::child_of(place, ".git"))) return Route{disk, path};
                 return Route{disk, is_within(path, place) ? project::resolve(base, project::below(path, place)) : path};
               })};
   if (place == base) return trees;
-  // Neither copy is part of the other, even if it lies inside it.
+  // If one folder is inside the other, hide it from the outer one.
   const auto without = [](const Tree& tree, const std::string& hidden) {
     return routed([=](const std::string& path) { return Route{is_within(path, hidden) ? nullptr : tree, path}; });
   };
@@ -114,8 +118,8 @@ Trees choose_trees(const std::string& given, const Paths& paths, const std::stri
   return folder_trees(given, base, paths, working_folder);
 }
 
-// Gives the old side what is installed or set on this machine, and keeps from the new side a dbt manifest that the old
-// one lacks. Either would otherwise show as a change to every table.
+// Copies locally installed packages and settings to the old side, and hides the new side's dbt manifest if the old side
+// has none. Otherwise every table would appear changed.
 void level(Trees& trees) {
   const Tree before = trees.before;
   const Tree after = trees.after;
@@ -138,7 +142,7 @@ void level(Trees& trees) {
   });
 }
 
-// A PATH that only the other side has is empty on this one.
+// Makes each PATH that exists only in `other` appear in `tree` as an empty file or folder.
 Tree with_paths_of(const Tree& other, const Tree& tree, const Paths& paths) {
   std::map<std::string, std::string> files;
   std::set<std::string> folders;
@@ -160,7 +164,9 @@ Sides analyze_sides(const std::string& base, const analysis::Request& request) {
   const std::string working_folder = std::filesystem::current_path();
   Paths paths;
   for (const std::string& path : request.input.paths) {
-    if (path == "-") throw Error("diff cannot read standard input, which has no old side; give files or folders");
+    if (path == "-")
+      throw Error(
+          "diff cannot read standard input, because it has no earlier version to compare with; give files or folders");
     paths.push_back(project::resolve(working_folder, path));
   }
   if (paths.empty()) paths.push_back(working_folder);
@@ -184,13 +190,13 @@ Sides analyze_sides(const std::string& base, const analysis::Request& request) {
   try {
     std::tie(sides.before, sides.after) = analysis::analyze_two(deployed, over_the_base);
   } catch (const Error& error) {
-    analysis::analyze(changed);  // a fault of the new side is told as that, even if the base has it too
+    analysis::analyze(changed);  // report the error as the new side's, even if the base has it too
     throw Error(fmt("in {}: {}", trees.base, error.what()));
   }
 
   if (analysis::share_catalog(sides.after.pipeline, sides.before.pipeline)) analysis::conclude(sides.before);
 
-  // Times were measured on the old side, and the model scales them to the new.
+  // Calibrated refresh times were measured on the old side, so the new side's are estimated relative to those.
   settings::Settings anchored = analysis::anchored_settings(sides.before);
   if (anchored.tables.size() > sides.after.settings.tables.size()) {
     sides.after.settings.tables = std::move(anchored.tables);

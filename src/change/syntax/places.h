@@ -13,7 +13,7 @@
 
 namespace dtplan::change {
 
-// Values by their places in the text, so that a query with thousands of parts is not searched once for each.
+// Values indexed by their spans, for lookups by position without a linear search in queries with thousands of parts.
 template <typename Value = std::monostate>
 class Places {
  public:
@@ -28,7 +28,7 @@ class Places {
     }
   }
 
-  // Each of `items` at the place that `span_of` gives.
+  // Indexes each of `items` by the span that `span_of` returns for it.
   static Places of(auto&& items, const auto& span_of) {
     Entries entries;
     for (const auto& item : items) {
@@ -68,7 +68,7 @@ class Places {
   }
 
   Entries entries_;
-  std::vector<Span> farthest_;  // for each entry, the one up to it in its file that ends last
+  std::vector<Span> farthest_;  // for each entry, the span that ends last among it and earlier ones in its file
 };
 
 }  // namespace dtplan::change

@@ -10,7 +10,8 @@ namespace dtplan::change {
 
 using sql::tokens_of;
 
-// The tokens of `sql` in one spelling: whatever its layout, comments, letter case, needless quotes and noise words.
+// The tokens of `sql`, normalized so that layout, comments, letter case, needless quotes and optional words such as AS
+// and INNER make no difference.
 std::vector<std::string> normal_words(std::string_view sql);
 std::string meaning_of(std::string_view sql);
 

@@ -19,7 +19,7 @@ bool states_new_transience(const ToolStep& step, const ModelConfig& config) {
   return config.transient.has_value() && step.has_other("TRANSIENT") && !step.has_other("ICEBERG");
 }
 
-// All that dbt compares with what Snowflake shows.
+// Covers every setting that dbt compares with the deployed table.
 bool has_configuration_change(const ToolStep& step, const ModelConfig& old_config, const ModelConfig& config) {
   const auto compared = {"TARGET_LAG", "WAREHOUSE", "INITIALIZATION_WAREHOUSE", "SCHEDULER"};
   return std::ranges::any_of(compared, [&](const char* option) { return step.has_edit_to(option); }) ||
@@ -27,7 +27,8 @@ bool has_configuration_change(const ToolStep& step, const ModelConfig& old_confi
          step.states_new_mode() || states_new_transience(step, config);
 }
 
-// `initialize` and `copy_grants` are not among these, since they matter only when the table is built.
+// The edits that a plain `dbt run` does not deploy. `initialize` and `copy_grants` are left out, since they matter only
+// when the table is built.
 std::vector<std::string> edits_that_dbt_ignores(const ToolStep& step, const ModelConfig& old_config,
                                                 const ModelConfig& config) {
   const Edits& edits = step.planned.edits;
@@ -74,14 +75,13 @@ void plan_dbt_dynamic_table(const ToolStep& step, const ModelConfig& old_config,
 
   const bool syncs = config.create_or_alter && (edits.query || edits.kind || edits.mode || reconfigured);
   if (const auto ignored = edits_that_dbt_ignores(step, old_config, config); !ignored.empty()) {
-    step.warn_not_deployed(
-        fmt("dbt will not deploy {} of {} until you run {}", join(ignored, " and "), step.is.quoted(),
-            full_refresh_of(config)),
-        fmt("dbt deploys {} only with --full-refresh, which rebuilds it",
-            edits.query && !syncs ? "a new query" : "this edit"),
-        fmt("run {} after merging; it rebuilds this table and the incremental tables below it. If every run has that "
-            "flag, set `full_refresh = true` under [project] in dtplan.toml",
-            full_refresh_of(config)));
+    step.warn_not_deployed(fmt("dbt will not deploy {} of {} until you run {}", join(ignored, " and "),
+                               step.is.quoted(), full_refresh_of(config)),
+                           fmt("dbt deploys {} only with --full-refresh, which rebuilds it",
+                               edits.query && !syncs ? "a new query" : "this edit"),
+                           fmt("run {} after merging; it rebuilds this table and its downstream incremental tables. If "
+                               "every run has that flag, set `full_refresh = true` under [project] in dtplan.toml",
+                               full_refresh_of(config)));
   } else {
     reconfigured ? step.alter("dbt alters it in place") : step.withhold("dbt runs nothing for it");
   }
@@ -98,7 +98,8 @@ std::set<std::string> columns_of_model(const Side& side, const Object& model) {
   return names;
 }
 
-// The table keeps its columns unless `on_schema_change` lets them follow the query, and then they are not known.
+// An incremental model's table keeps its old columns, unless `on_schema_change` tells dbt to update them. In that case
+// dtplan treats the columns as unknown, and nothing is reported here.
 void plan_dbt_incremental(const ToolStep& step, const ModelConfig& config) {
   step.alter("dbt keeps it, and adds to it");
   const auto old_columns = columns_of_model(step.before, step.was);
@@ -109,9 +110,10 @@ void plan_dbt_incremental(const ToolStep& step, const ModelConfig& config) {
     step.stop(fmt("dbt will stop at {}: its columns change, and `on_schema_change` is `fail`", step.is.quoted()), help,
               config.on_schema_change.span);
   } else if (!std::ranges::includes(columns, old_columns)) {
-    step.stop(fmt("dbt will stop at {}: it fills every column of the table, and the query no longer gives them all",
-                  step.is.quoted()),
-              help, {});
+    step.stop(
+        fmt("dbt will stop at {}: it inserts into every column of the table, and the query no longer returns them all",
+            step.is.quoted()),
+        help, {});
   } else {
     step.warn_not_deployed(fmt("dbt will not add the new columns to the incremental model {}", step.is.quoted()),
                            "dbt keeps its columns as they are", help);

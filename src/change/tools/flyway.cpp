@@ -9,7 +9,7 @@
 namespace dtplan::change {
 namespace {
 
-// The checksum runs over the lines, without their ends.
+// Flyway's checksum ignores line breaks.
 bool same_flyway_checksum(std::string_view a, std::string_view b) {
   const auto kept = std::views::filter([](char c) { return c != '\r' && c != '\n'; });
   return a == b || std::ranges::equal(a | kept, b | kept);

@@ -6,24 +6,24 @@
 
 namespace dtplan::change {
 
-// What a change may do that a history of migrations does not allow for.
+// The ways in which a change can conflict with the history of applied migrations.
 enum class Irregularity {
-  edited,          // these four are of a migration that has been applied
-  renamed,         // with the same version
-  removed,         // or moved out of the tool's sight
-  removed_newest,  // with no higher version left
+  edited,          // this and the next three apply to a migration that has already run
+  renamed,         // its description changed, but not its version
+  removed,         // or moved to where the tool does not look
+  removed_newest,  // removed, and no higher version is left
   late,            // a new one, whose version is below an applied one
   misnamed,        // a new file that the tool does not take for a migration
 };
 
-// How a tool keeps a history.
+// How a migration tool checks its history.
 struct HistoryKeeper {
   std::string_view name;
   std::string_view source;
   bool (*same_checksum)(std::string_view a, std::string_view b) = nullptr;
   bool (*stops_at)(Irregularity irregularity, const project::Migration& migration) = nullptr;
-  std::string_view to_allow_late;   // these two can follow "or"
-  std::string_view to_accept_edit;  // empty if it never stops at one
+  std::string_view to_allow_late;   // this and the next are advice, worded to follow "or" in a message
+  std::string_view to_accept_edit;  // empty if the tool never stops at an edited migration
 };
 
 extern const HistoryKeeper flyway_keeper;

@@ -74,7 +74,7 @@ class HistoryReview {
                                           .span = project::first_line(*migration.file)});
   }
 
-  // Null unless the tool stops at what is said.
+  // Reports that the tool will stop at this irregularity. Returns null if it will not.
   Finding* report_stop(Irregularity irregularity, const Migration& migration, std::string_view what, std::string help) {
     const HistoryKeeper& keeper = keeper_of(migration);
     if (!keeper.stops_at(irregularity, migration)) return nullptr;
@@ -103,10 +103,11 @@ class HistoryReview {
     Finding* finding = report_stop(is_renamed ? Irregularity::renamed : Irregularity::edited, is, what, help);
     if (!finding) {
       const bool matters = !same_meaning(old_text, text);
-      // An edit may only mend a migration that failed. Another name with other statements is another migration.
+      // An edit may just be fixing a migration that failed. But a new name with new statements is a different
+      // migration.
       finding = matters && is_renamed
                     ? &report(is, "edit-not-deployed", Severity::error, what + ", so it will never run",
-                              "give it a version above every other")
+                              "give it a version higher than all the others")
                     : &report(is, "migration-edited", matters ? Severity::warning : Severity::note,
                               what + (matters ? ", and will not run again" : ", with no change to its meaning"), "");
     }
@@ -118,17 +119,17 @@ class HistoryReview {
       return applied && !project::naturally_before(applied->name.version, migration.name.version);
     };
     const Migration* newest = before_.newest_in_history(migration);
-    // A repeated version has its own finding, unless that is only of another history's.
+    // A duplicate version has its own finding, unless the duplicate is in another history.
     if (migration.rules->out_of_order || !is_ahead(newest) ||
         (migration.repeated && migration.history == migration.rules->root))
       return;
     const std::string what = fmt("the new migration {} sorts before {}, which has been applied", quoted_name(migration),
                                  quoted_name(*newest));
     std::string help =
-        fmt("give it a version above every other, or {}. If its command line already says so, set "
-            "`out_of_order = true` under [project] in dtplan.toml",
+        fmt("give it a version higher than all the others, or {}. If you already allow that on the tool's command "
+            "line, set `out_of_order = true` under [project] in dtplan.toml",
             keeper_of(migration).to_allow_late);
-    // Unless the settings say otherwise, its folder may be a history of its own.
+    // Unless the settings say otherwise, the migration's folder may be deployed as a separate history.
     const bool is_sure = (migration.rules->configured && !migration.rules->has_more_roots) ||
                          is_ahead(before_.newest_in_folder(migration));
     if (is_sure && report_stop(Irregularity::late, migration, what, help)) return;
@@ -168,7 +169,8 @@ class HistoryReview {
     const std::string_view folder = project::parent_of(file.path);
     const bool is_new = !old_texts_.contains(file.file->text());
     if (file.standing == Standing::outside) {
-      // Such a folder is another environment's, or an archive.
+      // A folder that already held files that never run, or that repeats a known version, is probably an archive or
+      // belongs to another environment.
       const bool is_apart = set_apart_.contains({folder, '/'}) ||
                             (file.is_versioned() && versions_.contains({file.rules->root, file.name.version}));
       if (is_new && !is_apart) report_outside(file);
@@ -177,7 +179,8 @@ class HistoryReview {
     const std::string what = fmt("{} is not named like {}", quoted_name(file), file.expected);
     std::string help = "rename it, or move it away from the migrations if it is not meant to run";
     if (file.rules->configured && report_stop(Irregularity::misnamed, file, what, help)) {
-      // Versions of schemachange differ over such a name, so one that was not meant for it may pass.
+      // Only some versions of schemachange stop at such a name, so only warn if the file does not look like a
+      // migration.
       if (file.standing == Standing::stray && !file.rules->validates_names)
         findings_.back().severity = Severity::warning;
       return;
@@ -194,9 +197,11 @@ class HistoryReview {
   std::map<std::string_view, Standing> old_paths_;
   std::set<std::string_view> old_texts_;
   std::set<std::string_view> had_one_root_;
-  std::set<std::pair<std::string_view, char>> set_apart_;  // folders and initials that the base's files do not run by
+  // Where the base already has files that never run: a folder with the first letter of a misnamed file, or with '/' if
+  // the tool does not search that folder.
+  std::set<std::pair<std::string_view, char>> set_apart_;
   std::map<std::string_view, std::shared_ptr<const project::MigrationRules>> rules_;  // the new side's, by root
-  std::set<std::pair<std::string_view, std::string_view>> versions_;                  // likewise
+  std::set<std::pair<std::string_view, std::string_view>> versions_;  // the new side's, as root and version
   std::vector<Finding> findings_;
 };
 

@@ -16,7 +16,7 @@ std::string migration_key(const Migration& migration) {
   return name;
 }
 
-// With no settings file, the root moves as folders come and go.
+// With no settings file the root is inferred, and can move when folders are added or removed.
 bool share_history(const Migration& a, const Migration& b) {
   const bool is_nested = project::is_within(a.history, b.history) || project::is_within(b.history, a.history);
   return a.history == b.history || (is_nested && !a.rules->configured && !b.rules->configured);
@@ -36,7 +36,7 @@ void plan_migrated_object(const ToolStep& step) {
     step.planned.how += " with the rest of its changed script";
 }
 
-// Where only the files' names show that there is a tool, nothing that rests on one of the two is said.
+// Used when only file names show that there is a tool. It claims nothing specific to Flyway or schemachange.
 const HistoryKeeper unknown_keeper{.name = "the migration tool",
                                    .same_checksum = same_but_for_line_ends,
                                    .stops_at = [](Irregularity, const Migration&) { return false; },
@@ -44,11 +44,10 @@ const HistoryKeeper unknown_keeper{.name = "the migration tool",
 
 }  // namespace
 
-const Tool migrations_tool{
-    .plan = plan_migrated_object,
-    .assumption =
-        "Migrations: assumes that those of the base have been applied. New ones, changed repeatable ones and "
-        "always-run ones run whole."};
+const Tool migrations_tool{.plan = plan_migrated_object,
+                           .assumption =
+                               "Migrations: assumes that the base's migrations have been applied. New migrations, "
+                               "changed repeatable ones and always-run ones run in full."};
 
 const HistoryKeeper& keeper_of(const Migration& migration) {
   const project::MigrationTool tool = migration.rules->tool;
@@ -79,7 +78,7 @@ Migrations::Migrations(const project::Repository& repository) : all_(&repository
 
 const Migration* Migrations::find(const Migration& migration) const {
   if (const auto same = by_path_.find(migration.path); same != by_path_.end()) return same->second;
-  // Which of two namesakes is the old one cannot be told but by the path.
+  // Two migrations with the same name or version can be told apart only by path.
   if (migration.repeated) return nullptr;
   const Migration* moved = nullptr;
   for (auto [entry, end] = by_name_.equal_range(migration_key(migration)); entry != end; ++entry) {
@@ -88,7 +87,7 @@ const Migration* Migrations::find(const Migration& migration) const {
     if (other.file && migration.file && same_but_for_line_ends(other.file->text(), migration.file->text()))
       moved = &other;
   }
-  // Out of order, schemachange runs whatever bears a new name.
+  // With out-of-order on, schemachange runs any script that has a new name.
   const bool goes_by_name =
       migration.rules->tool == project::MigrationTool::schemachange && migration.rules->out_of_order;
   if (moved || !migration.is_versioned() || goes_by_name) return moved;
@@ -101,7 +100,7 @@ const Migration* Migrations::find(const Migration& migration) const {
 const project::Script* Migrations::find(const project::Script& script) const {
   if (!script.migration) return nullptr;
   const Migration* found = find(*script.migration);
-  // A baseline runs only where nothing has, so it stands for what was applied.
+  // A baseline migration runs only on an empty database, so it stands for the applied migrations.
   if (!found && is_baseline(*script.migration)) found = newest_in_history(*script.migration);
   return found ? script_of(*found) : nullptr;
 }

@@ -7,22 +7,22 @@
 
 namespace dtplan::change {
 
-// The migrations of one side. Each is known by its file's name, in whichever folder it lies, or else by its version.
+// The migrations of one side. Each is identified by its file name, in any folder, or else by its version.
 class Migrations {
  public:
   explicit Migrations(const project::Repository& repository);
 
-  // The same migration as one of the other side, if this side has it.
+  // This side's version of a migration from the other side, or null.
   const project::Script* find(const project::Script& script) const;
   const project::Migration* find(const project::Migration& migration) const;
 
   const project::Script* script_of(const project::Migration& migration) const;  // null if it was not rendered
 
-  // The highest version in the history of a migration of either side, or among those in its folder.
+  // This side's newest migration in the same history, or folder, as `migration`, which may be from either side.
   const project::Migration* newest_in_history(const project::Migration& migration) const;
   const project::Migration* newest_in_folder(const project::Migration& migration) const;
 
-  // Whether a deployment from this side to the other runs a migration of the other.
+  // Whether `script`, a migration of the new side, runs when this side is already deployed.
   bool is_followed_by(const project::Script& script) const;
 
   const std::vector<std::shared_ptr<const project::Migration>>& all() const { return *all_; }

@@ -7,17 +7,17 @@
 namespace dtplan::change {
 namespace {
 
-// It raises an error for a name that would be a script's if its one underscore were two.
+// schemachange raises an error for a name like `V1_x.sql`, which has one underscore where it needs two.
 bool lacks_second_underscore(std::string_view path) {
   const std::string name = lower(project::name_of(path));
   const bool is_sql = name.ends_with(".sql") || name.ends_with(".sql.jinja");
   return is_sql && ((name.starts_with('v') && name.contains('_')) || name.starts_with("r_") || name.starts_with("a_"));
 }
 
-// It only logs that an applied script has drifted, and never misses one.
+// schemachange only logs that an applied script has changed, and does not notice a removed one.
 bool schemachange_stops_at(Irregularity irregularity, const project::Migration& migration) {
   if (irregularity == Irregularity::misnamed) return lacks_second_underscore(migration.path);
-  // It knows a script by its name, so a renamed one is late.
+  // It identifies a script by name, so a renamed script counts as a new one that is out of order.
   return (irregularity == Irregularity::late || irregularity == Irregularity::renamed) &&
          migration.rules->raises_on_ignored;
 }

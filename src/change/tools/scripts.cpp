@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "change/tools/tool.h"
 
-// Loose files and dumps. Nothing says how they are run, so each statement whose meaning changed is taken to.
+// For loose files and dumps. Nothing says how they are run, so assume that each statement whose meaning changed runs.
 namespace dtplan::change {
 namespace {
 
@@ -14,7 +14,7 @@ void plan_loose_statement(const ToolStep& step) {
 void run_statement(const ToolStep& step) {
   const ast::Create& create = *step.is.written;
   const Edits& edits = step.planned.edits;
-  // A plain CREATE cannot run twice. What is computed would be made anew, and a table of stored rows altered.
+  // A plain CREATE cannot run twice. Assume that a derived object is recreated, and a table of stored rows is altered.
   const bool is_plain = !create.or_replace && !create.or_alter && !create.if_not_exists;
   const bool holds_own_rows = step.is.kind == catalog::Kind::table && !create.query && !edits.kind;
   if (is_plain && holds_own_rows && !step.is_cleared) return;

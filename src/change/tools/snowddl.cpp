@@ -8,7 +8,7 @@
 namespace dtplan::change {
 namespace {
 
-// By the column's name.
+// Each column's DEFAULT clause, by the column's name.
 std::map<std::string, std::string> column_defaults(const Object& table) {
   std::map<std::string, std::string> defaults;
   std::string column;
@@ -95,7 +95,7 @@ void plan_snowddl_object(const ToolStep& step) {
   kind == stream ? step.withhold("SnowDDL runs nothing for it") : step.alter("SnowDDL alters it in place");
 }
 
-// It does not look for some kinds of object once the project has none of them.
+// SnowDDL does not look for some kinds of object once the project defines none of them.
 bool snowddl_drops(const Object& old_object, const Side& after) {
   using enum catalog::Kind;
   if (old_object.session.script->in_sandbox) return false;

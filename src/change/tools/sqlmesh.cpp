@@ -63,7 +63,7 @@ void plan_sqlmesh_model(const ToolStep& step) {
 
 }  // namespace
 
-// A model that is a plain table has no resolved query, so a model's parents are the models whose names it holds.
+// Models that are plain tables have no resolved query, so dependencies are found by searching for `schema.name`.
 void rebuild_sqlmesh_descendants(const Side& after, std::vector<PlannedChange>& planned) {
   std::vector<const Object*> models;
   std::vector<const Object*> pending;
@@ -103,8 +103,8 @@ const Tool sqlmesh_tool{
     .plan = plan_sqlmesh_model,
     .drops = [](const Object&, const Side&) { return true; },
     .assumption =
-        "SQLMesh: assumes that each change is planned as breaking. One that is planned as non-breaking leaves the "
-        "models below it their tables.",
+        "SQLMesh: assumes that each change is planned as breaking. If you plan one as non-breaking, the downstream "
+        "models keep their tables.",
     .to_keep_source = "consume the stream just before the plan is applied, and create it again afterwards",
     .restores_grants = true};
 

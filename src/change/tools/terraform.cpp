@@ -9,7 +9,7 @@
 namespace dtplan::change {
 namespace {
 
-// DiffSuppressStatement knows no SQL: it folds letter case and runs of blanks, in strings and comments too.
+// DiffSuppressStatement does not parse SQL: it ignores letter case and extra whitespace, even in strings and comments.
 std::string as_provider_compares(const Object& object) {
   std::string text;
   for (const char c : project::appended_body(object.session.script->sql.text())) {
@@ -18,7 +18,7 @@ std::string as_provider_compares(const Object& object) {
   return text;
 }
 
-// A `snowflake_execute`, whose statement is the user's own.
+// Whether it comes from a `snowflake_execute` resource, where the user writes the SQL statement.
 bool is_executed_sql(const Object& object) {
   return equal_ignoring_case(object.statement.text().substr(0, 6), "create");
 }
@@ -41,7 +41,7 @@ bool has_other_column_policies(const ToolStep& step) {
   return of_columns(step.was) != of_columns(step.is);
 }
 
-// Apart from a query.
+// Whether an edit other than to the query forces a new resource.
 bool forces_new_resource(const ToolStep& step) {
   using enum catalog::Kind;
   const Edits& edits = step.planned.edits;
@@ -79,7 +79,7 @@ void plan_terraform_resource(const ToolStep& step) {
   if (has_new_query || forces_new_resource(step)) return step.replace("Terraform destroys and recreates it");
   if (has_statement && edits.query && step.has_other_text()) {
     step.warn_not_deployed(
-        fmt("Terraform will not deploy the new query of {}: it differs only in letter case or in blanks",
+        fmt("Terraform will not deploy the new query of {}: it differs only in letter case or in whitespace",
             step.is.quoted()),
         "Terraform sees no change in its query",
         "change a comment in the query as well, or run `terraform apply -replace` for the resource");
@@ -90,7 +90,7 @@ void plan_terraform_resource(const ToolStep& step) {
   }
 }
 
-// By the head of the resource's block, and the schema. Null where several instances share those.
+// Keyed by the resource block's header and the schema. Null where several instances have the same key.
 std::map<std::string, const Object*> renamable_resources(const Side& side) {
   std::map<std::string, const Object*> resources;
   for (const Object* object : side.live()) {

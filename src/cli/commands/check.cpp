@@ -14,7 +14,7 @@
 namespace dtplan::cli {
 namespace {
 
-// Standard output holds only the document, or the patch, when a program is to read it.
+// Prints a message for people. It goes to standard error when standard output holds a patch or a format such as JSON.
 void tell(const std::string& text, const Invocation& invocation) {
   if (invocation.format == "text" && !invocation.has("--diff")) {
     print(text);
@@ -71,7 +71,7 @@ void show_fixes(const change::Unblocking& plan, const Invocation& invocation) {
          invocation);
 }
 
-// One file that cannot be written does not stop the steps that are elsewhere. Throws Error after them.
+// If a file cannot be written, the steps in other files are still applied, and Error is thrown afterwards.
 void apply_fixes(const change::Unblocking& plan, const Invocation& invocation) {
   const change::Written written = [&] {
     const SignalsHeld held;
@@ -86,7 +86,7 @@ void apply_fixes(const change::Unblocking& plan, const Invocation& invocation) {
 
 std::string baseline_note(const analysis::Analysis& analysis, const change::Sifted& findings) {
   std::string text;
-  // What was not understood could hide anything, so it shows even when it is accepted.
+  // SQL that was not understood may hide other problems, so its finding is shown even if the baseline accepts it.
   for (const Finding& finding : findings.accepted) {
     if (finding.confidence == Confidence::unknown && finding.severity != Severity::note)
       text += render::printable(fmt("in the baseline: {}: {}", describe(finding.span), finding.message)) + '\n';
@@ -151,7 +151,7 @@ Exit run_check(const Invocation& invocation) {
 
 Command check_command() {
   Command command{.name = "check",
-                  .summary = "Report what is wrong, and fail if it does harm",
+                  .summary = "Report problems, and exit 1 if any is serious",
                   .examples =
                       "dtplan check\n"
                       "dtplan check models/ --var env=prod --strict\n"
@@ -165,11 +165,11 @@ Command check_command() {
       {.names = "--allow-empty", .help = "Succeed even if there is nothing to check"},
       {.names = "--fix", .help = "Apply the fixes that cannot change a result"},
       {.names = "--unsafe",
-       .help = "With --fix or --diff: also those that add a view or a table, or may change a value"},
+       .help = "With --fix or --diff: include fixes that add a view or a table, or may change a value"},
       {.names = "--diff", .help = "Print the fixes as a patch, and change nothing"},
       {.names = "--baseline",
        .kind = Option::Kind::value,
-       .help = "Pass over the findings that this file lists",
+       .help = "Ignore the findings that this file lists",
        .value_name = "FILE"},
       {.names = "--write-baseline",
        .kind = Option::Kind::value,

@@ -16,7 +16,7 @@ Exit run_completions(const Invocation& invocation) {
 
 Command completions_command() {
   return {.name = "completions",
-          .summary = "Print the script with which a shell completes commands and options",
+          .summary = "Print a tab-completion script for a shell",
           .examples =
               "dtplan completions bash > ~/.local/share/bash-completion/completions/dtplan\n"
               "dtplan completions fish > ~/.config/fish/completions/dtplan.fish",

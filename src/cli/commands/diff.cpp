@@ -4,7 +4,7 @@ namespace dtplan::cli {
 namespace {
 
 Exit run_diff(const Invocation& invocation) {
-  // Kept until the process ends, which saves the time of taking it apart.
+  // Never freed: the process is about to end, and the destructors are slow.
   static const auto* const sides =
       new change::Sides(change::analyze_sides(invocation.value("BASE"), invocation.request));
   const change::Diff diff = change::compare(*sides);
@@ -21,17 +21,19 @@ Exit run_diff(const Invocation& invocation) {
 }  // namespace
 
 Command diff_command() {
-  Command command{.name = "diff",
-                  .summary = "Show what a change does to modes, lags and cost, and what deploying it rebuilds",
-                  .examples =
-                      "dtplan diff origin/main\n"
-                      "dtplan diff HEAD models/ --format markdown\n"
-                      "dtplan diff ../last_release . --format json",
-                  .formats = review_formats(),
-                  .options = {{.names = "BASE",
-                               .kind = Option::Kind::required,
-                               .help = "A git revision, or a folder with the old files; for a branch, its merge base"}},
-                  .run = run_diff};
+  Command command{
+      .name = "diff",
+      .summary = "Show what a change does to modes, lags and cost, and what deploying it rebuilds",
+      .examples =
+          "dtplan diff origin/main\n"
+          "dtplan diff HEAD models/ --format markdown\n"
+          "dtplan diff ../last_release . --format json",
+      .formats = review_formats(),
+      .options = {{.names = "BASE",
+                   .kind = Option::Kind::required,
+                   .help =
+                       "What to compare with: a git revision (for a branch, its merge base) or a folder of old files"}},
+      .run = run_diff};
   command.options.append_range(gate_options());
   return command;
 }

@@ -1,7 +1,5 @@
 #include "render/account/health.h"
 
-#include <unistd.h>
-
 #include <thread>
 
 #include "account/health/resume.h"
@@ -11,6 +9,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/account_options.h"
+#include "os/terminal.h"
 
 namespace dtplan::cli {
 namespace {
@@ -69,7 +68,7 @@ class Sentinel {
     options_.now = reading.now;
     const Report report = audit(reading);
     log_problems(report.warnings, report.errors);
-    // Each is tried whatever became of the others: a full disk must not silence the alert.
+    // Each step runs even if an earlier one failed: a full disk must not silence the alert.
     failures_.clear();
     attempt([&] { show(report); });
     attempt([&] { write_manifest(report); });
@@ -80,7 +79,7 @@ class Sentinel {
   }
 
  private:
-  // A bad edit of the settings must not silence the sentinel, so the default destinations hear of it.
+  // Broken settings must not stop the alerts, so the error is sent to the default destinations.
   void read_settings() try {
     settings_ = health_settings(invocation_);
     if (invocation_.has("--resume-tasks") && settings_.transient_errors.empty()) {
@@ -97,8 +96,8 @@ class Sentinel {
     if (invocation_.has("--from")) {
       return account::audit(account::read_exports(invocation_.value("--from"), reading), options_);
     }
-    // A log that is kept should get one line from a healthy run.
-    const bool shows_progress = invocation_.style.verbose || ::isatty(STDERR_FILENO) == 1;
+    // Progress is left out of log files, so that a healthy run adds only one line.
+    const bool shows_progress = invocation_.style.verbose || os::is_terminal(stderr);
     const account::Log log = shows_progress ? account::Log(log_line) : [](std::string_view) {};
     account::SqlApi api = connect(invocation_, log);
     const std::string origin = "connection " + invocation_.value("--connection");
@@ -180,12 +179,13 @@ Command health_command() {
           .takes_paths = false,
           .options = with_connection_options(with_export_options(
               {{"--from", value, "A folder of exports, or one file", "DIR"},
-               {"--connection", value, "Read the account through this connection of Snowflake CLI", "NAME"},
-               {"--lookback-hours", value, "How far back to look for failures (24)", "N"},
-               {"--stale-within", value, "Report streams that go stale within this time (48h)", "DURATION"},
+               {"--connection", value, "Read the account through this Snowflake CLI connection", "NAME"},
+               {"--lookback-hours", value, "How far back to look for failures; 24 by default", "N"},
+               {"--stale-within", value, "Report streams that go stale within this time; 48h by default", "DURATION"},
                {"--json-out", value, "Also write the JSON to this file", "FILE"},
                {"--notify", flag, "Send incidents to Slack, PagerDuty or a webhook"},
-               {"--state", value, "Announce each incident once, and then its recovery", "FILE"},
+               {"--state", value, "Remember incidents in this file, so that each is sent once, and its recovery too",
+                "FILE"},
                {"--resume-tasks", flag, "Resume tasks suspended by errors that the settings list as transient"},
                {"--every", value, "Keep running, at this interval", "DURATION"}})),
           .run = run_health};

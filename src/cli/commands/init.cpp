@@ -33,7 +33,7 @@ Exit run_init(const Invocation& invocation) {
 
 Command init_command() {
   return {.name = "init",
-          .summary = "Write a dtplan.toml that asks for the values that narrow the bill most",
+          .summary = "Write a starter dtplan.toml, listing the values that would most improve the cost estimate",
           .examples =
               "dtplan init\n"
               "dtplan init warehouse/ --print",

@@ -8,7 +8,7 @@
 namespace dtplan::cli {
 namespace {
 
-// With no --now it is fixed, so that the same input gives the same bytes.
+// Without --now the time is a constant, so that the same input gives the same bytes.
 calendar::Time event_time(const Invocation& invocation) {
   if (!invocation.has("--now")) return {};
   const auto now = calendar::parse_timestamp(invocation.value("--now"));
@@ -27,12 +27,16 @@ Exit run_lineage(const Invocation& invocation) {
   const analysis::lineage::Answer answer = invocation.has("--focus")
                                                ? analysis::lineage::trace(analysis, invocation.value("--focus"))
                                                : analysis::lineage::trace(analysis);
-  const render::JsonWriter json(print, invocation.request.input.jobs);
-  print(format == "dot"           ? render::lineage_dot(answer)
-        : format == "mermaid"     ? render::lineage_mermaid(answer)
-        : format == "json"        ? render::lineage_json(answer, json)
-        : format == "openlineage" ? render::openlineage_events(answer, datasets, time, json)
-                                  : render::lineage_text(answer, invocation.style));
+  const render::JsonOutput output{print, invocation.request.input.jobs};
+  if (format == "json") {
+    render::write_lineage_json(answer, output);
+  } else if (format == "openlineage") {
+    render::write_openlineage(answer, datasets, time, output);
+  } else {
+    print(format == "dot"       ? render::lineage_dot(answer)
+          : format == "mermaid" ? render::lineage_mermaid(answer)
+                                : render::lineage_text(answer, invocation.style));
+  }
   return Exit::done;
 }
 
@@ -48,15 +52,15 @@ Command lineage_command() {
           .formats = {"text", "json", "dot", "mermaid", "openlineage"},
           .options = {{.names = "--focus",
                        .kind = Option::Kind::value,
-                       .help = "Show only this table, view or stream, or its column, what feeds it and what it feeds",
+                       .help = "Show only this table, view, stream or column, with what feeds it and what it feeds",
                        .value_name = "NAME[.COLUMN]"},
                       {.names = "--namespace",
                        .kind = Option::Kind::value,
-                       .help = "The namespace of OpenLineage's datasets (snowflake://account)",
+                       .help = "The namespace of OpenLineage's datasets; snowflake://account by default",
                        .value_name = "URI"},
                       {.names = "--now",
                        .kind = Option::Kind::value,
-                       .help = "The time of OpenLineage's events (the start of 1970)",
+                       .help = "The time of OpenLineage's events; 1970-01-01 by default",
                        .value_name = "TIMESTAMP"}},
           .run = run_lineage};
 }

@@ -9,7 +9,7 @@ Exit run_plan(const Invocation& invocation) {
   const Plans plans(invocation, "");
   const render::PlanAnswer answer = plans.answer();
   if (invocation.format == "json") {
-    print(render::plan_json(answer, {print, invocation.request.input.jobs}));
+    render::write_plan_json(answer, {print, invocation.request.input.jobs});
   } else if (invocation.format == "csv") {
     print(render::plan_csv(answer));
   } else {

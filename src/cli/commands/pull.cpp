@@ -24,18 +24,20 @@ Exit run_pull(const Invocation& invocation) {
 
 Command pull_command() {
   constexpr auto value = Option::Kind::value;
-  return {.name = "pull",
-          .summary = "Save the account's metadata that --from reads",
-          .examples =
-              "dtplan pull --connection prod -o exports\n"
-              "dtplan pull --print-sql > export.sql",
-          .takes_paths = false,
-          .options = with_connection_options(
-              {{"--connection", value, "A connection of Snowflake CLI (its default one)", "NAME"},
-               {"-o,--output", value, "The folder for the snapshot", "DIR"},
-               {"--days", value, "How much history to save (7)", "N"},
-               {"--print-sql", Option::Kind::flag, "Only print the queries and the least grants, to export by hand"}}),
-          .run = run_pull};
+  return {
+      .name = "pull",
+      .summary = "Save an account's metadata for health, verify and calibrate to read",
+      .examples =
+          "dtplan pull --connection prod -o exports\n"
+          "dtplan pull --print-sql > export.sql",
+      .takes_paths = false,
+      .options = with_connection_options(
+          {{"--connection", value, "The Snowflake CLI connection to use; the default connection unless given", "NAME"},
+           {"-o,--output", value, "The folder for the snapshot", "DIR"},
+           {"--days", value, "How many days of history to save; 7 by default", "N"},
+           {"--print-sql", Option::Kind::flag,
+            "Only print the queries and the grants they need, so you can export by hand"}}),
+      .run = run_pull};
 }
 
 }  // namespace dtplan::cli

@@ -51,7 +51,7 @@ Exit run_render(const Invocation& invocation) {
 
 Command render_command() {
   return {.name = "render",
-          .summary = "Print the SQL that dtplan reads from each file, in the order of replay",
+          .summary = "Print the SQL that dtplan reads from each file, in deployment order",
           .examples =
               "dtplan render models/marts/daily_sales.sql\n"
               "dtplan render migrations/ --var env=prod",

@@ -24,7 +24,7 @@ Exit run_report(const Invocation& invocation) {
   const render::PlanAnswer answer = plans.answer();
   const analysis::Analysis& analysis = answer.analysis;
   const unsigned jobs = invocation.request.input.jobs;
-  // The steps edit the files, which --set does not.
+  // Fixes edit the files, so they are worked out from the analysis without --set.
   const analysis::Analysis& written = answer.comparison ? answer.comparison->before : analysis;
   optimize::Advice advice;
   change::Fixes fixes;

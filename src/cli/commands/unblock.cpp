@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "analysis/subjects.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "change/fix/way_out.h"
 #include "cli/command.h"
 #include "cli/signals.h"
 
@@ -31,19 +31,10 @@ Exit run_unblock(const Invocation& invocation) {
   if (invocation.has("--apply") && std::ranges::contains(invocation.request.input.paths, "-"))
     throw Error("--apply cannot rewrite standard input; leave it out to print the new SQL");
   const analysis::Analysis& analysis = analyze(invocation);
-  std::optional<std::size_t> table;
-  if (invocation.has("--table")) {
-    table = analysis::find_subject(analysis, invocation.value("--table")).table;
-    if (!table) throw Error(fmt("`{}` is not a dynamic table", invocation.value("--table")));
-  }
-  const bool drop_stamps = invocation.has("--drop-stamps");
-  // Kept until the process ends, which saves the time of taking it apart.
-  static const auto* const fixes = new change::Fixes(
-      table ? change::find_fixes(analysis, *table, drop_stamps)
-            : change::find_fixes(analysis,
-                                 change::FixOptions{.unsafe = true, .together = true, .drop_stamps = drop_stamps}));
-  change::Unblocking plan = change::plan_steps(analysis, *fixes);
-  if (table) change::keep_remaining_above(plan, *table);
+  const auto table = invocation.has("--table") ? std::optional(invocation.value("--table")) : std::nullopt;
+  // Never freed: the process is about to end, and the destructors are slow.
+  static auto* const way_out = new change::WayOut(analysis, table, invocation.has("--drop-stamps"));
+  change::Unblocking& plan = way_out->plan;
   if (numbers) change::keep_steps(plan, *numbers);
   std::optional<change::Written> written;
   if (invocation.has("--apply")) {
@@ -61,25 +52,25 @@ Exit run_unblock(const Invocation& invocation) {
 }  // namespace
 
 Command unblock_command() {
-  return {
-      .name = "unblock",
-      .summary = "List the edits that get tables out of FULL, in the order to make them",
-      .examples =
-          "dtplan unblock\n"
-          "dtplan unblock --table daily_sales --verbose\n"
-          "dtplan unblock --drop-stamps --format markdown",
-      .formats = {"text", "json", "markdown"},
-      .options = {{.names = "--table",
-                   .kind = Option::Kind::value,
-                   .help = "Only the steps that this table needs",
-                   .value_name = "TABLE"},
-                  {.names = "--drop-stamps", .help = "Delete a bare clock column that nothing in the project reads"},
-                  {.names = "--apply", .help = "Write the steps to the files"},
-                  {.names = "--steps",
-                   .kind = Option::Kind::value,
-                   .help = "Only these steps, such as 1,3",
-                   .value_name = "NUMBERS"}},
-      .run = run_unblock};
+  return {.name = "unblock",
+          .summary = "List the edits that get tables out of FULL, in the order to make them",
+          .examples =
+              "dtplan unblock\n"
+              "dtplan unblock --table daily_sales --verbose\n"
+              "dtplan unblock --drop-stamps --format markdown",
+          .formats = {"text", "json", "markdown"},
+          .options = {{.names = "--table",
+                       .kind = Option::Kind::value,
+                       .help = "Only the steps that this table needs",
+                       .value_name = "TABLE"},
+                      {.names = "--drop-stamps",
+                       .help = "Delete columns such as CURRENT_TIMESTAMP() AS loaded_at if nothing reads them"},
+                      {.names = "--apply", .help = "Write the steps to the files"},
+                      {.names = "--steps",
+                       .kind = Option::Kind::value,
+                       .help = "Only these steps, such as 1,3",
+                       .value_name = "NUMBERS"}},
+          .run = run_unblock};
 }
 
 }  // namespace dtplan::cli

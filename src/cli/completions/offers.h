@@ -7,7 +7,7 @@
 // What there is to complete, whatever the shell.
 namespace dtplan::cli {
 
-// What may stand as an option's value, or as a positional argument. Neither, for free text.
+// The completions for an option's value or a positional argument. Free text has neither paths nor words.
 struct Offer {
   bool paths = false;
   std::string words;  // separated by spaces
@@ -15,7 +15,7 @@ struct Offer {
 
 Offer offer_for(const Option& option);
 
-// With those that the parser adds by itself.
+// These include --help and --version, which the parser adds by itself.
 std::vector<Option> offered_options(const Command& command);
 std::vector<Option> options_without_command();
 

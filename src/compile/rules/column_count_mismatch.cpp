@@ -28,7 +28,7 @@ void check_subquery(const Statement& statement, const Expression& expression, co
   const Scan& rows = statement.tree[subquery.query];
   if (rows.open || subquery.syntax->kind == exists) return;
   if (subquery.syntax->kind == scalar) {
-    // A table function's argument and its body are tables, and a row may be compared with a row.
+    // Several columns are fine in a table function's argument or body, and in `(a, b) = (SELECT x, y ...)`.
     if (rows.columns.size() > 1 && expression.clause != Clause::from && expression.clause != Clause::routine_body &&
         !subquery.syntax->is_row)
       report.error(subquery.syntax->keyword, "Unsupported: Scalar subquery with multi-column SELECT clause",
@@ -69,7 +69,7 @@ void check_writes(const Statement& statement, const resolve::ModifyScan& modify,
 
 void column_count_mismatch(const Statement& statement, Report report) {
   for (const auto& [scan, query] : statement.tree.all<resolve::QueryScan>()) check_branches(statement, query, report);
-  // A data metric function takes a query of several columns.
+  // Skip the arguments of functions that are not built in: a data metric function takes a query of several columns.
   FlatSet<ExpressionId> may_be_tables;
   for (const auto& [expression, call] : statement.tree.all<Call>()) {
     const auto arguments = statement.tree.arguments(expression);

@@ -25,7 +25,8 @@ void check_alias_lists(const Statement& statement, Report& report) {
         report_alias_list(report, cte->name.span, cte->name.name, tree[id], cte->columns.size());
     }
   }
-  // In FROM a list may be short. A CTE's own list has its own place.
+  // `FROM t AS x (a, b)` may name fewer columns than `t` has, but not more. The position test skips a CTE's list, which
+  // comes before the name that reads it and was checked above.
   for (const auto& [scan, alias] : tree.all<resolve::AliasScan>()) {
     const Scan& input = tree[alias.input];
     if (alias.names.size() > input.columns.size() && is_countable(input, alias.names) &&

@@ -4,11 +4,11 @@
 namespace dtplan::compile {
 namespace {
 
-// Empty for a source that Snowflake may tell from a namesake in some other way.
+// The name that must be unique in FROM. Empty when it is not known what Snowflake calls the source.
 std::string name_of(const resolve::Source& source) {
   if (source.has_alias) return std::string(source.alias);
   if (!source.syntax->modifiers.empty()) return {};
-  // Tables of two schemas can be told apart.
+  // Use the whole name, since `FROM a.t, b.t` is valid.
   if (const auto* named = std::get_if<ast::NamedTable>(&source.syntax->source)) return join(named->name.parts, ".");
   if (std::holds_alternative<ast::DerivedTable>(source.syntax->source)) return "values";
   return source.alias == "FLATTEN" ? "FLATTEN" : "";

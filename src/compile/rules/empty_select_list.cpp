@@ -6,7 +6,7 @@ void empty_select_list(const Statement& statement, Report report) {
   for (const auto& [scan, select] : statement.tree.all<SelectScan>()) {
     if (scan.open || !scan.columns.empty()) continue;
     report.error(select.syntax->items.front().value.span, "SELECT with no columns", scan.rests_on_table,
-                 "this `*` leaves none");
+                 "this `*` selects no columns");
   }
 }
 

@@ -78,7 +78,7 @@ class Arguments {
   }
 
   void check_where(const resolve::Expressions& conditions) {
-    // Under AND, other types are converted.
+    // Only a lone condition must be BOOLEAN. Snowflake converts the operands of AND, as in `WHERE n AND m`.
     if (conditions.size() != 1 || tree_[conditions.front()].clause != Clause::where) return;
     const Type& type = statement_.type(conditions.front());
     const Span span = tree_[conditions.front()].span;

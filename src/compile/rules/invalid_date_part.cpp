@@ -9,7 +9,7 @@ bool lacks(const Type& type, std::string_view part) {
   return type.family == Type::time && part == "YEAR";
 }
 
-// Parts that can be read from a date, but by which none can be moved or cut.
+// Parts that EXTRACT accepts, but DATEADD, DATEDIFF and DATE_TRUNC do not.
 bool is_only_readable(std::string_view part) {
   return part == "WEEKOFYEAR" || part.starts_with("EPOCH") || part.starts_with("TIMEZONE");
 }

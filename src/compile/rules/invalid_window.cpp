@@ -4,7 +4,7 @@ namespace dtplan::compile {
 
 void invalid_window(const Statement& statement, Report report) {
   using enum knowledge::FunctionClass;
-  // These two lend their window to a LAG or a LEAD in their argument.
+  // A LAG or LEAD inside CONDITIONAL_TRUE_EVENT or CONDITIONAL_CHANGE_EVENT uses that call's window.
   FlatSet<ExpressionId> lent_a_window;
   for (const auto& [expression, call] : statement.tree.all<Call>()) {
     if (call.name.starts_with("CONDITIONAL_"))
@@ -19,7 +19,7 @@ void invalid_window(const Statement& statement, Report report) {
                      "add OVER (ORDER BY ...)");
       continue;
     }
-    // A placeholder among the keys may go on to an ORDER BY.
+    // A placeholder among the keys may expand to include an ORDER BY.
     const bool is_unordered = over->order.empty() && !statement.bound.traits[expression].unseen;
     const bool is_whole_partition = over->frame && over->frame->first == ast::Window::Bound::unbounded &&
                                     over->frame->last == ast::Window::Bound::unbounded;

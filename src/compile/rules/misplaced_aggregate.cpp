@@ -3,7 +3,7 @@
 namespace dtplan::compile {
 namespace {
 
-// Then it belongs to the outer query.
+// An aggregate that reads only outer columns belongs to the outer query.
 bool reads_only_outer_columns(const resolve::Tree& tree, const Expression& aggregate) {
   bool reads_outer = false;
   bool reads_own = false;

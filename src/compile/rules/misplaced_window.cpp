@@ -7,7 +7,8 @@ void misplaced_window(const Statement& statement, Report report) {
   const auto check = [&](const Expression& holder, std::string_view fault, std::string_view hint) {
     const Expression* alias = nullptr;
     const Expression* window = statement.find_call(holder, Call::Role::window, &alias);
-    // Through an alias, only a ranking function in WHERE has been seen to fail.
+    // Reports confirm this error through an alias only for a ranking function in WHERE. Other aliases are flagged only
+    // in WHERE and GROUP BY.
     if (!window || (alias && holder.clause != Clause::where && holder.clause != Clause::group_by)) return;
     const Call& call = *window->as<Call>();
     const bool ranks = call.is(knowledge::FunctionClass::window);

@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::size_t shortest_suspect = 5;
 
-// One letter more, less or other, or two neighbours swapped.
+// One letter added, removed or changed, or two adjacent letters swapped.
 bool differs_by_a_slip(std::string_view a, std::string_view b) {
   const auto [left, right] = std::ranges::mismatch(a, b);
   a = {left, a.end()};
@@ -17,7 +17,7 @@ bool differs_by_a_slip(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-// The account may hold any function, so only a bare name that is one slip from a built-in one counts.
+// The account may have functions that we cannot see, so only a bare name one typo from a built-in one is reported.
 void misspelt_function(const Statement& statement, Report report) {
   for (const auto& [expression, call] : statement.tree.all<Call>()) {
     const auto is_plain = [](char c) { return is_letter(c) || c == '_'; };

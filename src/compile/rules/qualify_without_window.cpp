@@ -8,7 +8,7 @@ void qualify_without_window(const Statement& statement, Report report) {
     const auto may_be_window = [](const Expression& part) {
       return part.as<Unbound>() && part.as<Unbound>()->why == Unbound::Why::placeholder;
     };
-    // A call that lacks its OVER has an error of its own.
+    // invalid-window already reports a window function with no OVER.
     const auto lacks_over = [&](const Expression& part) {
       return part.block == scan.id && part.as<Call>() && part.as<Call>()->is(knowledge::FunctionClass::window);
     };

@@ -125,8 +125,8 @@ void type_mismatch(const Statement& statement, Report report) {
         !call->syntax->argument_names.empty())
       continue;
     resolve::Expressions values;
-    for (const auto [position, argument] : tree.arguments(expression) | std::views::enumerate) {
-      if (call->signature->result_from.contains(static_cast<std::size_t>(position))) values.push_back(argument);
+    for (std::size_t position = 0; const auto argument : tree.arguments(expression)) {
+      if (call->signature->result_from.contains(position++)) values.push_back(argument);
     }
     pairs.mixed(values);
   }

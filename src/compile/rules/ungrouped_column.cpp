@@ -8,7 +8,8 @@ void ungrouped_column(const Statement& statement, Report report) {
   for (const auto& [scan, select] : tree.all<SelectScan>()) {
     if (!statement.bound.shapes[scan.id].groups) continue;
     const Grouping grouping(statement, scan);
-    // A key that is spelt like an alias means the alias unless the live table has the column too.
+    // In `SELECT UPPER(a) AS b ... GROUP BY b`, the key is the table's column `b` if there is one, not the alias. The
+    // live table may not have that column, so the error is then only likely.
     FlatSet<std::string_view> aliases;
     for (const ColumnId item : scan.columns) {
       if (!tree[*tree[item].value].is_name()) aliases.insert(tree[item].name);
@@ -33,8 +34,9 @@ void ungrouped_column(const Statement& statement, Report report) {
                      (reference.via == ColumnRef::Via::star && scan.rests_on_table) || has_hidden_key ||
                          (column != &whole && grouping.is_inside_key(reference.column)) ||
                          (select.syntax->group_by && select.syntax->group_by->all),
-                     hides_alias || has_hidden_key ? "a column of the table comes before an alias of the same name"
-                                                   : "group by it, or aggregate it");
+                     hides_alias || has_hidden_key
+                         ? "a column of the table takes precedence over an alias of the same name"
+                         : "group by it, or aggregate it");
       }
     };
     for (const ColumnId item : scan.columns) check(tree[*tree[item].value]);

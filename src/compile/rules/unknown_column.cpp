@@ -13,7 +13,7 @@ void unknown_column(const Statement& statement, Report report) {
         expression.span,
         is_modifier ? fmt("column '{}' does not exist", unbound.name) : fmt("invalid identifier '{}'", unbound.name),
         unbound.rests_on_table,
-        unbound.nearest.empty() ? "nothing that it reads has such a column" : suggestion(unbound.nearest));
+        unbound.nearest.empty() ? "no table that the query reads has this column" : suggestion(unbound.nearest));
   }
 }
 

@@ -3,12 +3,12 @@
 
 namespace dtplan::compile {
 
-// No report says what a dynamic table does with one.
+// Dynamic tables are not checked: no report says whether they accept an unnamed column.
 void unnamed_column(const Statement& statement, Report report) {
   const ast::Create* defined = statement.defined;
   if (!defined || defined->kind == ast::ObjectKind::dynamic_table || !defined->properties.columns.empty()) return;
   const auto* query = statement.bound.output().as<resolve::QueryScan>();
-  // An expression that a subquery or a CTE gives is called by its text.
+  // Only the outermost SELECT is checked. In a subquery or a CTE, an expression's text becomes its name.
   const auto* select = statement.tree[query->branches.front()].as<SelectScan>();
   for (const ast::SelectItem& item : select ? std::span(select->syntax->items) : std::span<const ast::SelectItem>()) {
     if (item.alias || item.value.as<ast::Column>() || item.value.as<ast::Star>() || item.value.as<ast::Variable>() ||

@@ -27,19 +27,20 @@ std::vector<std::string> columns_of(const Object& table) {
 Refusal convert_append(TaskStatement& statement, const Step& step, const Object& stream, Conversion& conversion) {
   const auto has_window = [](const ast::Call* call) { return call->window != nullptr; };
   if (!is_row_by_row(statement) || std::ranges::any_of(statement.calls(), has_window))
-    return "it sums up or ranks each batch of changes, which the source alone cannot reproduce";
+    return "it aggregates or ranks each batch of changes, which the source alone cannot reproduce";
   bool drops_deletes = !is_standard_stream(stream);
   for (const ast::Select* select : statement.selects()) {
     for (const ast::SelectItem& item : select->items) {
       if (statement.meanings().uses_metadata(item.value) || item.value.as<ast::Star>())
-        return "it stores the stream's own columns, so it keeps a history of changes that the source does not have";
+        return "it stores the stream's METADATA$ columns, so it keeps a history of changes that the source does not "
+               "have";
     }
   }
   for (const ast::Expression* filter : statement.filters())
     drops_deletes |=
         statement.holds(*filter, {"DELETE", false}) == false && statement.holds(*filter, {"DELETE", true}) == false;
   if (!drops_deletes || !statement.drop_metadata())
-    return "it appends old and deleted rows too, so it keeps a history that must outlive the source's rows";
+    return "it also stores old and deleted rows, which a dynamic table cannot keep";
   conversion.shape = Conversion::Shape::append;
   conversion.query = statement.text(statement.dml()->query->span);
   conversion.columns =

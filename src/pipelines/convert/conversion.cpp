@@ -1,6 +1,7 @@
 #include "pipelines/convert/conversion.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/masking.h"
@@ -21,9 +22,9 @@ bool empties(const Step& step) {
   return step.effect == Effect::rewrites && (is(step, Verb::truncate) || is(step, Verb::remove));
 }
 
-// The statement that fills the table, when that is all the run does but for emptying it first.
+// The run's only statement, which must fill a table. A TRUNCATE or DELETE of that table may come first.
 std::expected<const Step*, std::string> only_write(const Run& run) {
-  if (run.is_opaque()) return std::unexpected("part of its work is out of sight: " + run.unseen.front().text);
+  if (run.is_opaque()) return std::unexpected("dtplan cannot read part of its work: " + run.unseen.front().text);
   if (run.has_control_flow) return std::unexpected("it has procedural logic: conditions, loops or exception handlers");
   if (std::ranges::any_of(run.steps, [](const Step& step) {
         return is(step, Verb::load) || is(step, Verb::unload) || (step.dml && step.dml->location);
@@ -56,7 +57,7 @@ Refusal check_target(const Object& task, const Step& step, const Dataflow& dataf
   for (const Access& read : step.reads) {
     if (read.object == &target)
       return fmt("it reads {}, which it writes, so each run builds on the last", target.quoted());
-    if (read.moment) return "it reads a past moment, so it depends on the exact time at which it runs";
+    if (read.moment) return "it uses Time Travel, so it depends on the exact time at which it runs";
   }
   return std::nullopt;
 }
@@ -82,7 +83,7 @@ Refusal check_functions(const TaskStatement& statement, const catalog::Session& 
   return std::nullopt;
 }
 
-// Changes are folded in once, so the source alone must be able to give the same rows again.
+// The task applies each change once. A dynamic table must be able to recompute the same rows from the source alone.
 Refusal check_stream(const Step& step, const Object& stream) {
   const Object* source = source_of(stream).object;
   if (step.reads.size() != 1) return "it joins each change to other tables as they were at that moment";
@@ -97,7 +98,7 @@ Refusal convert_statement(const Run& run, const Step& step, const resolve::Resol
   const std::string& rendered = step.dml ? step.dml->text : step.made->written->query_text;
   TaskStatement statement(
       (step.dml ? "" : "INSERT INTO t ") + (wording.statement.empty() ? rendered : wording.statement), step, resolved);
-  if (!statement.dml()) return "its query holds rows of data";
+  if (!statement.dml()) return "its statement contains literal rows of data";
   if (Refusal refusal = check_functions(statement, step.scope, conversion.target->name)) return refusal;
   const auto read =
       std::ranges::find(step.reads, Kind::stream, [](const Access& access) { return access.object->kind; });
@@ -114,7 +115,7 @@ Refusal convert_statement(const Run& run, const Step& step, const resolve::Resol
   }
   if (is(step, Verb::merge)) return convert_merge(statement, step, stream, conversion);
   if (stream) return convert_append(statement, step, *stream, conversion);
-  if (!rebuilds) return "each run adds a snapshot, so it keeps a history that must outlive the source's rows";
+  if (!rebuilds) return "each run adds a snapshot, and a dynamic table holds only the current rows";
   conversion.query = statement.text(statement.dml()->query->span);
   conversion.columns =
       step.made ? columns_of(*step.made)
@@ -122,6 +123,19 @@ Refusal convert_statement(const Run& run, const Step& step, const resolve::Resol
           ? columns_of(*conversion.target)
           : std::vector(std::from_range, step.dml->columns | std::views::transform(&ast::Identifier::name));
   return std::nullopt;
+}
+
+// Whether a WHEN condition only asks if streams have data. A refresh does the same by itself.
+bool only_waits_for_data(const ast::Expression& condition) {
+  using enum ast::Operation::Kind;
+  if (const auto* call = condition.as<ast::Call>())
+    return std::ranges::contains(call->function.parts, "SYSTEM$STREAM_HAS_DATA");
+  if (const auto* literal = condition.as<ast::Literal>()) return equal_ignoring_case(literal->value, "TRUE");
+  if (const auto* test = condition.as(equal); test && ast::whole_number(test->operands.front()))
+    return ast::whole_number(test->operands.front()) == ast::whole_number(test->operands.back());  // such as 1 = 1
+  const auto* operation = condition.as<ast::Operation>();
+  return operation && std::ranges::contains(std::array{conjunction, disjunction, equal}, operation->kind) &&
+         std::ranges::all_of(operation->operands, only_waits_for_data);
 }
 
 void add_general_differences(const catalog::Catalog& catalog, const Object& task, const Step& step,
@@ -174,6 +188,8 @@ std::expected<Conversion, std::string> convert(const Object& task, const Dataflo
   const Object* driver = driver_of(task);
   const Cadence* cadence = driver ? driver->task->cadence : nullptr;
   if (task.task->finalizes) return std::unexpected("it is a finalizer, which runs when its graph ends");
+  if (task.task->when && !only_waits_for_data(*task.task->when))
+    return std::unexpected("its WHEN condition can hold a run back, and a dynamic table has no such condition");
   if (!driver || (!cadence && (dataflow.catalog.gates(*driver).empty() || driver->option("SCHEDULE"))))
     return std::unexpected("the project does not say when it runs, so there is no lag to aim for");
   if (cadence) {

@@ -15,7 +15,7 @@ struct Conversion {
   Shape shape = Shape::rebuild;
   const Object* task = nullptr;
   const Object* target = nullptr;
-  std::vector<std::string> columns;  // in stored form; none when the query names them
+  std::vector<std::string> columns;  // as Snowflake stores the names; empty when the query names them
   std::string query;
   double lag_seconds = 0;
   bool follows_deletes = false;  // the task deletes from its target what was deleted from its source
@@ -23,16 +23,16 @@ struct Conversion {
   std::vector<std::string> differences;  // each a sentence
 };
 
-// Other words for the same query.
+// Lets the caller spell the query differently, for example with the template's own placeholders.
 struct Wording {
   std::string statement;  // in place of the rendered DML, or of a CREATE TABLE's query
   std::function<std::string(const Object&)> name = [](const Object& object) { return object.name.text(); };
 };
 
-// Whether the task ends by reading a stream whose source is never updated.
+// Whether the task's last statement reads a stream whose source is never updated.
 bool reads_no_updates(const Object& task, const Dataflow& dataflow, const settings::Settings& settings);
 
-// The error says why the work needs a task, as a clause.
+// Converts the task, or returns why a dynamic table cannot do its work, such as "it loads or unloads files".
 std::expected<Conversion, std::string> convert(const Object& task, const Dataflow& dataflow,
                                                const resolve::Resolved& resolved, bool source_has_no_updates,
                                                const Wording& wording = {});

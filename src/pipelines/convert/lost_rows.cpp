@@ -51,7 +51,7 @@ LostRows::LostRows(const Dataflow& dataflow) : dataflow_(dataflow) {
   }
 }
 
-// What a script's own DDL does to the table's name.
+// Where a script replaces, drops, renames or swaps the table, if one does.
 std::optional<std::string> LostRows::replacer_of(const Object& table, const Object& target) const {
   if (table.defined) {
     const project::Deployment deployment = table.deployment();
@@ -96,12 +96,14 @@ std::optional<std::string> LostRows::why(const Conversion& conversion) const {
   const Step& step = dataflow_.run_of(*conversion.task)->steps.back();
   for (const Object* source : sources_of(conversion, dataflow_)) {
     if (const auto clearer = clearer_of(*source, conversion))
-      return fmt("{} clears rows out of {}, and the history must outlive them", *clearer, source->quoted());
+      return fmt("{} clears rows out of {}. The task's table keeps them, but a dynamic table would lose them", *clearer,
+                 source->quoted());
     if (conversion.follows_deletes) continue;
     if (source->kind == Kind::dynamic_table || source->kind == Kind::external_table)
-      return fmt("a refresh may clear rows out of {}, and the history must outlive them", source->quoted());
+      return fmt("a refresh may clear rows out of {}. The task's table keeps them, but a dynamic table would lose them",
+                 source->quoted());
     if (dataflow_.unseen_words.contains(upper(source->name.object)))
-      return fmt("code that is out of sight may clear rows out of {}", source->quoted());
+      return fmt("code that dtplan cannot read may clear rows out of {}", source->quoted());
   }
   for (const Use& use : dataflow_.writers(*conversion.target)) {
     if (!use.run->owner && use.step->statement != step.statement)

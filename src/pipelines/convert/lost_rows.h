@@ -4,10 +4,11 @@
 
 namespace dtplan::pipelines {
 
-// The tables and views that its query reads, and those under them.
+// The tables and views that the converted query reads, directly or through views.
 std::vector<const Object*> sources_of(const Conversion& conversion, const Dataflow& dataflow);
 
-// Finds the rows that a task has gathered in its target, and that a dynamic table would not have.
+// Finds out whether a conversion would lose rows. For example, a task's target keeps the rows that are later purged
+// from its source, and a dynamic table would not.
 class LostRows {
  public:
   explicit LostRows(const Dataflow& dataflow);
@@ -21,8 +22,8 @@ class LostRows {
 
   const Dataflow& dataflow_;
   std::multimap<std::string, const Object*> removed_;  // tables that a script drops, replaces or swaps, by bare name
-  std::vector<const Action*> moves_;                   // by a script
-  std::map<const Object*, Use> renamed_;               // by a body
+  std::vector<const Action*> moves_;                   // the renames and swaps in scripts
+  std::map<const Object*, Use> renamed_;               // the tables that a task, a procedure or a block renames
 };
 
 }  // namespace dtplan::pipelines

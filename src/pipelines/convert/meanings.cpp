@@ -67,7 +67,7 @@ const ast::Expression& Meanings::origin(const ast::Expression& expression) const
   return *(found ? found : &expression);
 }
 
-// A subquery, or a name among unknown columns, has a number of its own wherever it is repeated.
+// A repeated subquery or unresolved name gets a new value number each time, so the tokens are compared too.
 bool Meanings::same_value(const ast::Expression& a, const ast::Expression& b) const {
   const resolve::Expression* first = bound(a);
   const resolve::Expression* second = bound(b);
@@ -89,7 +89,7 @@ bool Meanings::uses_target(const ast::Expression& expression) const {
     const resolve::Expression* found = bound(name);
     if (const auto* column = found ? found->as<resolve::ColumnRef>() : nullptr)
       return column->block == tree_.root && column->source == 0;
-    // The live table may have a column that its CREATE TABLE lacks.
+    // The name did not resolve, but the live table may have a column that its CREATE TABLE lacks. Go by the qualifier.
     const auto& qualifier = name.as<ast::Column>()->qualifier;
     return !qualifier.empty() && qualifier.back() == statement_.target_alias;
   });

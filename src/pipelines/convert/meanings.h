@@ -11,17 +11,18 @@ class Meanings {
  public:
   Meanings(const ast::Dml& statement, const resolve::Environment& environment);
 
-  // The expression that a name stands for, through aliases, CTEs and subqueries; or else the one that was given.
+  // The expression that a name stands for, through aliases, CTEs and subqueries: for `rn`, the call in `ROW_NUMBER()
+  // OVER (...) AS rn`. Returns its argument if there is none.
   const ast::Expression& origin(const ast::Expression& expression) const;
 
-  bool same_value(const ast::Expression& a, const ast::Expression& b) const;  // both are in one query block
+  bool same_value(const ast::Expression& a, const ast::Expression& b) const;  // a and b must be in one SELECT
   bool same_origin(const ast::Expression& a, const ast::Expression& b) const;
 
-  // Whether the expression holds such a column, at any depth.
+  // Whether the expression uses a column of the statement's target table, at any depth.
   bool uses_target(const ast::Expression& expression) const;
-  bool uses_metadata(const ast::Expression& expression) const;  // a stream's own, by any name
+  bool uses_metadata(const ast::Expression& expression) const;  // METADATA$ columns, even aliased
 
-  bool follows_every_name() const;  // false when some name may stand for any item of a select list
+  bool follows_every_name() const;  // false if the origin of some name is not known, as when it is ambiguous
 
  private:
   struct Origin {

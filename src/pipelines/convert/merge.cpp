@@ -23,18 +23,18 @@ class LatestRow {
 
   Refusal convert() {
     if (!is_row_by_row(statement_))
-      return "its MERGE sums up each batch of changes, which the source alone cannot reproduce";
+      return "its MERGE aggregates each batch of changes, which the source alone cannot reproduce";
     if (!find_keys()) return "its MERGE matches rows on more than equal keys";
     if (Refusal refusal = follow_rows()) return refusal;
     if (!find_columns()) return "its MERGE keeps some of a row's earlier values, which the source no longer has";
     if (Refusal refusal = find_order()) return refusal;
-    if (!statement_.drop_metadata()) return "its MERGE depends on the stream's own columns";
+    if (!statement_.drop_metadata()) return "its MERGE depends on the stream's METADATA$ columns";
     write_query();
     return std::nullopt;
   }
 
  private:
-  // Two plain columns: the target's, then the source's.
+  // For a comparison such as `s.id = t.id`, the target's column and then the source's. Null for anything else.
   std::optional<std::pair<const ast::Expression*, const ast::Expression*>> sides(
       const ast::Operation* comparison) const {
     if (!comparison || !comparison->operands[0].as<ast::Column>() || !comparison->operands[1].as<ast::Column>())
@@ -55,7 +55,7 @@ class LatestRow {
     });
   }
 
-  // `source.version > target.version`
+  // Whether the condition is like `source.version > target.version`. If so, it stores the two columns in `newer_`.
   bool note_newer_test(const ast::Expression& condition) {
     const auto* comparison = condition.as<ast::Operation>();
     if (!comparison || comparison->kind < Operation::less || comparison->kind > Operation::greater_or_equal)
@@ -67,7 +67,8 @@ class LatestRow {
     return true;
   }
 
-  // The clause that acts on a kind of row. The error is for a condition on anything but its kind and its version.
+  // The WHEN clause that handles this kind of stream row. Fails if a condition tests anything but the stream's metadata
+  // and the row's version.
   std::expected<const ast::MergeClause*, std::monostate> clause_for(StreamRow row, bool matched) {
     for (const ast::Expression* filter : statement_.filters()) {
       if (statement_.holds(*filter, row) == false) return nullptr;
@@ -90,7 +91,7 @@ class LatestRow {
   Refusal follow_rows() {
     const bool is_standard = stream_ && is_standard_stream(*stream_);
     const Refusal refusal = follow_rows(is_standard);
-    // A MERGE need not provide for rows that its stream never has.
+    // If the source is never updated, the MERGE need not handle updates, so try again as for an append-only stream.
     return refusal && is_standard && conversion_.source_has_no_updates ? follow_rows(false) : refusal;
   }
 
@@ -135,7 +136,7 @@ class LatestRow {
            std::ranges::all_of(keys_ | std::views::keys, is_inserted);
   }
 
-  // Whether the partition has each key, and nothing else.
+  // Whether a PARTITION BY lists exactly the MERGE's keys.
   bool is_by_keys(std::span<const ast::Expression> partition) const {
     return partition.size() == keys_.size() && std::ranges::all_of(keys_, [&](const auto& key) {
              return std::ranges::any_of(
@@ -143,7 +144,7 @@ class LatestRow {
            });
   }
 
-  // `ROW_NUMBER() OVER (...) = 1`, directly or through an alias.
+  // Whether a QUALIFY or a WHERE is `ROW_NUMBER() OVER (...) = 1` for this call, directly or through an alias.
   bool keeps_first(const ast::Call& rank) const {
     const auto tests_it = [&](const std::unique_ptr<ast::Expression>& filter) {
       const auto* equal = filter ? filter->as(Operation::equal) : nullptr;
@@ -155,6 +156,17 @@ class LatestRow {
     });
   }
 
+  // A dynamic table ranks all rows at once. That keeps the task's row only if the latest version ranks first.
+  bool puts_latest_first(const ast::Window& window) const {
+    const auto first = std::ranges::find_if(window.order, [&](const ast::SortKey& key) {
+      const auto is_it = [&](const ast::Expression& part) { return meanings_.same_origin(part, key.value); };
+      return std::ranges::none_of(window.partition, is_it);
+    });
+    // With nothing but the key to sort by, any row may win, in the task too.
+    if (first == window.order.end()) return !newer_;
+    return first->descending && (!newer_ || meanings_.same_origin(first->value, *newer_->second));
+  }
+
   Refusal find_order() {
     for (const ast::Call* call : statement_.calls()) {
       if (!call->window) continue;
@@ -162,20 +174,23 @@ class LatestRow {
           call->function.parts == std::vector<std::string>{"ROW_NUMBER"} && is_by_keys(call->window->partition);
       if (ranked_ || !ranks_keys || !keeps_first(*call))
         return "its MERGE ranks rows within each batch of changes, and not by its key";
+      if ((stream_ || newer_) && !puts_latest_first(*call->window))
+        return "its MERGE does not rank the latest row of each key first, so the result depends on how rows are "
+               "batched";
       ranked_ = true;
     }
     if (newer_) {
       const auto version = std::ranges::find(update_->assignments, name_of(newer_->first), &ast::Assignment::column);
       const auto* column = version == update_->assignments.end() ? nullptr : version->value.as<ast::Column>();
       if (!column || column->name != name_of(newer_->second))
-        return "its MERGE compares with a value that it does not keep up";
+        return "its MERGE compares with a column that it does not update from the source";
     }
     if (!ranked_ && !newer_ && stream_ && !mirrors_)
       return "only the order of arrival says which row of a key is the latest";
     auto& differences = conversion_.differences;
     if (ranked_ && !newer_ && stream_)
       differences.emplace_back(
-          "A late row with an older value to order by is ignored; the task lets it overwrite the newer one.");
+          "A row that arrives late with an older ORDER BY value is ignored; the task lets it overwrite the newer one.");
     if (!ranked_ && !newer_) differences.emplace_back("The source must have one row for each key.");
     if (mirrors_ && !statement_.filters().empty())
       differences.emplace_back("A row that is updated so that it fails a filter disappears; the task may keep it.");

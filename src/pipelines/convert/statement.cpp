@@ -11,7 +11,7 @@ namespace dtplan::pipelines {
 TaskStatement::TaskStatement(std::string text, const Step& step, const resolve::Resolved& resolved)
     : file_(std::make_unique<SourceFile>("", std::move(text))),
       script_(sql::parse_script(MappedText(*file_))),
-      code_({file_.get(), 0, static_cast<std::uint32_t>(file_->text().size())}, false) {
+      code_(whole_file(*file_), false) {
   dml_ = script_.statements.empty() ? nullptr : script_.statements.back().as<ast::Dml>();
   if (dml_ && (dml_->head_only || dml_->targets.empty())) dml_ = nullptr;
   if (!dml_) return;
@@ -33,7 +33,7 @@ TaskStatement::TaskStatement(std::string text, const Step& step, const resolve::
   bind(step, resolved);
 }
 
-// The text may spell a table with a template's placeholder, so each is the one that the step reads in the same place.
+// The text may name a table with a template's placeholder, so its tables are matched to the step's reads by position.
 void TaskStatement::bind(const Step& step, const resolve::Resolved& resolved) {
   std::map<std::uint32_t, const Object*> objects = {{dml_->targets.front().span.begin, step.targets.front().object}};
   auto reads = step.reads | std::views::filter([](const Access& read) { return !read.through_view; });
@@ -53,7 +53,12 @@ void TaskStatement::bind(const Step& step, const resolve::Resolved& resolved) {
 }
 
 std::optional<std::string> TaskStatement::value_of(const ast::Expression& expression, StreamRow row) const {
-  if (const auto* literal = expression.as<ast::Literal>()) return upper(literal->value);
+  if (const auto* literal = expression.as<ast::Literal>()) {
+    // 'true' is cast to a boolean in any letter case, but METADATA$ACTION never equals 'insert'.
+    std::string folded = upper(literal->value);
+    if (folded == "TRUE" || folded == "FALSE") return folded;
+    return literal->value == "INSERT" || literal->value == "DELETE" ? std::optional(literal->value) : std::nullopt;
+  }
   const auto* column = meanings_->origin(expression).as<ast::Column>();
   if (!column) return std::nullopt;
   if (column->name == "METADATA$ACTION") return std::string(row.action);
@@ -119,7 +124,7 @@ bool TaskStatement::drop_metadata(const ast::Select& select, bool names_are_foll
     if (!meanings_->uses_metadata(item.value)) continue;
     const auto* column = item.value.as<ast::Column>();
     if (!column || !names_are_followed) return false;
-    // Snowflake keeps these names to itself.
+    // METADATA$ names are reserved, so `METADATA$ACTION` becomes `NULL AS UNUSED_ACTION`.
     const std::string& name = item.alias ? item.alias->name : column->name;
     edits_.emplace_back(cover(item.value.bracketed(), item.alias ? item.alias->span : item.value.span),
                         "NULL AS " + (is_metadata(name) ? "UNUSED_" + name.substr(9) : quote_identifier(name)));

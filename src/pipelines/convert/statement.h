@@ -7,7 +7,7 @@
 
 namespace dtplan::pipelines {
 
-// What a stream's own columns say of one of its rows.
+// The METADATA$ACTION and METADATA$ISUPDATE of a stream's row.
 struct StreamRow {
   std::string_view action;
   bool is_update = false;
@@ -15,7 +15,8 @@ struct StreamRow {
 
 inline constexpr StreamRow inserted_row{"INSERT", false};
 
-// One statement of a body, parsed and bound again by itself, so that its places are offsets into its rendered text.
+// One statement of a task's body. It is parsed and bound again on its own, so that its spans are offsets into the text
+// that is edited here.
 class TaskStatement {
  public:
   TaskStatement(std::string text, const Step& step, const resolve::Resolved& resolved);
@@ -28,14 +29,14 @@ class TaskStatement {
   bool has_variables() const { return has_variables_; }
   bool limits_or_combines() const { return limits_or_combines_; }  // LIMIT, or a set operator other than UNION ALL
 
-  // A condition on a stream's own columns alone, for one kind of row. Null if it rests on anything else.
+  // Evaluates a condition on a stream's METADATA$ columns for one kind of row. Null if it uses anything else.
   std::optional<bool> holds(const ast::Expression& condition, StreamRow row) const;
 
-  // Puts each stream's source in its place, and names every table so that `home`'s schema finds it.
+  // Replaces each stream's name with its source's, and qualifies the names of tables outside `home`'s schema.
   void read_sources(const Name& home, const std::function<std::string(const Object&)>& name_of);
 
-  // Takes the stream's own columns out of filters and select lists, as if every row were newly inserted. False if some
-  // use of them cannot be taken out.
+  // Takes the stream's METADATA$ columns out of filters and select lists, as if every row were newly inserted. False if
+  // some use of them cannot be taken out.
   bool drop_metadata();
 
   std::string text(Span part) const;  // with the edits so far

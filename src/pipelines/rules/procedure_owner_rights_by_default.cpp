@@ -2,7 +2,7 @@
 
 namespace dtplan::pipelines {
 
-// Never certain: lending its privileges may be the purpose.
+// Never certain: owner's rights may be intended.
 void procedure_owner_rights_by_default(const Check& check) {
   for (const Run& run : check.dataflow.runs) {
     const Object* procedure = run.owner;

@@ -5,11 +5,12 @@ namespace dtplan::pipelines {
 void procedure_owner_rights_violation(const Check& check) {
   for (const Run& run : check.dataflow.runs) {
     if (!run.owner || run.owner->kind != Kind::procedure) continue;
-    // A procedure has one finding for its rights, and one for SET where an assignment was meant.
+    // A procedure gets at most two findings: one for `SET x = ...` where `x := ...` was meant, and one for the rest.
     std::map<std::pair<const Object*, bool>, std::size_t> reported;
     for (const Step& step : run.steps) {
       if (step.needs_caller.empty() || !step.owner_rights) continue;
-      // Each procedure with owner's rights answers for itself, and for those with caller's rights that it calls.
+      // A caller's-rights procedure gets owner's rights when an owner's-rights one calls it. So report from the run of
+      // the outermost owner's-rights procedure, and skip nested owner's-rights ones, which have their own runs.
       const ast::Option* rights = step.within->option("EXECUTE AS");
       const bool is_nested = step.within != step.owner_rights;
       if (step.owner_rights != run.owner || (is_nested && (!rights || rights->value == "OWNER"))) continue;

@@ -12,6 +12,7 @@ void retention_churn_multiplies_storage(const Check& check) {
     const Object* driver = driver_of(task);
     if (!driver || !driver->task->cadence || (step.effect != Effect::rewrites && step.effect != Effect::replaces))
       return;
+    if (!task.task->started && task.task->suspended_at) return;
     if (step.conditional) return;  // nothing says how often it runs
     const Access& target = step.targets.front();
     const Object& table = step.made ? *step.made : definition_of(*target.object, check.dataflow);

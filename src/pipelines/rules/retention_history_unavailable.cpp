@@ -1,6 +1,6 @@
-#include <charconv>
 #include <cmath>
 
+#include "base/decimal.h"
 #include "pipelines/rule.h"
 
 namespace dtplan::pipelines {
@@ -13,7 +13,7 @@ std::optional<double> constant_value(const ast::Expression& expression) {
   if (const auto* literal = expression.as<ast::Literal>()) {
     double value = 0;
     const char* end = literal->value.data() + literal->value.size();
-    const auto [stop, error] = std::from_chars(literal->value.data(), end, value);
+    const auto [stop, error] = read_double(literal->value, value);
     return stop == end && error == std::errc{} ? std::optional(value) : std::nullopt;
   }
   const auto* operation = expression.as<ast::Operation>();
@@ -43,7 +43,7 @@ void check_offset(const Check& check, const Object& about, const Object& table, 
                         : Days{longest_retention_days};
   const bool set_later = statement && kept.set_at.file == statement.file && kept.set_at.begin > statement.begin;
   if (!kept.known || set_later || -*offset <= kept.days * seconds_per_day) return;
-  // The account may have a longer default.
+  // If the project does not set the retention, the account's default may be longer, so this is only a warning.
   const bool is_settled =
       (kept.confidence() == certain || -*offset > longest_retention_days * seconds_per_day) && !table.contested;
   Finding& finding = check.error_if(

@@ -13,7 +13,7 @@ void check_days(const Check& check, const Object& object, const ast::Option& opt
   if (*days < 0 || *days > longest_days) limit = fmt("it must be from 0 to {}", longest_days);
   if (is_retention && *days > 1) {
     if (check.settings.account.edition == "standard") limit = "Standard Edition allows only 0 or 1";
-    if (check.catalog.is_transient(object)) limit = "what is transient allows only 0 or 1";
+    if (check.catalog.is_transient(object)) limit = "a transient object allows only 0 or 1";
     if (object.is_temporary()) limit = "a temporary table allows only 0 or 1";
   }
   if (limit.empty()) return;

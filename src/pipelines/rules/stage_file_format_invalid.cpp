@@ -11,7 +11,7 @@ void report_format_faults(const Check& check, const Object& about, Span statemen
     check.error(certain, about, fault.span, std::move(fault.message)).statement = statement;
 }
 
-// Empty when the project does not say.
+// The TYPE of a named file format. Empty when the project does not say.
 std::string type_of_format(const Object* format) {
   if (!format || !format->defined || format->define->unreadable || format->define->clone_of) return {};
   const ast::Option* type = format->option("TYPE");
@@ -26,7 +26,7 @@ std::string type_in_option(const Check& check, const ast::Option& option, const 
   return type ? upper(type->value) : "CSV";
 }
 
-// Options with no TYPE adjust the named format, or else the stage's.
+// Options with no TYPE are checked against the type of the format that they name, or else of the stage's format.
 void check_inline_format(const Check& check, const Object& about, Span statement, const ast::Option* option,
                          const catalog::Session& scope, const std::string& of_stage = "CSV") {
   if (!option) return;

@@ -4,7 +4,7 @@
 namespace dtplan::pipelines {
 namespace {
 
-// Real keys and tokens are long and random. What stands in for one is short, a phrase, a mask or a marked example.
+// Real keys and tokens are long and random. A dummy is short, plain words, repetitive, or has a mark such as "YOUR".
 bool is_dummy(std::string_view value) {
   constexpr std::size_t shortest_secret = 16;
   constexpr std::size_t fewest_characters = 8;
@@ -23,7 +23,7 @@ bool is_dummy(std::string_view value) {
          is_phrase || std::ranges::any_of(marks, [&](const char* mark) { return capitals.contains(mark); });
 }
 
-// The finding points at the key and never holds the value.
+// The finding points at the option's name, so that the secret itself is never printed.
 void find_secrets(const Check& check, const Object& about, Span statement, std::span<const ast::Option> options) {
   constexpr std::array secrets = {"AWS_SECRET_KEY", "AWS_TOKEN", "AZURE_SAS_TOKEN", "MASTER_KEY"};
   for (const ast::Option& outer : options) {
@@ -31,7 +31,7 @@ void find_secrets(const Check& check, const Object& about, Span statement, std::
     given.push_back(outer);
     for (const ast::Option& option : given) {
       if (!std::ranges::contains(secrets, option.key) || option.value.empty() || !option.computed.empty()) continue;
-      // A template's value is not in the repository, even when --var supplies it.
+      // Skip a value that comes from a template variable: it is not in the repository, even when --var supplies it.
       const std::string_view written = option.span.text();
       if (has_placeholder(option.value) || (!written.contains(option.value) && !written.contains('\\'))) continue;
       Span key = option.span;

@@ -9,9 +9,9 @@ void stage_replaced_under_dependents(const Check& check) {
       const auto report = [&](Confidence confidence, Span span, std::string_view how) {
         check
             .error(std::max(confidence, link.match), dependent, span,
-                   fmt("the {} {} is {} under the {} {}, which stops working", to_string(link.object->kind),
+                   fmt("the {} {} is {}, so the {} {} that uses it stops working", to_string(link.object->kind),
                        link.object->quoted(), how, to_string(dependent.kind), dependent.quoted()))
-            .trail.push_back({link.span, "tied to the object that had this name"});
+            .trail.push_back({link.span, "still points to the old object"});
       };
       if (const Removal* removal = link.object->removed_after(dependent.position)) {
         report(certain_if(link.object->defined), removal->span, to_string(removal->how));

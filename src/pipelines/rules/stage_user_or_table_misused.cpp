@@ -15,7 +15,7 @@ void stage_user_or_table_misused(const Check& check) {
         report(likely, "a user stage holds no file format, so this COPY falls back on the CSV defaults");
       const auto acts_as_user = [](const Object* task) { return task && task->option("EXECUTE AS USER"); };
       if (run.is_task() && !acts_as_user(run.owner) && !acts_as_user(driver_of(*run.owner)))
-        report(certain, fmt("the task {} has no EXECUTE AS USER, so `@~` is nobody's stage", run.owner->quoted()));
+        report(certain, fmt("the task {} has no EXECUTE AS USER, so it has no user stage `@~`", run.owner->quoted()));
     } else if (from.kind == ast::Location::Kind::table) {
       if (step.dml->query) report(likely, "COPY cannot load through a query over a table stage");
       if (step.stage != &table && (step.stage->defined || step.stage->name.object != table.name.object))

@@ -13,12 +13,12 @@ void stream_merge_ignores_update_pairs(const Check& check) {
     if (stream == step.reads.end()) return;
     const auto reached = clause_reached_by_old_rows(step, *stream);
     if (!reached) return;
-    Finding& finding = check.error_if(
-        reached->confidence == certain && !stream->object->contested, stream->match,
-        step.within ? *step.within : *stream->object, reached->clause->keyword,
-        fmt("this MERGE gets both halves of each update in the stream {}, so it fails or applies the old row",
-            stream->object->quoted()));
-    finding.label = "the DELETE half of an update gets here";
+    Finding& finding = check.error_if(reached->confidence == certain && !stream->object->contested, stream->match,
+                                      step.within ? *step.within : *stream->object, reached->clause->keyword,
+                                      fmt("this MERGE gets both the old row and the new row of each update in the "
+                                          "stream {}, so it fails or applies the old row",
+                                          stream->object->quoted()));
+    finding.label = "an update's old row, marked DELETE, gets here";
     finding.trail.push_back({stream->span, "a standard stream"});
     if (!step.within) finding.statement = step.statement->span;
   });

@@ -5,7 +5,7 @@
 namespace dtplan::pipelines {
 namespace {
 
-// Those that something out of sight may consume.
+// The streams tested by the WHEN of a task that, itself or through a descendant, runs code that could not be traced.
 std::unordered_set<const Object*> gates_of_opaque_graphs(const Dataflow& dataflow) {
   std::unordered_set<const Object*> gates;
   for (const Object* task : tasks_above_unseen_work(dataflow)) {
@@ -19,7 +19,7 @@ std::unordered_set<const Object*> gates_of_opaque_graphs(const Dataflow& dataflo
 // Never certain: a program outside the repository may consume it.
 void stream_never_consumed(const Check& check) {
   const auto excused = gates_of_opaque_graphs(check.dataflow);
-  // Of two streams that differ only in a database that one leaves out, either may be the one that is consumed.
+  // `RAW.S` and `DB.RAW.S` may be the same stream, so if one is consumed, the other is not reported.
   std::set<std::pair<Name, bool>> consumed;
   const auto tail = [](const Object& stream) {
     return Name{.schema = stream.name.schema, .object = stream.name.object};

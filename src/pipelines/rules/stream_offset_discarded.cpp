@@ -1,3 +1,4 @@
+#include "base/placeholder.h"
 #include "pipelines/rule.h"
 #include "pipelines/streams.h"
 
@@ -9,10 +10,22 @@ void report_replaced_by_task(const Check& check, const Object& task, const Step&
     return;
   const Object& stream = *step.targets.front().object;
   const Run& run = *check.dataflow.run_of(task);
-  // After its source is replaced there is no offset left to lose.
-  const bool source_went = std::any_of(run.steps.data(), &step, [](const Step& earlier) { return earlier.removes(); });
-  if (!stream.defined || source_went) return;
-  // It is a common way to empty a stream on purpose.
+  if (!stream.defined) return;
+  // If an earlier step replaced or dropped the source, the stream is stale already, and replacing it loses nothing.
+  const std::vector<const Object*> tables = tables_under(stream, check.dataflow);
+  const auto may_be_source = [&](const Access& target) {
+    const Kind kind = target.object->kind;
+    const auto may_be_it = [&name = target.object->name.object](const Object* table) {
+      return table->name.object == name || name.empty() || has_placeholder(name) || has_placeholder(table->name.object);
+    };
+    return kind == Kind::view || kind == Kind::schema || kind == Kind::database || tables.empty() ||
+           std::ranges::any_of(tables, may_be_it);
+  };
+  const auto removes_source = [&](const Step& earlier) {
+    return earlier.removes() && (earlier.targets.empty() || std::ranges::any_of(earlier.targets, may_be_source));
+  };
+  if (std::any_of(run.steps.data(), &step, removes_source)) return;
+  // Only a warning, since replacing a stream is a common way to empty it on purpose.
   check
       .warning(likely, task, step.head,
                fmt("each run of {} replaces the stream {}, and loses the changes that it holds", task.quoted(),

@@ -4,7 +4,7 @@ namespace dtplan::pipelines {
 
 void stream_read_twice_without_transaction(const Check& check) {
   for (const Run& run : check.dataflow.runs) {
-    // A procedure that others call is judged with them, since they may open the transaction.
+    // A procedure that others call is checked as part of their runs, since a caller may open the transaction.
     if (!run.owner || run.owner->dropped || run.is_called) continue;
     for (const Reread& reread : run.rereads) {
       const Step& step = run.steps[reread.step];

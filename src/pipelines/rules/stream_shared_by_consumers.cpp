@@ -3,8 +3,9 @@
 namespace dtplan::pipelines {
 namespace {
 
-// Projects that build on one core are usually deployed apart, and may override its tasks. So this keeps the tasks of
-// the stream's own project and of one other, and of namesakes only the first.
+// The consuming tasks that could be deployed together. Projects built on one core project are usually deployed apart,
+// and may override its tasks. So this takes the tasks of the stream's own project, and those with new names from just
+// one other project.
 std::vector<Use> consuming_tasks(const Dataflow& dataflow, const Object& stream) {
   std::vector<Use> uses;
   std::set<std::string> names;

@@ -14,7 +14,8 @@ bool report_replaced_by_script(const Check& check, const Object& stream) {
   for (const Link& link : stream.bound) {
     const Removal* removal = link.object->removed_after(stream.position);
     if (!removal) continue;
-    // Repeatable migrations run again in whatever order they are edited.
+    // Unless the stream is in a versioned migration, another script that replaces its source may not run after it: a
+    // repeatable migration runs again only when it is edited. That case is only a warning.
     const bool may_not_rerun =
         removal->script != stream.session.script && stream.deployment() != project::Deployment::versioned;
     const std::string source = removal->how == Removal::How::swapped ? "the source of the stream " + stream.quoted()
@@ -22,7 +23,7 @@ bool report_replaced_by_script(const Check& check, const Object& stream) {
     check
         .error_if(!may_not_rerun, std::max(link.match, certain_if(link.object->defined)), stream, removal->span,
                   fmt("{} is {}, which leaves the stream stale for good", source, to_string(removal->how)))
-        .trail.push_back({stream.source->span, "the stream is tied to the object that had this name"});
+        .trail.push_back({stream.source->span, "the stream still points to the old object"});
     return true;
   }
   return false;
@@ -48,7 +49,7 @@ void report_replaced_by_runs(const Check& check, const Object& stream, const Lin
       const std::string_view how = step.effect == Effect::replaces ? "replaced"
                                    : step.effect == Effect::drops  ? "dropped"
                                                                    : "swapped";
-      // What is out of sight may create the stream again.
+      // Code that could not be traced may create the stream again.
       check
           .error_if(!run.is_opaque() && !stream.contested,
                     std::max({link.match, target->match, certain_if(!step.conditional)}), stream, step.head,

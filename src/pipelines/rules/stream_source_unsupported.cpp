@@ -51,7 +51,8 @@ std::optional<SourceFault> fault_of_kind(const Check& check, const Object& strea
   return std::nullopt;
 }
 
-// The keyword tells the kind of a source that the project does not define.
+// Checks APPEND_ONLY and INSERT_ONLY. It goes by the keyword, as in ON EXTERNAL TABLE, so that it also works for a
+// source that the project does not define.
 std::optional<SourceFault> fault_of_type(const Object& stream, const Object& source) {
   const std::string& keyword = stream.stream->source_kind.name;
   const bool is_external = keyword == "EXTERNAL TABLE";
@@ -60,7 +61,7 @@ std::optional<SourceFault> fault_of_type(const Object& stream, const Object& sou
   const ast::Option* insert = stream.is_true("INSERT_ONLY") ? stream.option("INSERT_ONLY") : nullptr;
   if (append && (is_external || is_outside || keyword == "DYNAMIC TABLE" || keyword == "STAGE"))
     return SourceFault{append->span, "APPEND_ONLY is not supported on it"};
-  // Either may be an Iceberg table whose catalog is set elsewhere.
+  // A table that the project does not define, or an Iceberg table with no CATALOG option, may have an outside catalog.
   const bool may_be_outside = keyword.ends_with("TABLE") && keyword != "DYNAMIC TABLE" &&
                               (!source.defined || (source.modifier("ICEBERG") && !source.option("CATALOG")));
   if (insert && !is_external && !is_outside && !may_be_outside)

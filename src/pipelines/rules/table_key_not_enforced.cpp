@@ -3,7 +3,7 @@
 namespace dtplan::pipelines {
 
 void table_key_not_enforced(const Check& check) {
-  std::set<std::pair<const Object*, const Object*>> decided;  // emptied first, or reported
+  std::set<std::pair<const Object*, const Object*>> decided;  // (task, table): already rewritten or reported
   check.for_each_task_step([&](const Object& task, const Step& step) {
     for (const Access& target : step.targets) {
       const bool appends = step.effect == Effect::appends && step.dml && step.dml->verb == ast::Dml::Verb::insert;

@@ -3,7 +3,8 @@
 namespace dtplan::pipelines {
 namespace {
 
-// The temporary tables that bodies make, except where another body makes a lasting table of the name.
+// The temporary tables that bodies create, by name. The value is null if some body also creates a table of that name
+// that is not temporary.
 std::map<Name, const Object*> made_only_temporary(const Dataflow& dataflow) {
   std::map<Name, const Object*> made;
   for (const Object& table : dataflow.catalog.all()) {
@@ -33,7 +34,7 @@ void table_temporary_used_by_task(const Check& check) {
         if (run.is_opaque() && check.dataflow.unseen_words.contains(upper(table.name.object)) && !table.defined)
           continue;
         if (!reported.emplace(&task, &table).second) continue;
-        // Beside another file's temporary table, the account may well have a lasting one of the name.
+        // If the temporary table is from another file, the account may also have a permanent table of that name.
         const bool is_settled =
             (temporary->local || temporary->session.script == task.session.script) && !run.is_opaque();
         check

@@ -75,7 +75,7 @@ std::string fault_in_clone(const Dataflow& dataflow, const HybridTables& hybrids
   if (!source.defined) return {};
   if (source.modifier("ICEBERG") && has_option_other_than(source, "CATALOG", "SNOWFLAKE"))
     return "an Iceberg table with an outside catalog cannot be cloned";
-  if (is_event(clone) != is_event(source)) return "an event table is cloned only to and from another";
+  if (is_event(clone) != is_event(source)) return "an event table can be cloned only to or from another event table";
   const auto is_lasting = [&](const Object& table) {
     return !table.is_temporary() && !dataflow.catalog.is_transient(table);
   };
@@ -91,7 +91,7 @@ std::string fault_in_write(const Check& check, const Step& step, const Object& t
     return "the rows of an event table can only be read and deleted";
   if (table.kind == Kind::hybrid_table && step.within && step.within->kind == Kind::pipe)
     return "a pipe cannot load a hybrid table";
-  // Outside a body, dml-on-dynamic-table says so.
+  // Only for a statement in a body. The rule dml-on-dynamic-table reports those in scripts.
   const model::Table* dynamic = step.within ? check.table(table) : nullptr;
   return dynamic && !dynamic->frozen ? "only its refreshes may change a dynamic table" : "";
 }
@@ -129,7 +129,7 @@ void check_step_on_types(const Check& check, const Step& step) {
     if (read.moment && read.object->kind == Kind::hybrid_table &&
         (read.moment->key != "TIMESTAMP" || upper(read.moment->span.text()).starts_with("BEFORE"))) {
       forbid(check, read.match, *read.object, read.moment->span, statement,
-             "a hybrid table travels in time only with AT (TIMESTAMP)");
+             "a hybrid table supports Time Travel only with AT (TIMESTAMP)");
     }
   }
   if (step.stage && step.stage->modifier("ICEBERG"))

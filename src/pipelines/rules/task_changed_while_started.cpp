@@ -5,7 +5,8 @@
 namespace dtplan::pipelines {
 namespace {
 
-// Which roots one history has resumed so far, and how its tasks are linked at that point.
+// Follows one history (a loose file, or a project's migrations) statement by statement, and tracks which root tasks are
+// resumed and which parents each task has.
 class StartedRoots {
  public:
   explicit StartedRoots(const catalog::Catalog& replayed) : catalog_(replayed) {}
@@ -88,7 +89,8 @@ void judge_change(const Check& check, const Action& change, const StartedRoots& 
     last->also.push_back({define.name.span, "changed too"});
     return;
   }
-  // A repeatable migration that has not changed does not run, and the links of another file's tasks may come later.
+  // Certain only if the RESUME surely runs first (same file, or a versioned migration) and this history defines both
+  // tasks. An unchanged repeatable migration is skipped, and another file may link its tasks later.
   const bool is_sure = (resumed.file == change.statement->span.file ||
                         change.session.script->deployment == project::Deployment::versioned) &&
                        change.object->defined && root->defined;

@@ -12,7 +12,7 @@ void task_failure_unreported(const Check& check) {
         object->define->unreadable || std::ranges::any_of(check.catalog.children(*object), is_finalizer)) {
       continue;
     }
-    // An alert or a monitor outside the repository may watch it.
+    // Only a note, since an alert or a monitor outside the repository may watch the task.
     check.note(likely, *object, object->span,
                fmt("nobody is told when {} fails: it has neither ERROR_INTEGRATION nor a finalizer", object->quoted()));
   }

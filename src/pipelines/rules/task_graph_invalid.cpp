@@ -16,7 +16,7 @@ bool known_to_differ(const std::string& a, const std::string& b) {
   return !a.empty() && !b.empty() && a != b && !has_placeholder(a) && !has_placeholder(b);
 }
 
-// A schema that a script creates after the parent cannot be the one, not named, that the parent went into.
+// Whether the task's schema was created after the parent. If so, a parent that names no schema must be in another one.
 bool is_in_later_schema(const Object& task, const Object& parent) {
   return parent.defined && parent.name.schema.empty() && task.schema && task.schema->defined &&
          task.name.schema != "PUBLIC" && parent.position.precedes(task.schema->position);
@@ -67,7 +67,7 @@ void check_size(const Check& check, const Object& task, std::size_t members) {
   }
 }
 
-// A task with no root has a parent with none, so going up from it ends in a cycle.
+// Every task with no root has a parent with no root, so following those parents must reach a cycle.
 void find_cycle(const Check& check, const Object& start, std::unordered_set<const Object*>& seen) {
   constexpr std::size_t most_named = 8;
   std::vector<const Object*> path;

@@ -8,14 +8,14 @@ bool is_meant_to_run(const Object& object) {
   return object.option("SCHEDULE") || task.when || !task.after.empty() || task.finalizes;
 }
 
-// A dump does not say which tasks are started, and a declared state that says SUSPENDED means it.
+// A dump does not say which tasks are started, and a task that is declared SUSPENDED is suspended on purpose.
 bool state_is_known(const Object& object) {
   const project::Deployment deployment = object.deployment();
   if (deployment == project::Deployment::dump || deployment == project::Deployment::snowddl) return false;
   return !object.define->unreadable && !object.define->flag("SUSPENDED");
 }
 
-// The members of a task graph object have no state of their own.
+// Tasks in a task graph object are resumed with it, so the object is checked instead of its tasks.
 void check_graph_objects(const Check& check) {
   for (const Object& graph : check.catalog.all()) {
     if (graph.kind != Kind::task_graph || !graph.is_live() || !is_meant_to_run(graph) || !state_is_known(graph))
@@ -49,7 +49,8 @@ void task_never_runs(const Check& check) {
       check.findings[first->second].also.push_back({object->span, "suspended too"});
       continue;
     }
-    // Someone may resume it by hand, unless the same script takes care to resume the rest of its graph.
+    // Usually only likely, since someone may resume the task by hand. Certain if one script creates both it and its
+    // root, and only the root is resumed.
     const bool was_forgotten = root.started && !task.suspended_at && object->position.ordered && !object->contested &&
                                task.root->session.script == object->session.script;
     if (task.root == object) reported.emplace(object, check.findings.size());

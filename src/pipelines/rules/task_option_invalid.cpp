@@ -1,4 +1,5 @@
 #include "base/duration.h"
+#include "knowledge/options.h"
 #include "pipelines/rule.h"
 #include "settings/units.h"
 #include "sql/ast/walk.h"
@@ -22,7 +23,7 @@ class TaskOptions {
         fail(*target, "must be from 10 seconds to 24 hours");
     }
     const ast::Option* overlap = known("OVERLAP_POLICY");
-    if (overlap && !std::ranges::contains(std::array{"NO_OVERLAP", "ALLOW_CHILD_OVERLAP", "ALLOW_ALL_OVERLAP"},
+    if (overlap && !std::ranges::contains(knowledge::choices_of(knowledge::OptionsOf::task, "OVERLAP_POLICY"),
                                           upper(overlap->value)))
       fail(*overlap, "must be NO_OVERLAP, ALLOW_CHILD_OVERLAP or ALLOW_ALL_OVERLAP");
     if (const ast::Option* path = find("SEARCH_PATH")) fail(*path, "is not supported in a task");
@@ -171,7 +172,7 @@ void check_return_value(const Check& check, const Object& task) {
   }
 }
 
-// Only a statement that follows the definition in its own history shows that nothing has given it a trigger.
+// We can be sure that the task has no trigger only if the RESUME is in the same history as its definition.
 void check_resumed(const Check& check, const Action& change) {
   const Object& task = *change.object;
   const ast::Identifier* resume = change.define()->flag("RESUME");

@@ -9,7 +9,7 @@ class ConsumersBelow {
  public:
   explicit ConsumersBelow(const Dataflow& dataflow) : dataflow_(dataflow), unseen_(tasks_above_unseen_work(dataflow)) {}
 
-  // Whether the task or one below it consumes the stream, or may do so out of sight.
+  // Whether the task or a descendant consumes the stream, or runs untraced code that might.
   bool may_consume(const Object& top, const Object& stream) {
     if (unseen_.contains(&top)) return true;
     const auto [entry, is_new] = consumers_.try_emplace(&stream);
@@ -20,7 +20,7 @@ class ConsumersBelow {
       }
     }
     if (consumers.empty() || consumers.contains(top.id)) return !consumers.empty();
-    // Snowflake refuses a larger graph, and task-graph-invalid says so.
+    // Stop at Snowflake's limit on the size of a graph. The rule task-graph-invalid reports a larger one.
     const auto below =
         dataflow_.catalog.graph().reach({&top.id, 1}, {.along = Edge::Kind::parent, .most = most_tasks_in_graph + 1});
     return below.size() > most_tasks_in_graph ||
@@ -35,7 +35,7 @@ class ConsumersBelow {
 
 }  // namespace
 
-// Never certain: the task still does its work, and something out of sight may consume the stream.
+// Never certain: the task still does its work, and an outside program may consume the stream.
 void task_when_stream_not_consumed(const Check& check) {
   ConsumersBelow below(check.dataflow);
   for (const Object* task : check.catalog.tasks()) {
@@ -43,7 +43,8 @@ void task_when_stream_not_consumed(const Check& check) {
       const Object& stream = *gate.object;
       if (task->dropped || has_placeholder(stream.name.object) || below.may_consume(*task, stream)) continue;
       check.warning(likely, *task, gate.span,
-                    fmt("the task {} waits for data in {} but does not consume it, so WHEN can stay true",
+                    fmt("the task {} waits for data in {} but does not consume it, so the stream can stay full and "
+                        "start it again and again",
                         task->quoted(), stream.quoted()));
     }
   }

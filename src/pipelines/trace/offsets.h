@@ -4,7 +4,7 @@
 
 namespace dtplan::pipelines {
 
-// Which streams a run has consumed so far, on any way to the current statement, and in which transactions.
+// Which streams a run has consumed so far, on any path to the current statement, and in which transactions.
 class Offsets {
  public:
   void begin(std::size_t transaction);
@@ -12,10 +12,11 @@ class Offsets {
   void roll_back();
   void forget(const Object& stream) { consumed_.erase(&stream); }
 
-  // Adds a Reread for each stream that the run's last step reads too late.
+  // Records the streams that the run's last step consumes. Adds a Reread for each that it reads after an earlier step
+  // consumed it, unless both are in one transaction.
   void pass(Run& run, Confidence confidence);
 
-  // Two ways meet. `other` is one that a condition chose.
+  // Merges the state of another branch. A stream that only one branch consumed is no longer certain.
   void join(const Offsets& other);
 
   std::size_t transaction() const { return transaction_; }
@@ -29,7 +30,7 @@ class Offsets {
     bool certain = true;
   };
 
-  std::size_t transaction_ = 0;  // none is open
+  std::size_t transaction_ = 0;  // the open transaction's number, or 0 if none is open
   std::map<const Object*, Consumption> consumed_;
 };
 

@@ -54,7 +54,7 @@ void Tracer::end_step() {
   offsets_.pass(run_, repeating_ ? Confidence::likely : Confidence::certain);
 }
 
-// A name that means nothing where the body runs may have been meant for the schema in which it was written.
+// A name that is not found in the schema where the body runs is looked up in the schema of the script that defined it.
 Access Tracer::access(Kind kind, const ast::ObjectName& name) {
   Lookup wanted = lookup(kind, name, frame_.scope);
   if (const auto own = temporaries_.find(wanted.name); own != temporaries_.end() && kind <= Kind::stream)
@@ -111,7 +111,7 @@ void Tracer::add(const ast::Statement& statement, const ast::Create& create) {
   if (const Kind kind = create.kind; bears_on_rows(kind)) {
     step.consumes = kind == Kind::table || kind == Kind::hybrid_table;
     if (create.query && step.consumes) add_reads(step, *create.query);
-    if (!frame_.within && statement.span == run_.statement) return;  // the script's replay has made the table
+    if (!frame_.within && statement.span == run_.statement) return;  // the catalog already has this object
     Object& made = catalog_.add_local(catalog::object_from(create, statement.span, frame_.scope));
     if (create.is_clone && kind != Kind::stream) {
       step.reads.push_back(access(kind, *create.copy_of));

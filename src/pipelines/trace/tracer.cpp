@@ -8,7 +8,7 @@
 namespace dtplan::pipelines {
 namespace {
 
-// Procedures that each call the next twice would otherwise take exponential time.
+// Without a limit, a chain of procedures that each call the next one twice would take exponential time.
 constexpr std::size_t most_called_statements = 5'000;
 constexpr std::size_t deepest_call = 16;
 
@@ -81,7 +81,7 @@ void Tracer::transact(ast::Transaction step) {
 bool Tracer::follow(const ast::Block& block) {
   using enum ast::Block::Kind;
   if (block.kind == sequence) {
-    // Its RETURN ends only the text that EXECUTE IMMEDIATE runs.
+    // A RETURN ends only its anonymous block or EXECUTE IMMEDIATE text, so the statements after it still run.
     const bool may_have_left = frame_.may_have_left;
     follow(block.bodies.front());
     frame_.may_have_left = may_have_left;
@@ -93,7 +93,7 @@ bool Tracer::follow(const ast::Block& block) {
   if (block.kind == choice) goes_on = follow_choice(block);
   if (block.kind == for_each || block.kind == loop) follow_loop(block);
   for (const ast::Body& handler : block.kind == handlers ? std::span(block.bodies) : std::span<const ast::Body>()) {
-    // The statement that failed may be the first, so nothing is known to be consumed.
+    // The block may have failed at its first statement, so a handler starts with no stream consumed.
     const Offsets before = std::exchange(offsets_, {});
     const bool may_have_left = frame_.may_have_left;
     follow(handler);
@@ -116,7 +116,8 @@ bool Tracer::follow_choice(const ast::Block& block) {
   return after.has_value();
 }
 
-// A WHILE that consumes a stream on each turn is the way to drain it. A FOR has no such excuse.
+// A FOR body is traced twice, since its second turn may read a stream that the first consumed. Other loops are traced
+// once: a WHILE loop often consumes a stream again on purpose, until it is empty.
 void Tracer::follow_loop(const ast::Block& block) {
   const Offsets before = offsets_;
   if (!follow(block.bodies.front())) {
@@ -145,7 +146,7 @@ void Tracer::call(const ast::Statement& statement, const ast::Invoke& invoke) {
     procedure = catalog_.index().find(in_session).object;
   }
   const Span span = invoke.procedure.span;
-  if (!procedure) return lose_sight(span, fmt("the project has no one procedure `{}` to call", wanted.name.text()));
+  if (!procedure) return lose_sight(span, fmt("no single procedure of the project matches `{}`", wanted.name.text()));
   if (std::ranges::contains(stack_, procedure)) return;
   if (stack_.size() >= deepest_call) return lose_sight(span, fmt("calls are followed only {} deep", deepest_call));
 
@@ -155,7 +156,8 @@ void Tracer::call(const ast::Statement& statement, const ast::Invoke& invoke) {
   frame_.calls.push_back({cover(statement.span, span), fmt("calls {}", procedure->quoted())});
   enter(*procedure);
   frame_ = outer;
-  // A transaction ends in the procedure that began it, unless DDL there committed the caller's.
+  // A procedure cannot leave its own transaction open, so go back to the caller's. If none is open, the procedure
+  // committed the caller's (with DDL, say), and it stays closed.
   if (offsets_.transaction() != 0) offsets_.resume(transaction);
 }
 

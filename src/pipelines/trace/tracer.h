@@ -25,7 +25,7 @@ class Tracer {
     bool may_have_left = false;  // an earlier branch returns or raises
   };
 
-  // tracer.cpp. Each says whether the next statement can be reached.
+  // In tracer.cpp. Those that return a bool say whether the next statement can be reached.
   bool follow(const ast::Body& body);
   bool follow(const ast::Statement& statement);
   bool follow(const ast::Block& block);
@@ -62,7 +62,7 @@ class Tracer {
   std::map<Name, const Object*> temporaries_;
   std::size_t called_statements_ = 0;
   std::size_t transactions_ = 0;
-  bool repeating_ = false;  // a loop's second turn, which only finds streams that are read again
+  bool repeating_ = false;  // in the second pass over a FOR body, which only looks for rereads of streams
 };
 
 }  // namespace dtplan::pipelines

@@ -9,7 +9,8 @@ namespace {
 using jinja::Arguments;
 using jinja::Value;
 
-// Only the functions that each macro calls matter here, since those decide how a table refreshes.
+// Simplified versions of dbt's own macros. They need not give dbt's exact SQL, only call the same SQL functions, since
+// those decide how a table refreshes.
 constexpr std::string_view builtin_macros = R"jinja(
 {% macro generate_database_name(custom=none, node=none) %}{{ target.database if custom is none else custom }}{% endmacro %}
 {% macro generate_schema_name(custom, node) %}{{ target.schema }}{{ '_' ~ custom | trim if custom is not none }}{% endmacro %}

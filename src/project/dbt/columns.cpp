@@ -70,7 +70,7 @@ Outside::Table catalog_table(const Node& columns) {
   return table;
 }
 
-// The columns that YAML describes for each source, by its key in a catalog.
+// The columns that YAML describes for each source table, by its key in catalog.json: `source.PACKAGE.SOURCE.TABLE`.
 std::unordered_map<std::string, const Node*> described_columns(const Project& project) {
   std::unordered_map<std::string, const Node*> described;
   for (const Package& package : project.packages) {
@@ -98,9 +98,9 @@ std::vector<ColumnText> seed_columns(const Project& project, const Model& seed) 
   std::vector<ColumnText> columns;
   std::set<std::string> seen;
   for (const std::string& cell : seed_header(start, delimiter.front())) {
-    // dbt makes up names for empty and repeated cells.
+    // dbt invents names for empty or repeated header cells, so then the columns are not known.
     const auto name = column_identifier(cell, seed.flag("quote_columns"));
-    if (!name || !seen.insert(*name).second) return {};
+    if (!name || cell.contains("\uFFFD") || !seen.insert(*name).second) return {};
     const jinja::Value* type = types && types->value.dict() ? types->value.dict()->find(cell) : nullptr;
     const bool is_typed = type && type->string() && !type->text().contains('{');
     columns.push_back({.name = *name, .type = is_typed ? type->text() : "", .origin = first_line(*seed.file)});
@@ -161,7 +161,7 @@ void take_source_columns(const Project& project, const Node& catalog) {
     const auto name = source == project.sources.end() ? std::nullopt : parse_name(source->second.sql());
     if (!name || name->object != entry["metadata"]["name"].text || entry["columns"].children.empty()) continue;
     Outside::Table table = catalog_table(entry["columns"]);
-    // A described column that the catalog lacks shows that it is out of date.
+    // If YAML describes a column that the catalog lacks, the catalog is out of date and may lack others too.
     const auto listed = described.find(entry.key);
     for (const Node& column :
          listed == described.end() ? std::span<const Node>() : std::span<const Node>(listed->second->children)) {

@@ -22,7 +22,8 @@ std::vector<std::string_view> lines_of(std::string_view text) {
   return lines;
 }
 
-// How well a line of the model explains a compiled one: by its text before the first tag and after the last.
+// The lengths of the literal start and end that a line of the model shares with a compiled line; zeros if they differ.
+// For example, `from {{ ref('a') }} x` and `from db.s.a x` share `from ` and ` x`.
 std::pair<std::size_t, std::size_t> shared_ends(std::string_view source, std::string_view compiled) {
   if (source == compiled) return {source.size(), 0};
   const auto open = source.find('{');
@@ -39,7 +40,8 @@ std::string squeezed(std::string_view sql) {
   return result;
 }
 
-// dbt puts the ephemeral models in front, within the model's own WITH if it has one.
+// Whether our rendering equals dbt's, apart from spaces and letter case. dbt puts ephemeral models in front as CTEs,
+// joined to the model's own WITH, so then only the end of its SQL is compared.
 bool agrees_with_compiled(const Model& model) {
   const std::string theirs = squeezed(*model.compiled);
   std::string_view ours = model.body.text();
@@ -59,7 +61,7 @@ bool only_filters_later_runs(const jinja::Template& code, const jinja::Statement
   return word == "where" || word == "and" || word == "or" || word == "having" || word == "qualify";
 }
 
-// A table's query only gives its columns, so what keeps it from being rendered is no finding.
+// Renders a table or an incremental model. Its query is needed only for its columns, so a failure is not reported.
 void render_table(const Project& project, Model& model) {
   Context context(project, model, Context::Phase::compile);
   model.later_runs_differ = model.materialized() == "incremental";
@@ -70,12 +72,13 @@ void render_table(const Project& project, Model& model) {
     return;
   }
   if (!context.renderer().guesses().empty()) {
-    model.unrendered = Label{context.renderer().guesses().front().condition, "its SQL rests on a guess"};
+    model.unrendered = Label{context.renderer().guesses().front().condition,
+                             "its SQL depends on a condition that dtplan had to guess"};
     return;
   }
   const auto filters = [&](const jinja::Statement& each) { return only_filters_later_runs(*model.code, each); };
   model.later_runs_differ &= context.questions_about_the_run() > std::ranges::count_if(model.code->body, filters);
-  // dbt may have compiled it for a later run, and it is the first that makes the table.
+  // The manifest may hold the SQL of an incremental run, but the first run is what creates the table.
   if (context.questions_about_the_run() > 0) model.compiled.reset();
 }
 
@@ -98,7 +101,8 @@ void render(const Project& project, Model& model) {
   }
 }
 
-// dbt then refuses the whole project. A package that is not installed may hold the model, though.
+// dbt refuses a project whose `ref` names a missing model. It is only a note when we cannot be sure, as when the model
+// may be in a package that is not installed.
 void report_missing_model(const Project& project, const Model& model) {
   const bool is_sure = !project.may_lack_packages && !model.guess && model.package == project.name &&
                        !std::ranges::contains(project.models, model.missing_model, &Model::name);
@@ -124,7 +128,7 @@ void compile_model(const Project& project, Model& model) {
                               .span = first_line(*model.file)});
   }
   if (!model.compiled) return;
-  // dbt's own rendering counts. Ours has the better places, so it stays when the two agree.
+  // dbt's compiled SQL wins. Ours has better source positions, so it is kept when the two agree.
   if (!model.unrendered && agrees_with_compiled(model)) return;
   model.body = place_compiled(*model.compiled, *model.file);
   model.ephemerals.clear();
@@ -143,7 +147,7 @@ MappedText place_compiled(std::string_view compiled, const SourceFile& model) {
   };
   MappedText result;
   std::size_t next = 0;
-  Span tag = first_line(model);  // what is taken to have produced a line that the model does not have
+  Span tag = first_line(model);  // the last Jinja tag matched; lines that match nothing may be placed here
   for (const std::string_view whole : lines_of(compiled)) {
     const std::string_view line = trim(whole);
     const auto ahead =

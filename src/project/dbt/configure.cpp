@@ -21,7 +21,8 @@ struct Properties {
 };
 using PropertiesByFile = std::unordered_map<std::string, Properties>;  // by "package.file stem"
 
-// Hooks and the like are rendered only when they run.
+// Whether to render this setting. Hooks and headers are rendered only when they run, and the others here are not
+// needed.
 bool is_used(std::string_view key) {
   return !key.ends_with("hook") && key != "sql_header" && key != "docs" && key != "grants" && key != "description";
 }
@@ -40,7 +41,7 @@ class Level {
     }
   }
 
-  // Its own settings, then those of each level on the way.
+  // Applies this level's settings, then those of each level along `way`: the model's package, folders and name.
   void apply(Context& context, Model& model, std::span<const std::string> way = {}) const {
     for (const auto& [key, entry] : settings_) {
       if (is_hook(key)) {
@@ -71,7 +72,7 @@ void apply_folders(Context& context, Model& model, const Folders& folders, const
   if (found != folders.end()) found->second.apply(context, model, model.fqn);
 }
 
-// The config of a model with broken Jinja, so that a dynamic table is still listed.
+// Parses only the `{{ config(...) }}` call, so that a dynamic table is still listed when the rest of its Jinja fails.
 std::optional<jinja::Template> config_call(const SourceFile& file) {
   const std::string_view text = file.text();
   const auto call = text.find("config(");
@@ -106,7 +107,7 @@ void apply_own(Context& context, Model& model) {
 
 std::string generated_name(const Project& project, Context& context, const Model& model, const std::string& part) {
   const Setting* custom = model.setting(part);
-  if (const Setting* fixed = model.setting("target_" + part)) return fixed->value.text();  // a snapshot's
+  if (const Setting* fixed = model.setting("target_" + part)) return fixed->value.text();  // as in a snapshot's config
   const std::string macro = fmt("generate_{}_name", part);
   const bool overridden =
       std::ranges::any_of(std::array{&project.name, &model.package}, [&](const std::string* package) {
@@ -132,7 +133,7 @@ void set_quoting(Relation& relation, const jinja::Value& policy) {
   }
 }
 
-// Returns whether the name of the target was asked for.
+// Fills `model.config`. Returns whether any template read `target.name`, since the config may then differ by target.
 bool collect_config(const Project& project, Model& model, const Folders& folders, const Properties& properties) {
   Context context(project, model, Context::Phase::configure);
   model.config.clear();
@@ -146,7 +147,7 @@ bool collect_config(const Project& project, Model& model, const Folders& folders
   }
   apply_own(context, model);
   if (!model.python_materialization.empty()) model.config["materialized"] = {model.python_materialization};
-  // The project has the last word on the models of its packages.
+  // The root project's config overrides that of its packages' models.
   if (model.package != project.name) apply_folders(context, model, folders, project.name);
   if (model.path.ends_with(".py") && model.materialized() != "incremental") model.config["materialized"] = {"table"};
   if (model.materialized() == "dynamic_table" && !model.guess)
@@ -154,7 +155,7 @@ bool collect_config(const Project& project, Model& model, const Folders& folders
   return context.asked_for_target_name();
 }
 
-// The strings that a condition compares the target's name with.
+// The strings in a condition on `target.name`: "prod" for `target.name == 'prod'`.
 std::vector<std::string> targets_named_in(std::string_view condition) {
   if (!condition.contains("target.name")) return {};
   std::string text(condition);
@@ -177,7 +178,7 @@ void choose_config(const Project& project, Model& model, const Folders& folders,
     if (!model.is_dynamic_table()) continue;
     const Span place = model.setting("materialized")->span;
     model.guess = guess.value_or(
-        Label{place, fmt("taken as for the target `{}`, for which `{}` is a dynamic table", target, model.name)});
+        Label{place, fmt("evaluated for the target `{}`, because `{}` is a dynamic table there", target, model.name)});
     if (!guess) report_guess(project.workspace, *model.guess);
     return;
   }
@@ -185,14 +186,15 @@ void choose_config(const Project& project, Model& model, const Folders& folders,
   if (!targets.empty()) collect_config(project, model, folders, properties);
 }
 
-// All names are those of the project's own target, so that they fit together.
+// Sets the model's database, schema and identifier. It ignores `assumed_target`, so that all models are named for the
+// same target.
 void name_relation(const Project& project, Model& model) {
   Context context(project, model, Context::Phase::configure);
   std::string assumed_target = std::exchange(model.assumed_target, {});
   model.relation.database = generated_name(project, context, model, "database");
   model.relation.schema = generated_name(project, context, model, "schema");
   model.relation.identifier = generated_name(project, context, model, "alias");
-  // A name that rests on a guess changes no verdict, since every `ref` follows it.
+  // A guessed name changes no verdict, since every `ref` resolves to the same guess.
   for (const jinja::Guess& guess : context.renderer().guesses()) {
     if (guess.condition.file->path() != "<dbt>") report_guesses(project.workspace, {guess});
   }
@@ -297,7 +299,7 @@ void configure(Project& project) {
     set_version(model, properties);
     choose_config(project, model, folders, properties);
     name_relation(project, model);
-    // A version may pick among the columns, and then its query tells which it has.
+    // A version's own `columns` may include or exclude some, so the model's list in YAML does not apply to it.
     const bool picks = properties.version != nullptr && static_cast<bool>((*properties.version)["columns"]);
     if (properties.model && !picks) model.columns = &(*properties.model)["columns"];
   });

@@ -127,7 +127,7 @@ Value Context::config() {
   };
   const auto set = [this](const Arguments& given) -> Value {
     if (phase_ == Phase::compile) return "";
-    // A call within a macro is placed where the model calls that macro.
+    // If a macro calls config(), findings point at the model's call of that macro.
     const auto place = [&](Span span) { return span.file == model_.file ? span : renderer_.place_in_root(); };
     const Value all = given.get(0, {}, jinja::Dict());
     for (const Value& key : jinja::iterate(all)) model_.config[key.text()] = {jinja::item(all, key), place(given.span)};
@@ -187,13 +187,14 @@ Value Context::ref(const Arguments& arguments) {
     if (version.is_none() ? !candidate.latest : candidate.version != version.text()) continue;
     if (!best || preference(at->second) < preference(*best)) best = at->second;
   }
-  // A model that is read without its project has only outside tables to refer to.
+  // A model read without its project cannot see other models, so `ref` gives a table in the target's schema.
   if (!best && project_.packages.empty() && project_.models.size() == 1) {
     return Relation{model_.relation.database, project_.target_value("schema"), name}.value();
   }
   if (!best && package.empty() && !has_placeholder(name)) model_.missing_model = name;
   if (!best)
-    unavailable(fmt("`ref` names `{}{}{}`, which is no enabled model here", package, package.empty() ? "" : ".", name));
+    unavailable(fmt("`ref` names `{}{}{}`, but the project has no enabled model of that name", package,
+                    package.empty() ? "" : ".", name));
   const Model& found = project_.models[*best];
   if (found.materialized() != "ephemeral") return found.relation.value();
   if (!std::ranges::contains(model_.ephemerals, *best)) model_.ephemerals.push_back(*best);
@@ -204,7 +205,7 @@ Value Context::source(const Arguments& arguments) const {
   const std::pair key(arguments.required(0, "source_name").text(), arguments.required(1, "table_name").text());
   if (const auto found = project_.sources.find(key); found != project_.sources.end()) return found->second.value();
   if (phase_ == Phase::compile) model_.missing_source = fmt("{}.{}", key.first, key.second);
-  // Its YAML is broken or missing. It is an outside table all the same, so dbt's defaults serve.
+  // No readable YAML declares this source. Use dbt's defaults: the target's database, and the source's name as schema.
   return Relation{project_.target_value("database"), key.first, key.second}.value();
 }
 
@@ -236,7 +237,7 @@ Value Context::rendered(const Value& value, Span place) {
   if (!value.string() || !(value.string()->contains("{{") || value.string()->contains("{%"))) return value;
   try {
     const jinja::Template source = jinja::parse_template(align(trim(*value.string()), place));
-    // A renderer of its own, since this may happen in the middle of the model.
+    // Uses a new renderer, because `renderer_` may be in the middle of the model, as when the model calls var().
     jinja::Renderer renderer({.global = [this](std::string_view name) { return global(name); },
                               .wants_branch = asks_for_dynamic_table,
                               .unknown_names_are_opaque = false});

@@ -8,8 +8,8 @@
 
 namespace dtplan::project::dbt {
 
-// What dbt gives a template. Like dbt, dtplan renders a model twice: once to collect its config, when names are not
-// known yet and what is missing is let pass, and once for its SQL.
+// The context that dbt gives a template. Like dbt, dtplan renders a model twice: first to collect its config, when
+// names are not known yet and missing values are tolerated, and then for its SQL.
 class Context {
  public:
   enum class Phase { configure, compile };
@@ -21,9 +21,10 @@ class Context {
   jinja::Value node() const;
 
   bool asked_for_target_name() const { return asked_for_target_name_; }
-  int questions_about_the_run() const { return questions_about_the_run_; }  // is_incremental() and the like
+  // How often the template called is_incremental() or should_full_refresh().
+  int questions_about_the_run() const { return questions_about_the_run_; }
 
-  // A value from YAML, with the Jinja in its strings rendered. What cannot be rendered is reported, and opaque.
+  // Renders the Jinja in a YAML value's strings. A string that fails is reported, and becomes an opaque value.
   jinja::Value rendered(const jinja::Value& value, Span place);
 
  private:

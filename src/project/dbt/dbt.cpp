@@ -24,7 +24,7 @@ void add_scripts(const Project& project, const std::string& style) {
   note_side_effects(project);
 }
 
-// One that was named, else the one that dbt wrote beside its manifest.
+// The catalog that the user named, or else the one that dbt wrote beside its manifest.
 std::string find_catalog(const Project& project, const std::string& manifest) {
   for (const File& file : project.workspace.files_under(project.root)) {
     if (file.named && name_of(file.path) == "catalog.json") return file.path;
@@ -51,7 +51,8 @@ bool may_be_manifest(Workspace& workspace, const File& file) {
   return !file.claimed && likely && extension_of(file.path) == "json" && is_manifest(workspace, file.path);
 }
 
-// One that was named, else the one in the project's target folder. Others are most often kept to compare with.
+// The path of the manifest that the user named, or else of the one in the target folder, and whether it was named.
+// Other manifests are ignored, since they are usually old copies.
 std::pair<std::string, bool> find_manifest(const Project& project) {
   Workspace& workspace = project.workspace;
   const Node& folder = project.packages.front().settings["target-path"];
@@ -77,7 +78,7 @@ void read_source_tree(Workspace& workspace, const std::string& root) {
   if (manifest) manifest->supply_context(project);
   configure(project);
 
-  // A manifest was written for one target and one set of variables.
+  // A manifest holds the SQL for one target and one set of variables, which may not be those that the user gives.
   const bool as_written =
       workspace.target().empty() && workspace.request.variables.empty() && workspace.settings.variables.empty();
   const bool fresh = manifest && !manifest->is_stale(project, named);
@@ -99,7 +100,7 @@ void read_manifest_alone(Workspace& workspace, const std::string& path) {
   manifest->supply_context(project);
   manifest->replace_models(project);
   compile(project);
-  // Its models' own files, and dbt's output beside it, are no loose scripts.
+  // Claim the models' files and dbt's generated SQL, so that they are not read again as loose scripts.
   for (const Model& model : project.models) {
     if (File* file = workspace.find(resolve(project.root, model.path))) file->claimed = true;
   }

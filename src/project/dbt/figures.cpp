@@ -13,7 +13,7 @@
 namespace dtplan::project::dbt {
 namespace {
 
-// The records after the header. Blank lines are none, and a line end within quotes ends none.
+// Counts the records after the header, ignoring blank lines and line ends within quotes.
 double count_records(std::string_view text, char delimiter) {
   double records = 0;
   bool quoted = false;
@@ -41,7 +41,7 @@ std::optional<Recorded::Size> seed_size(const Project& project, const Model& see
   const std::string delimiter = seed.setting("delimiter") ? seed.text("delimiter") : ",";
   const double rows = count_records(text, delimiter.empty() ? ',' : delimiter.front());
   if (rows == 0) return std::nullopt;
-  // Line ends are left out, so that every checkout gives one size.
+  // Line ends are not counted, so that LF and CRLF checkouts give the same size.
   const auto stored = std::ranges::count_if(text, [](char c) { return c != '\r' && c != '\n'; });
   return Recorded::Size{rows, static_cast<double>(stored), true};
 }
@@ -53,7 +53,8 @@ std::optional<double> statistic(const Node& entry, std::string_view id) {
   return counts ? value : std::nullopt;
 }
 
-// A catalog that was written for another target describes other tables. An empty table has yet to be loaded.
+// Null if the entry names another table, as in a catalog written for another target. Also null for a table with no
+// rows, which probably has not been loaded yet.
 std::optional<Recorded::Size> catalog_size(const Node* entry, const Relation& relation) {
   if (entry == nullptr) return std::nullopt;
   const auto agrees = [&](std::string_view key, const std::string& part) {

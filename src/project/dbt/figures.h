@@ -7,7 +7,8 @@
 // What a dbt project says about the size of its tables, and about how often they load.
 namespace dtplan::project::dbt {
 
-// Lays the `freshness` of one level of config over that of the levels above it. As in dbt, null turns it off.
+// Applies the `freshness` of one level of config, overriding what outer levels set. As in dbt, `freshness: null` clears
+// it.
 void apply_freshness(const Node& level, const std::function<std::string(const Node&)>& text_of, Freshness& freshness);
 
 // `catalog` is a catalog.json, or a null node.

@@ -6,7 +6,7 @@
 namespace dtplan::project::dbt {
 
 bool is_written_for_dbt(const SourceFile& file);
-bool is_lone_model(const SourceFile& file);  // and a dynamic table
+bool is_lone_model(const SourceFile& file);  // written for dbt, and configured as a dynamic table
 Script read_lone_model(Workspace& workspace, const SourceFile& file);
 
 }  // namespace dtplan::project::dbt

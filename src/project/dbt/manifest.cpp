@@ -15,7 +15,7 @@ namespace dtplan::project::dbt {
 namespace {
 
 constexpr long newest_known_version = 12;
-constexpr std::int64_t checkout_seconds = 5;  // the files of one checkout differ by about this much in age
+constexpr std::int64_t checkout_seconds = 5;  // files that one git checkout writes may differ this much in age
 
 bool is_wanted(std::size_t depth, std::string_view key) {
   if (depth == 1) return key == "metadata" || key == "nodes" || key == "sources" || key == "macros";
@@ -55,7 +55,7 @@ Relation relation_of(const Node& node, const Node& identifier) {
           quoted(node["database"].text), quoted(node["schema"].text), quoted(name)};
 }
 
-// A setting that the source tree gives outright, and the manifest has otherwise.
+// Finds a literal setting in the source tree that differs in the manifest.
 std::optional<Label> changed_setting(const Model& model, const Node& node) {
   for (const std::string_view key :
        {"materialized", "target_lag", "refresh_mode", "scheduler", "snowflake_warehouse", "refresh_warehouse"}) {
@@ -68,13 +68,14 @@ std::optional<Label> changed_setting(const Model& model, const Node& node) {
   return std::nullopt;
 }
 
-// The manifest was written for one target, and the model is a dynamic table for another.
+// Whether the model is a dynamic table only under a guess, such as another target, and the manifest does not show that.
 bool is_dynamic_elsewhere(const Model& model, const Node* node) {
   if (!model.guess || !model.is_dynamic_table()) return false;
   return !node || (same_code(model, *node) && (*node)["config"]["materialized"].text != "dynamic_table");
 }
 
-// `known` is what the source tree has for it, if anything; that gives the places.
+// Builds a model from a manifest node. `known` is the same model in the source tree, or null; findings point into its
+// file.
 Model model_of(const Project& project, const Node& node, Model* known) {
   Model model{.resource_type = node["resource_type"].text,
               .package = node["package_name"].text,
@@ -146,10 +147,10 @@ void Manifest::supply_context(Project& project) const {
       const SourceFile* file = project.workspace.keep(path_of(macro), macro["macro_sql"].text);
       project.add_macros(package, jinja::parse_template(MappedText(*file)));
     } catch (const jinja::Error&) {
-      continue;  // a model that calls it names it as missing
+      continue;  // a model that calls this macro reports it as missing
     }
   }
-  // A model with no schema or database of its own shows the target's.
+  // Infer the target's schema and database from a model that configures neither.
   for (const std::string_view part : {"database", "schema"}) {
     const auto plain =
         std::ranges::find_if(nodes_, [&](const Node* node) { return (*node)[part] && !(*node)["config"][part]; });
@@ -235,7 +236,7 @@ void Manifest::fill_gaps(Project& project) const {
     if (!node || !compiled_of(*node) || !same_code(model, *node)) continue;
     model.body = place_compiled(compiled_of(*node).text, *model.file);
     model.ephemerals.clear();
-    model.guess = Label{model.unrendered->span, "its SQL was taken from a manifest that may not fit any more"};
+    model.guess = Label{model.unrendered->span, "its SQL was taken from a manifest that may be out of date"};
     model.unrendered.reset();
   }
 }

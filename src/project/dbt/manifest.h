@@ -18,7 +18,8 @@ class Manifest {
   // Adds what the source tree cannot show: the macros of packages that are not installed, and the target.
   void supply_context(Project& project) const;
 
-  // Whether the source tree has changed since, which is then reported. `in_use`: the manifest is followed anyway.
+  // Whether the source tree has changed since the manifest was written; if so, reports it. `in_use` says that the
+  // manifest will be used anyway, which changes the message.
   bool is_stale(const Project& project, bool in_use) const;
 
   // Takes dbt's own names, config and compiled SQL for every model.

@@ -33,7 +33,7 @@ std::string Relation::sql() const {
   const auto add = [&](const std::string& part, bool quoted) {
     if (!part.empty()) parts.push_back(quoted ? dtplan::quote_identifier(part) : bare_identifier(part));
   };
-  // A name reads better without a database that nobody has named.
+  // Leave out an unknown target database: `S.T` is easier to read than `{{target.database}}.S.T`.
   if (database != opaque_placeholder("target.database")) add(database, quote_database);
   add(schema, quote_schema);
   add(identifier, quote_identifier);

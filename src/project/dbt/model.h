@@ -22,7 +22,7 @@ struct Setting {
 };
 using Config = std::map<std::string, Setting, std::less<>>;
 
-// The parts are as dbt has them: neither quoted nor folded.
+// The parts are spelt as in dbt: not quoted, and not changed to upper case.
 struct Relation {
   std::string database;
   std::string schema;
@@ -49,7 +49,7 @@ struct Model {
   std::string python_materialization;   // what a Python model's own code asks for, if anything
   Config config;
   std::vector<Setting> inherited_hooks;  // from YAML; unlike other settings, they add up
-  std::string assumed_target;            // the name of the target for which it is a dynamic table, if not the project's
+  std::string assumed_target;            // the target that makes it a dynamic table, when the project's does not
   const Node* columns = nullptr;         // as its YAML or the manifest lists them
   Relation relation;
   std::optional<std::string> compiled;  // dbt's own rendering of the same text
@@ -58,9 +58,9 @@ struct Model {
   std::vector<std::size_t> ephemerals;  // the ephemeral models that the body reads
   std::optional<Label> unrendered;
   std::optional<Label> guess;
-  std::string missing_model;  // that its `ref` names, and nothing here defines or enables
+  std::string missing_model;  // the name in a `ref` that matches no enabled model
   std::string missing_source;
-  bool later_runs_differ = false;  // in more than the rows that they select
+  bool later_runs_differ = false;  // incremental runs may select other columns, not only other rows
 
   const Setting* setting(std::string_view key) const;  // null when it is unset
   std::string text(std::string_view key) const;
@@ -99,10 +99,10 @@ struct Project {
   std::string name;
   Variables variables;
   jinja::Dict target;
-  std::vector<std::string> other_targets;        // the profile's, unless the user has chosen one
+  std::vector<std::string> other_targets;        // the profile's other targets; empty if the user chose one
   std::vector<Package> packages;                 // the project's own comes first
   bool may_lack_packages = true;                 // some that it declares may not be installed
-  std::vector<std::string> configuration_files;  // all but models that a manifest is made from
+  std::vector<std::string> configuration_files;  // the YAML and macro files; a later edit makes a manifest stale
   std::deque<jinja::Template> macro_files;
   std::map<std::string, std::map<std::string, Macro, std::less<>>, std::less<>> macros;  // by package, then name
   std::vector<Model> models;
@@ -111,7 +111,7 @@ struct Project {
   std::map<std::pair<std::string, std::string>, Freshness> freshness;  // of the sources
 
   std::string target_value(std::string_view key) const;
-  void add_macros(const std::string& package, jinja::Template file);  // one that is already known stays
+  void add_macros(const std::string& package, jinja::Template file);  // the first macro of a name wins
   void index_models();
   void parse_code(Model& model) const;
 };

@@ -7,7 +7,7 @@
 namespace dtplan::project::dbt {
 namespace {
 
-// Returns whether there was something to report.
+// Reports a dynamic table, stream or task that `text` creates, since it is not analysed. Returns whether it found one.
 bool note_ddl(Workspace& workspace, const MappedText& text, std::string_view where) {
   if (!lower(text.text()).contains("create")) return false;
   workspace.note_unfollowed(relations_created_in(text));

@@ -16,7 +16,7 @@ namespace {
 
 struct Found {
   std::string path;
-  std::string folder;  // the one of the package's `...-paths` that holds it
+  std::string folder;  // the folder from `model-paths` or the like that holds it
 };
 
 class PackageLoader {
@@ -29,7 +29,7 @@ class PackageLoader {
     for (const Found& file : claim("model-paths", "models", "source-paths")) add("model", file);
     for (const Found& file : claim("seed-paths", "seeds", "data-paths")) add("seed", file);
     for (const Found& file : claim("snapshot-paths", "snapshots")) add("snapshot", file);
-    // dbt creates nothing from these.
+    // dbt creates nothing from tests and analyses. Claiming them keeps them from being read as loose scripts.
     claim("test-paths", "tests");
     claim("analysis-paths", "analyses");
 
@@ -64,7 +64,7 @@ class PackageLoader {
     try {
       project_.add_macros(package_.name, jinja::parse_template(MappedText(*file)));
     } catch (const jinja::Error& error) {
-      // In someone else's package, it matters only to a model that calls it, and that model will say so.
+      // A broken macro in an installed package matters only if a model calls it, and then that call is reported.
       if (package_.name != project_.name) return;
       workspace_.count_failure();
       report_template(workspace_, error, true);
@@ -98,6 +98,9 @@ void load_package(Project& project, const std::string& root, std::span<File> fil
   if (package.settings && package.settings.kind != Node::Kind::map) {
     report_broken(project.workspace, "as a dbt project", {"expected keys such as `name:`", package.settings.span},
                   Secrets::none);
+  } else if (const Node& models = package.settings["models"]; models && package.settings["name"].text.empty()) {
+    report_broken(project.workspace, "as a dbt project", {"`models:` needs the project's `name:`", models.key_span},
+                  Secrets::none);
   }
   package.name = package.settings["name"] ? package.settings["name"].text : name_of(root);
   if (project.packages.size() == 1) project.name = package.name;
@@ -105,7 +108,7 @@ void load_package(Project& project, const std::string& root, std::span<File> fil
   PackageLoader(project, package, files).load();
 }
 
-// They lie in a folder that the search for files leaves out.
+// The search for files skips `dbt_packages`, so each package's folder is walked here.
 void load_installed_packages(Project& project) {
   Workspace& workspace = project.workspace;
   const Node& configured = project.packages.front().settings["packages-install-path"];
@@ -125,7 +128,7 @@ void load_installed_packages(Project& project) {
   }
 }
 
-// A snapshot's config and query stand in a block that bears its name, and a file may hold several.
+// Makes a model of each `{% snapshot NAME %}` block, since one file may hold several. The parser reads them as macros.
 void unwrap_snapshots(std::vector<Model>& models) {
   std::vector<Model> unwrapped;
   unwrapped.reserve(models.size());

@@ -5,6 +5,7 @@
 #include "base/placeholder.h"
 #include "base/text.h"
 #include "jinja/builtins.h"
+#include "knowledge/options.h"
 #include "project/dbt/columns.h"
 #include "project/dbt/model_config.h"
 #include "project/dbt/stages.h"
@@ -81,19 +82,18 @@ class Header {
     create(iceberg                                          ? "DYNAMIC ICEBERG TABLE"
            : model_.flag("transient", transient_by_default) ? "TRANSIENT DYNAMIC TABLE"
                                                             : "DYNAMIC TABLE");
-    option("target_lag", "TARGET_LAG", quote_string);
-    if (!option("scheduler", "SCHEDULER", bare_identifier) && !model_.setting("target_lag")) {
+    option("target_lag", quote_string);
+    if (!option("scheduler", bare_identifier) && !model_.setting("target_lag")) {
       append_option(sql_, "SCHEDULER", "DISABLE", place("materialized"));
     }
-    if (!option("refresh_warehouse", "WAREHOUSE", bare_identifier) &&
-        !option("snowflake_warehouse", "WAREHOUSE", bare_identifier)) {
+    if (!option("refresh_warehouse", bare_identifier) && !option("snowflake_warehouse", bare_identifier)) {
       append_option(sql_, "WAREHOUSE", bare_identifier(project_.target_value("warehouse")), place("materialized"));
     }
-    option("snowflake_initialization_warehouse", "INITIALIZATION_WAREHOUSE", bare_identifier);
-    option("refresh_mode", "REFRESH_MODE", bare_identifier);
-    option("initialize", "INITIALIZE", bare_identifier);
+    option("snowflake_initialization_warehouse", bare_identifier);
+    option("refresh_mode", bare_identifier);
+    option("initialize", bare_identifier);
     if (iceberg) {
-      option("external_volume", "EXTERNAL_VOLUME", quote_string);
+      option("external_volume", quote_string);
       append_option(sql_, "CATALOG", "'SNOWFLAKE'", place("table_format"));
     }
     clause("cluster_by", " CLUSTER BY ({})");
@@ -112,13 +112,14 @@ class Header {
     return setting && setting->span ? setting->span : start_;
   }
 
-  bool option(std::string_view key, std::string_view name, std::string (*written)(std::string_view)) {
+  bool option(std::string_view key, std::string (*written)(std::string_view)) {
     if (model_.text(key).empty()) return false;
+    const std::string& name = std::ranges::find(knowledge::dbt_settings(), key, &knowledge::DbtSetting::key)->option;
     append_option(sql_, name, written(model_.text(key)), place(key));
     return true;
   }
 
-  // These settings are SQL themselves.
+  // Adds a setting whose value is already SQL, such as `cluster_by`, without quoting it.
   void clause(std::string_view key, std::format_string<const std::string&> pattern) {
     const Setting* setting = model_.setting(key);
     if (!setting || !setting->value.truth()) return;
@@ -133,9 +134,7 @@ class Header {
   Span start_;
 };
 
-Span whole_file(const Model& model) { return {model.file, 0, static_cast<std::uint32_t>(model.file->text().size())}; }
-
-// With the ephemeral models that it reads. Null if any of them could not be rendered; `script` then says why.
+// The model's query, with its ephemeral models as CTEs. Null if any could not be rendered; `script` then says why.
 std::optional<MappedText> query_of(const Project& project, const Model& model, Script& script) {
   script.guess = model.guess;
   if (!script.unrendered) script.unrendered = model.unrendered;
@@ -157,7 +156,8 @@ bool has_custom_refresh(const Model& model) {
          model.setting("incremental_strategy") != nullptr;
 }
 
-// dbt learns the columns by running the query, and wraps that in the DML of the model's strategy.
+// The REFRESH USING clause: an INSERT or a MERGE, by the model's strategy. dbt finds the columns by running the query,
+// which we cannot do, so placeholders stand for them.
 MappedText custom_refresh(const Model& model, const MappedText& query, Span origin) {
   const std::string head = fmt(" ({} {}) REFRESH USING (", opaque_placeholder("columns"), opaque_placeholder("types"));
   const Setting* key = model.setting("unique_key");
@@ -173,12 +173,13 @@ MappedText custom_refresh(const Model& model, const MappedText& query, Span orig
                  origin);
 }
 
-// A snapshot is left with unknown columns: it has dbt's own, and all that its query ever gave.
+// Writes the CREATE TABLE for a table, an incremental model, a seed or a snapshot. A snapshot's columns stay unknown:
+// dbt adds its own, and keeps every column that the query has ever returned.
 void add_table(const Project& project, const Model& model, Script& script) {
   const Span start = first_line(*model.file);
   Header(project, model, script.sql).create("TABLE");
   const auto ended = [&](MappedText sql) {
-    sql.append_generated(";\n", whole_file(model));
+    sql.append_generated(";\n", whole_file(*model.file));
     return sql;
   };
   const MappedText bare = ended(script.sql);
@@ -197,7 +198,7 @@ void add_table(const Project& project, const Model& model, Script& script) {
   }
   script.fallback = ended(script.sql);
   if (columns.empty()) return append_body(script.sql, *query, start);
-  // A contract goes by names, and sets the order.
+  // A contract matches columns by name, and sets their order.
   const std::vector names(std::from_range, columns | std::views::transform(&ColumnText::name));
   append_body(script.sql, between(fmt("SELECT {} FROM ", join(names, ", ")), *query, "", start), start);
 }
@@ -215,18 +216,35 @@ ModelConfig config_of(const Project& project, const Model& model) {
                      .on_configuration_change = choice("on_configuration_change"),
                      .on_schema_change = choice("on_schema_change")};
   if (model.setting("transient")) config.transient = model.flag("transient");
-  // dbt checks no contract of a dynamic table.
+  // dbt does not check the contract of a dynamic table.
   if ((model.is_built_by_query() || config.materialized == "view") && !model.later_runs_differ)
     config.contract = contract_columns(model);
   return config;
 }
 
-std::optional<Script> statement(const Project& project, const Model& model) {
+ModelNames names_of(const Project& project) {
+  ModelNames names;
+  for (const Model& model : project.models) {
+    ModelNames::Model& named = names.models.emplace_back(model.name, model.materialized(), model.file);
+    named.is_default = model.latest && model.flag("enabled", true);
+    named.relation = model.relation.sql();
+    if (named.materialized != "ephemeral") continue;
+    named.relation = Relation{.identifier = "__dbt__cte__" + model.relation.identifier}.sql();
+    named.query = model.body.text();
+    named.ephemerals = model.ephemerals;
+  }
+  for (const auto& [key, relation] : project.sources) names.sources.emplace(key, relation.sql());
+  return names;
+}
+
+std::optional<Script> statement(const Project& project, const Model& model, std::shared_ptr<const ModelNames> names) {
   const std::string kind = model.materialized();
   if (kind == "ephemeral" || !model.flag("enabled", true)) return std::nullopt;
+  ModelConfig config = config_of(project, model);
+  config.names = std::move(names);
   Script script{.file = model.file,
                 .deployment = Deployment::dbt,
-                .model = std::make_shared<const ModelConfig>(config_of(project, model))};
+                .model = std::make_shared<const ModelConfig>(std::move(config))};
   script.replaced_on_every_run =
       kind == "table" || kind == "view" || (kind == "incremental" && script.model->full_refresh);
   const Span start = first_line(*model.file);
@@ -243,7 +261,7 @@ std::optional<Script> statement(const Project& project, const Model& model) {
   }
   const auto query = query_of(project, model, script);
   if (!query) {
-    script.sql.append_generated(";\n", whole_file(model));
+    script.sql.append_generated(";\n", whole_file(*model.file));
   } else if (has_custom_refresh(model)) {
     script.sql.append(custom_refresh(model, *query, start));
   } else {
@@ -256,8 +274,9 @@ std::optional<Script> statement(const Project& project, const Model& model) {
 
 std::vector<Script> statements(const Project& project) {
   std::vector<std::optional<Script>> made(project.models.size());
+  const auto names = std::make_shared<const ModelNames>(names_of(project));
   parallel_for(made.size(), project.workspace.request.jobs,
-               [&](std::size_t i) { made[i] = statement(project, project.models[i]); });
+               [&](std::size_t i) { made[i] = statement(project, project.models[i], names); });
   std::vector<Script> scripts;
   for (auto& script : made) {
     if (script) scripts.push_back(std::move(*script));

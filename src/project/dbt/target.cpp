@@ -50,7 +50,7 @@ void load_target(Project& project) {
   const Node profiles = project.packages.empty() ? Node() : load_profiles(project);
   const std::string profile = project.packages.empty() ? "" : project.packages.front().settings["profile"].text;
   const Node& output = chosen_output(project, context, profiles[profile]);
-  // Nothing else of a profile is looked at, least of all its credentials.
+  // Reads only these keys of a profile, never its credentials.
   for (const std::string key : {"name", "database", "schema", "warehouse", "role"}) {
     if (output[key] && key != "name") project.target.set(key, context.rendered(output[key].value(), {}));
     if (const auto given = project.variables.given("target." + key)) project.target.set(key, *given);

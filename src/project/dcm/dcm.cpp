@@ -71,7 +71,8 @@ void read_dcm_project(Workspace& workspace, const std::string& root, const std::
   }
 }
 
-// Only DCM runs a DEFINE. Other SQL in its project, such as a script for before the deployment, is run by hand.
+// Sets aside files of DEFINE statements outside `sources/definitions`, since nothing would run them. Other SQL in the
+// project, such as a script to run before deploying, is still read as a loose script.
 void set_aside_stray_definitions(Workspace& workspace, const std::string& root) {
   if (workspace.tree().kind(child_of(root, "sources")) != FileTree::Kind::directory) return;
   for (File& file : workspace.files_under(root)) {
@@ -86,7 +87,8 @@ void set_aside_stray_definitions(Workspace& workspace, const std::string& root) 
 
 }  // namespace
 
-// Native apps use the same file name. Looking at the text lets a manifest with broken YAML be found and reported.
+// Native apps also have a manifest.yml, so the file must say DCM_PROJECT. The text is searched, not parsed, so that a
+// manifest with broken YAML is still found and reported.
 bool is_dcm_root(Workspace& workspace, const std::string& folder) {
   const std::string path = child_of(folder, "manifest.yml");
   return workspace.is_file(path) && upper(decode_text(workspace.tree().head(path, 1U << 20U))).contains("DCM_PROJECT");
@@ -103,7 +105,7 @@ void read_dcm(Workspace& workspace) {
     read_dcm_project(workspace, root, file.path);
     roots.push_back(root);
   }
-  // dbt has had its turn, so every file that a link brings into a project is claimed by now.
+  // Only dbt and DCM claim files through links, and both have now run, so each such file's name can be chosen.
   choose_among_aliases(workspace);
   for (const std::string& root : roots) set_aside_stray_definitions(workspace, root);
 }

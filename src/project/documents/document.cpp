@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/decimal.h"
 #include "base/text.h"
 #include "project/workspace.h"
 
@@ -21,7 +22,7 @@ jinja::Value plain_value(const std::string& text) {
   double real = 0;
   std::from_chars(text.data(), end, whole);
   if (std::to_string(whole) == text) return whole;
-  if (text.contains('.') && std::from_chars(text.data(), end, real).ptr == end) return real;
+  if (text.contains('.') && read_double(text, real).ptr == end) return real;
   return text;
 }
 

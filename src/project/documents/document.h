@@ -15,7 +15,7 @@ namespace dtplan::project {
 
 class Workspace;
 
-// YAML or JSON with its places. The libraries that parse them stop here.
+// A YAML or JSON value with its source positions. No other code sees the parsing libraries.
 struct Node {
   enum class Kind { null, plain, string, list, map };  // plain: unquoted, so perhaps a number or a boolean
 
@@ -29,12 +29,12 @@ struct Node {
 
   explicit operator bool() const { return kind != Kind::null; }
   const Node& operator[](std::string_view name) const;  // a null node when there is none
-  const Node& first() const;                            // of a list; anything else is its own first
+  const Node& first() const;                            // a list's first item; any other node returns itself
   bool is_true() const;
   std::vector<std::string> texts() const;  // of a list, or of one scalar
   Span entry() const { return key_span ? cover(key_span, span) : span; }
   jinja::Value value() const;
-  MappedText mapped() const;  // `text`, placed in the file through escapes and indentation
+  MappedText mapped() const;  // `text`, with each part mapped to where the file has it
 };
 
 struct BrokenDocument : std::runtime_error {
@@ -55,7 +55,7 @@ void report_broken(Workspace& workspace, std::string_view format, const BrokenDo
 std::optional<Node> load_yaml(Workspace& workspace, const std::string& path, Secrets secrets = Secrets::none);
 std::optional<Node> load_json(Workspace& workspace, const std::string& path, const KeyFilter& wanted);
 
-// Places `decoded` in the text that starts at `raw`, where it is written with escapes, indentation or folded lines.
+// Maps `decoded` to the source text at `raw`, where it is written with escapes, indentation or folded lines.
 MappedText align(std::string_view decoded, Span raw);
 
 }  // namespace dtplan::project

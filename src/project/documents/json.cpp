@@ -8,7 +8,7 @@
 namespace dtplan::project {
 namespace {
 
-// The library tells no places, so its input iterator shares how far it has read.
+// The library reports no positions, so its input iterator exposes how far it has read.
 struct Cursor {
   using difference_type = std::ptrdiff_t;
   using value_type = char;
@@ -56,7 +56,7 @@ class JsonBuilder final : public nlohmann::json_sax<nlohmann::json> {
     return true;
   }
 
-  // The library's message goes on to quote the input, which may be a secret.
+  // The library's message ends by quoting the input, which may hold a secret, so that part is cut off.
   bool parse_error(std::size_t, const std::string&, const nlohmann::json::exception& error) override {
     std::string_view cause = error.what();
     cause = cause.substr(0, cause.find("; last read"));

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::size_t alias_limit = 1'000'000 / jinja::limit_shrink;  // nodes copied through anchors and aliases
 
-// Stand in for a placeholder's braces, which YAML would read as a map. They have as many bytes.
+// YAML would read `{{x}}` as a map, so these replace `{{` and `}}` while parsing. Each is two bytes, so offsets stay.
 constexpr std::string_view opening_mask = "\u00AB";
 constexpr std::string_view closing_mask = "\u00BB";
 
@@ -83,7 +83,7 @@ class YamlBuilder final : public YAML::EventHandler {
     Node node;
     YAML::anchor_t anchor = YAML::NullAnchor;
     std::optional<Node> key;
-    std::vector<Node> merged;  // through `<<`, which the map's own keys beat
+    std::vector<Node> merged;  // entries from `<<`; the map's own keys override them
   };
 
   Span scalar_span(std::size_t at, std::string_view text) const {
@@ -177,7 +177,7 @@ Node parse_yaml(const MappedText& source, bool from_template) {
   try {
     YAML::Parser(stream).HandleNextDocument(builder);
   } catch (const YAML::Exception& error) {
-    const bool too_deep = error.msg == YAML::ErrorMsg::BAD_FILE;  // what the library calls its own limit
+    const bool too_deep = error.msg == YAML::ErrorMsg::BAD_FILE;  // yaml-cpp's message for its depth limit
     throw BrokenDocument(too_deep ? fmt("it nests deeper than the limit of {} levels", limits::nesting) : error.msg,
                          builder.place(error.mark));
   }

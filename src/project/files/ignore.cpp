@@ -1,82 +1,109 @@
 #include "project/files/ignore.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
-#include <ranges>
+#include <utility>
 
-#include "base/limits.h"
 #include "base/text.h"
+#include "project/files/git.h"
 #include "project/files/paths.h"
 
 namespace dtplan::project {
 namespace {
 
-std::size_t big_endian(std::string_view bytes, std::size_t at, std::size_t length) {
-  std::size_t number = 0;
-  for (const char byte : bytes.substr(at, length)) number = number << 8U | static_cast<unsigned char>(byte);
-  return number;
+// Whether the file has more than comments. The `info/exclude` that `git init` writes has only comments.
+bool has_patterns(Workspace& workspace, const std::string& path) {
+  if (!workspace.is_file(path)) return false;
+  const std::string text = workspace.tree().head(path, 1U << 20U);
+  return std::ranges::any_of(split(text, '\n'),
+                             [](std::string_view line) { return !trim(line).empty() && !line.starts_with('#'); });
 }
 
-std::string index_path(const FileTree& tree, const std::string& root) {
-  const std::string git = child_of(root, ".git");
-  if (tree.kind(git) != FileTree::Kind::file) return git + "/index";
-  const std::string pointer = tree.head(git, 4096);  // a linked work tree: "gitdir: PATH"
-  return resolve(root, trim(std::string_view(pointer).substr(pointer.find(':') + 1))) + "/index";
+// In a linked work tree or a submodule, `.git` is a file that says "gitdir: PATH".
+std::string git_folder_of(Workspace& workspace, const std::string& root) {
+  std::string path = child_of(root, ".git");
+  if (!workspace.is_file(path)) return path;
+  const std::string pointer = workspace.tree().head(path, 4096);
+  return resolve(root, trim(std::string_view(pointer).substr(pointer.find(':') + 1)));
+}
+
+// A linked work tree shares the excludes of the repository that its `commondir` names.
+std::string excludes_file_of(Workspace& workspace, const std::string& root) {
+  std::string folder = git_folder_of(workspace, root);
+  if (const std::string pointer = child_of(folder, "commondir"); workspace.is_file(pointer))
+    folder = resolve(folder, trim(workspace.tree().head(pointer, 4096)));
+  return child_of(folder, "info/exclude");
+}
+
+os::Command work_tree_command(const FileTree& tree, const std::string& root, std::vector<std::string> arguments) {
+  // `tree` may redirect `root` to a copy elsewhere on disk, and git needs the real paths.
+  const std::string work_tree = tree.without_links(root);
+  const std::string dot_git = tree.without_links(child_of(root, ".git"));
+  const std::string folder(name_of(dot_git) == ".git" ? parent_of(dot_git) : work_tree);
+  // A user's own excludes would make results differ from one machine to the next.
+  arguments.insert(arguments.begin(), {"-c", "core.excludesFile=/dev/null", "--work-tree", work_tree});
+  os::Command command = git_command(folder, std::move(arguments));
+  // In a git hook, these variables point at the hook's repository, which may not be this one.
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_LITERAL_PATHSPECS"})
+    command.variables[name] = std::nullopt;
+  command.variables["GIT_CEILING_DIRECTORIES"] = std::string(parent_of(folder));
+  return command;
 }
 
 }  // namespace
 
-void IgnoreRules::add(const std::string& folder, std::string_view text) {
-  std::string lines(text);
-  std::ranges::replace(lines, '\r', '\n');
-  for (std::string_view line : split(lines, '\n')) {
-    while (line.ends_with(' ') && !line.ends_with("\\ ")) line.remove_suffix(1);
-    if (line.empty() || line.starts_with('#')) continue;
-    Rule rule{.folder = folder, .negated = line.starts_with('!'), .folders_only = line.ends_with('/')};
-    if (rule.negated) line.remove_prefix(1);
-    if (rule.folders_only) line.remove_suffix(1);
-    rule.anchored = line.contains('/');
-    rule.pattern = line.substr(line.starts_with('/') ? 1 : 0);
-    rules_.push_back(std::move(rule));
-  }
+IgnoredPaths::IgnoredPaths(Workspace& workspace, std::string top)
+    : workspace_(workspace), top_(std::move(top)), root_(git_root(workspace.tree(), top_)) {
+  if (root_ && !workspace.is_file(child_of(*root_, ".git")) && !workspace.is_file(child_of(*root_, ".git/HEAD")))
+    root_.reset();
+  if (!root_) return;
+  for (std::string folder = *root_; folder != top_; folder = top_.substr(0, top_.find('/', folder.size() + 1)))
+    notice(child_of(folder, ".gitignore"));
+  notice(excludes_file_of(workspace, *root_));
 }
 
-bool IgnoreRules::matches(std::string_view path, bool is_folder) const {
-  const std::string name(name_of(path));
-  for (const Rule& rule : rules_ | std::views::reverse) {
-    if (rule.folders_only && !is_folder) continue;
-    if (rule.anchored ? glob_matches(rule.pattern, below(path, rule.folder))
-                      : ::fnmatch(rule.pattern.c_str(), name.c_str(), 0) == 0) {
-      return !rule.negated;
-    }
-  }
-  return false;
+// Git reads these files itself. Looking at them through the tree as well lets a server see when they change.
+void IgnoredPaths::notice(const std::string& rules_file) {
+  if (!root_ || !has_patterns(workspace_, rules_file) || std::exchange(has_asked_, true)) return;
+  workspace_.tree().modified_seconds(child_of(git_folder_of(workspace_, *root_), "index"));
+  ask_git(*root_, rules_file);
 }
 
-std::optional<std::string> git_root(const FileTree& tree, std::string_view folder) {
-  for (;; folder = parent_of(folder)) {
-    if (tree.kind(child_of(folder, ".git")) != FileTree::Kind::missing) return std::string(folder);
-    if (folder == "/") return std::nullopt;
+void IgnoredPaths::ask_git(const std::string& root, const std::string& rules_file) {
+  std::vector<std::string> listing = {"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"};
+  // Pass only the first folder of the path, because git fails on a longer path that leads into an ignored folder.
+  const std::string_view part = below(top_, root);
+  if (!part.empty()) listing.push_back(fmt(":(top,literal){}", part.substr(0, part.find('/'))));
+  const GitResult result = git(work_tree_command(workspace_.tree(), root, std::move(listing)));
+  if (!result.succeeded) {
+    const std::string_view cause = std::string_view(result.complaint).substr(0, result.complaint.find('\n'));
+    workspace_.report(
+        {.rule = "gitignore-not-applied",
+         .severity = Severity::note,
+         .confidence = Confidence::unknown,
+         .message = fmt("files that git ignores were read too, because git gave no answer: {}", cause),
+         .help = "make `git status` work in this folder, or list the files under `exclude` in the [project] settings",
+         .span = {workspace_.keep(workspace_.shown(rules_file), "")}});
+    return;
   }
+  const auto listed = split(result.output, '\0');
+  for (std::size_t i = 0; i + 1 < listed.size(); ++i) {
+    // If a folder is not ignored but all its files are, git lists the folder and then the files. Keep only the files,
+    // so that a new file in that folder is still read.
+    if (!listed[i].ends_with('/') || !listed[i + 1].starts_with(listed[i])) paths_.insert(resolve(root, listed[i]));
+  }
+  // A folder that the user names is read even if git ignores it. But if it holds a tracked file, git has listed each of
+  // its other files as ignored, so that list must be cleared.
+  const auto is_inside = [&](const std::string& path) { return path != top_ && is_within(path, top_); };
+  if (part.empty() || std::ranges::none_of(paths_, is_inside)) return;
+  const std::vector<std::string> question = {"check-ignore", "--quiet", "--no-index", fmt(":(top){}", part)};
+  if (git(work_tree_command(workspace_.tree(), root, question)).succeeded) paths_.clear();
 }
 
-// Versions 2 and 3 of the index: after a header of 12 bytes, each entry has 60 bytes of status, 2 or 4 of flags, and
-// its path, padded with zeros to a multiple of 8. With any other version the patterns alone decide.
-std::vector<std::string> tracked_files(const FileTree& tree, const std::string& root) {
-  const std::string path = index_path(tree, root);
-  const std::string index =
-      tree.kind(path) == FileTree::Kind::file ? tree.read(path, limits::file_bytes).value_or("") : "";
-  std::vector<std::string> files;
-  if (index.size() < 12 || !index.starts_with("DIRC") || big_endian(index, 4, 4) > 3) return files;
-  for (std::size_t at = 12; files.size() < big_endian(index, 8, 4) && at + 64 < index.size();) {
-    const std::size_t fixed = (big_endian(index, at + 60, 2) & 0x4000U) != 0 ? 64 : 62;
-    const std::string_view name(index.c_str() + at + fixed);
-    files.push_back(child_of(root, name));
-    at += (fixed + name.size() + 8) / 8 * 8;
+std::optional<std::string_view> ignore_input_owner(std::string_view path) {
+  for (const std::string_view name : {"/.gitignore", "/.git", "/.git/HEAD", "/.git/index", "/.git/info/exclude"}) {
+    if (path.ends_with(name)) return path.substr(0, std::max<std::size_t>(path.size() - name.size(), 1));
   }
-  std::ranges::sort(files);
-  return files;
+  return std::nullopt;
 }
 
 }  // namespace dtplan::project

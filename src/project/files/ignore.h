@@ -3,36 +3,34 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "project/file_tree.h"
+#include "base/flat_containers.h"
+#include "project/workspace.h"
 
 namespace dtplan::project {
 
-// The patterns of the .gitignore files from a repository's root down to the folder at hand.
-class IgnoreRules {
+// What git ignores under one folder. Git is asked only when a file of rules turns up. Outside a repository
+// nothing is ignored. If git cannot answer, nothing is either, and a finding says so.
+class IgnoredPaths {
  public:
-  void add(const std::string& folder, std::string_view text);
-  bool matches(std::string_view path, bool is_folder) const;
-  std::size_t size() const { return rules_.size(); }
-  void keep_first(std::size_t count) { rules_.resize(count); }
+  IgnoredPaths(Workspace& workspace, std::string top);
+
+  // Call it for each .gitignore, before asking about the paths beside it.
+  void notice(const std::string& rules_file);
+
+  bool contains(const std::string& path) const { return paths_.contains(path); }
 
  private:
-  struct Rule {
-    std::string folder;
-    std::string pattern;
-    bool negated = false;
-    bool folders_only = false;
-    bool anchored = false;
-  };
+  void ask_git(const std::string& root, const std::string& rules_file);
 
-  std::vector<Rule> rules_;
+  Workspace& workspace_;
+  std::string top_;
+  std::optional<std::string> root_;
+  bool has_asked_ = false;
+  FlatSet<std::string> paths_;
 };
 
-// The nearest folder at or above `folder` that holds `.git`.
-std::optional<std::string> git_root(const FileTree& tree, std::string_view folder);
-
-// The files in git's index, sorted. Git does not ignore these, whatever the patterns say.
-std::vector<std::string> tracked_files(const FileTree& tree, const std::string& root);
+// If `path` is one of the files that IgnoredPaths looks at, the folder that it belongs to.
+std::optional<std::string_view> ignore_input_owner(std::string_view path);
 
 }  // namespace dtplan::project

@@ -1,12 +1,11 @@
 #include "project/files/paths.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <vector>
 
 #include "base/text.h"
+#include "os/files.h"
 
 namespace dtplan::project {
 
@@ -14,6 +13,12 @@ std::string resolve(std::string_view folder, std::string_view path) {
   std::string result = (std::filesystem::path(folder) / path).lexically_normal();
   if (result.size() > 1 && result.back() == '/') result.pop_back();
   return result;
+}
+
+std::string relative_to(std::string_view folder, std::string_view path) {
+  if (path == folder) return ".";
+  if (is_within(path, folder)) return std::string(below(path, folder));
+  return std::filesystem::path(path).lexically_relative(folder);
 }
 
 std::string child_of(std::string_view folder, std::string_view name) {
@@ -49,15 +54,14 @@ std::string_view common_folder(std::string_view a, std::string_view b) {
 bool glob_matches(std::string_view pattern, std::string_view path) {
   const auto names = split(path, '/');
   const auto parts = split(pattern, '/');
-  std::vector<char> reached(names.size() + 1);  // whether the parts so far can match that many names
+  std::vector<char> reached(names.size() + 1);  // reached[i]: the pattern so far matches the first i names
   reached[0] = 1;
   for (const std::string_view& part : parts) {
     const bool any_depth = part == "**";
     if (!any_depth || &part == &parts.back()) {
       const std::string glob(part);
       for (std::size_t i = names.size(); i > 0; --i) {
-        reached[i] =
-            static_cast<char>(reached[i - 1] && ::fnmatch(glob.c_str(), std::string(names[i - 1]).c_str(), 0) == 0);
+        reached[i] = static_cast<char>(reached[i - 1] && os::name_matches(glob, std::string(names[i - 1])));
       }
       reached[0] = 0;
     }

@@ -6,7 +6,8 @@
 // Absolute, normal paths as plain strings, which are far quicker to take apart than std::filesystem's.
 namespace dtplan::project {
 
-std::string resolve(std::string_view folder, std::string_view path);  // `path` may be absolute, or hold `..`
+std::string resolve(std::string_view folder, std::string_view path);      // `path` may be absolute, or hold `..`
+std::string relative_to(std::string_view folder, std::string_view path);  // "." for the folder itself
 std::string child_of(std::string_view folder, std::string_view name);
 std::string_view parent_of(std::string_view path);  // "/" is its own parent
 std::string_view name_of(std::string_view path);

@@ -19,7 +19,20 @@ bool holds_project_file(Workspace& workspace, const std::string& folder) {
          is_dcm_root(workspace, folder) || is_sqlmesh_root(workspace, folder);
 }
 
-// Of the nearest folder with dtplan.toml and the nearest with a tool's project file, the outer one.
+// Terraform and SnowDDL have no project file; their own files show where the project is.
+std::optional<std::string> implied_project(const std::string& file) {
+  if (extension_of(file) == "tf" || extension_of(file) == "tfvars") return std::string(parent_of(file));
+  return snowddl_root_of(file);
+}
+
+Kind existing_kind(const Workspace& workspace, const std::string& path, const std::string& given) {
+  const Kind kind = workspace.tree().kind(path);
+  if (kind == Kind::missing) throw Error(fmt("cannot read {}: no such file or folder", given));
+  return kind;
+}
+
+}  // namespace
+
 std::optional<std::string> enclosing_project(Workspace& workspace, const std::string& start) {
   std::optional<std::string> root;
   bool wants_settings = true;
@@ -38,27 +51,13 @@ std::optional<std::string> enclosing_project(Workspace& workspace, const std::st
   }
 }
 
-// Terraform and SnowDDL have no project file; their own files show where the project is.
-std::optional<std::string> implied_project(const std::string& file) {
-  if (extension_of(file) == "tf" || extension_of(file) == "tfvars") return std::string(parent_of(file));
-  return snowddl_root_of(file);
-}
-
-Kind existing_kind(const Workspace& workspace, const std::string& path, const std::string& given) {
-  const Kind kind = workspace.tree().kind(path);
-  if (kind == Kind::missing) throw Error(fmt("cannot read {}: no such file or folder", given));
-  return kind;
-}
-
-}  // namespace
-
 std::vector<std::string> survey(Workspace& workspace) {
   std::vector<std::string> paths;
   std::vector<File> files;
   std::set<std::string> folders;
   std::set<std::string> projects;
   std::map<std::string, std::optional<std::string>> project_above;
-  std::optional<std::string> shared_root;  // of the PATHs that stand alone
+  std::optional<std::string> shared_root;  // the common folder of the PATHs that are in no project
 
   const auto& given_paths = workspace.request.paths;
   for (const std::string& given : given_paths.empty() ? std::vector<std::string>{"."} : given_paths) {

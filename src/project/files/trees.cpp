@@ -7,7 +7,7 @@ namespace {
 
 class RoutedTree final : public FileTree {
  public:
-  // `added` are files that their folders may not list.
+  // `added` are files to list in their folders, although the routed tree does not have them.
   explicit RoutedTree(std::function<Route(const std::string&)> route, std::vector<std::string> added = {})
       : route_(std::move(route)), added_(std::move(added)) {}
 
@@ -53,6 +53,40 @@ class RoutedTree final : public FileTree {
   std::vector<std::string> added_;
 };
 
+class WrappedTree final : public FileTree {
+ public:
+  using Listing = std::function<std::vector<Entry>(const std::string&)>;
+  using Notice = std::function<void(const std::string&, bool)>;
+
+  WrappedTree(Tree tree, Listing listing, Notice notice)
+      : tree_(std::move(tree)), listing_(std::move(listing)), notice_(std::move(notice)) {}
+
+  Kind kind(const std::string& path) const override { return at(path, false).kind(path); }
+  std::vector<Entry> list(const std::string& folder) const override {
+    return listing_ ? listing_(folder) : at(folder, true).list(folder);
+  }
+  std::optional<std::string> read(const std::string& path, std::size_t most) const override {
+    return at(path, true).read(path, most);
+  }
+  std::string head(const std::string& path, std::size_t bytes) const override {
+    return at(path, true).head(path, bytes);
+  }
+  std::string without_links(const std::string& path) const override { return tree_->without_links(path); }
+  std::optional<std::int64_t> modified_seconds(const std::string& path) const override {
+    return at(path, true).modified_seconds(path);
+  }
+
+ private:
+  const FileTree& at(const std::string& path, bool content) const {
+    if (notice_) notice_(path, content);
+    return *tree_;
+  }
+
+  Tree tree_;
+  Listing listing_;
+  Notice notice_;
+};
+
 // The given files; every other path is an empty folder.
 class MemoryTree final : public FileTree {
  public:
@@ -85,6 +119,14 @@ Tree with_files(Tree tree, std::map<std::string, std::string> files) {
         return Route{memory->kind(path) == FileTree::Kind::file ? memory : tree, path};
       },
       std::move(added));
+}
+
+Tree with_listing(Tree tree, std::function<std::vector<FileTree::Entry>(const std::string&)> list) {
+  return std::make_shared<WrappedTree>(std::move(tree), std::move(list), nullptr);
+}
+
+Tree observed(Tree tree, std::function<void(const std::string&, bool)> notice) {
+  return std::make_shared<WrappedTree>(std::move(tree), nullptr, std::move(notice));
 }
 
 Tree empty_folders() { return std::make_shared<MemoryTree>(std::map<std::string, std::string>()); }

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 
-#include "base/encoding.h"
 #include "base/error.h"
-#include "base/limits.h"
 #include "base/text.h"
 #include "project/files/ignore.h"
 #include "project/files/paths.h"
@@ -36,25 +35,19 @@ bool is_project_file(std::string_view path) {
 
 class Walker {
  public:
-  Walker(Workspace& workspace, const std::string& top)
-      : workspace_(workspace), tree_(workspace.tree()), top_(top), git_root_(git_root(tree_, top)) {
+  Walker(Workspace& workspace, const std::string& top, bool asks_git)
+      : workspace_(workspace), tree_(workspace.tree()), top_(top), asks_git_(asks_git) {
     entered_.push_back(tree_.without_links(top));
     const auto& settings_file = workspace.settings.file;
     settings_folder_ = resolve(workspace.working_folder(), settings_file.parent_path().string());
-    if (!git_root_) return;
-    add_rules(*git_root_, ".git/info/exclude");
-    for (std::string folder = *git_root_; folder != top;) {
-      add_rules(folder, ".gitignore");
-      folder = top.substr(0, top.find('/', folder.size() + 1));
-    }
   }
 
   struct Inherited {
     bool generated = false;
-    bool ignored = false;  // entered only for the files that git tracks all the same
     bool hidden = false;
-    bool aliased = false;   // entered through a link, and under its own name as well
-    std::string tool_root;  // of the dbt or DCM project around it
+    bool aliased = false;             // reached through a link, and also found under its real path
+    std::string tool_root;            // of the dbt or DCM project around it
+    IgnoredPaths* ignored = nullptr;  // of the git repository around it
   };
 
   void visit(const std::string& folder, Inherited inherited) {
@@ -64,17 +57,17 @@ class Walker {
     if (has(entries, ".git") && inherited.hidden) return;  // another checkout
     if (has(entries, ".git") && folder != top_) workspace_.mark_root(folder);
     if (has(entries, "dbt_project.yml") || has(entries, "manifest.yml")) inherited.tool_root = folder;
-    const std::size_t outer_rules = rules_.size();
-    if (has(entries, ".gitignore")) add_rules(folder, ".gitignore");
+    if (asks_git_ && (folder == top_ || has(entries, ".git")))
+      inherited.ignored = &repositories_.emplace_back(workspace_, folder);
+    if (inherited.ignored && has(entries, ".gitignore")) inherited.ignored->notice(child_of(folder, ".gitignore"));
     for (const auto& entry : entries) {
       const bool hidden = inherited.hidden || entry.name.starts_with('.');
       if (hidden && (entry.link || hidden_stores.contains(fmt(" {} ", entry.name)))) continue;
       std::string path = child_of(folder, entry.name);
-      const bool is_folder = entry.kind == Kind::directory;
-      const bool ignored = inherited.ignored || rules_.matches(path, is_folder);
-      if ((ignored && !is_tracked(is_folder ? path + '/' : path)) || is_excluded(path)) continue;
-      if (is_folder) {
-        enter(path, entry, entries, {inherited.generated, ignored, hidden, inherited.aliased, inherited.tool_root});
+      if ((inherited.ignored && inherited.ignored->contains(path)) || is_excluded(path)) continue;
+      if (entry.kind == Kind::directory) {
+        enter(path, entry, entries,
+              {inherited.generated, hidden, inherited.aliased, inherited.tool_root, inherited.ignored});
       } else if (entry.kind == Kind::file) {
         std::string real_path = inherited.aliased ? own_name(path) : "";
         files.push_back({.path = std::move(path),
@@ -89,10 +82,7 @@ class Walker {
         workspace_.report_unread(path, "it is a pipe or a device, which is read only if it is named");
       }
     }
-    rules_.keep_first(outer_rules);
   }
-
-  void forget_outer_rules() { rules_.keep_first(0); }
 
   std::vector<File> files;
 
@@ -117,14 +107,15 @@ class Walker {
     return is_within(real, entered_.front()) ? child_of(top_, below(real, entered_.front())) : real;
   }
 
-  // dbt and DCM tell their files by their paths, so a link that brings a folder into one of theirs is entered.
+  // Whether to follow a link although its target is read anyway. dbt and DCM recognise files by path, so the files
+  // behind a link such as `models/shared -> ../../shared` must also be found under the link's name.
   bool may_serve_a_tool(const std::string& link, const std::string& target, const Inherited& inherited) const {
     if (inherited.tool_root.empty() || inherited.aliased) return false;
     const std::string own_folder = link.substr(0, link.find('/', inherited.tool_root.size() + 1));
     return own_folder == link || !is_within(target, tree_.without_links(own_folder));
   }
 
-  // Each real folder is read once, under its own name if it has one here.
+  // Whether to enter a link to a folder. Each folder is read once, by its real path if the walk reaches that.
   bool may_follow(const std::string& link, Inherited& inherited) {
     const std::string target = tree_.without_links(link);
     if (is_within(tree_.without_links(std::string(parent_of(link))), target) || is_within(entered_.front(), target)) {
@@ -146,18 +137,6 @@ class Walker {
                                [&](const auto& given) { return resolve(workspace_.working_folder(), given) == path; });
   }
 
-  void add_rules(const std::string& folder, std::string_view name) {
-    const std::string path = child_of(folder, name);
-    if (workspace_.is_file(path)) rules_.add(folder, decode_text(tree_.read(path, limits::file_bytes).value_or("")));
-  }
-
-  bool is_tracked(const std::string& path) {
-    if (!git_root_) return false;
-    if (!tracked_) tracked_ = tracked_files(tree_, *git_root_);
-    const auto next = std::ranges::lower_bound(*tracked_, path);
-    return next != tracked_->end() && (path.ends_with('/') ? next->starts_with(path) : *next == path);
-  }
-
   bool is_excluded(const std::string& path) const {
     return std::ranges::any_of(workspace_.settings.project.exclude, [&](std::string_view pattern) {
       if (pattern.ends_with('/')) pattern.remove_suffix(1);
@@ -171,17 +150,16 @@ class Walker {
   Workspace& workspace_;
   const FileTree& tree_;
   std::string top_;
-  std::optional<std::string> git_root_;
-  std::optional<std::vector<std::string>> tracked_;
+  bool asks_git_;
   std::string settings_folder_;
   std::vector<std::string> entered_;
-  IgnoreRules rules_;
+  std::deque<IgnoredPaths> repositories_;
 };
 
 }  // namespace
 
 std::vector<File> walk(Workspace& workspace, const std::string& top) {
-  Walker walker(workspace, top);
+  Walker walker(workspace, top, true);
   walker.visit(top, {});
   return std::move(walker.files);
 }
@@ -194,8 +172,7 @@ void choose_among_aliases(Workspace& workspace) {
 }
 
 std::vector<File> walk_all(Workspace& workspace, const std::string& top) {
-  Walker walker(workspace, top);
-  walker.forget_outer_rules();
+  Walker walker(workspace, top, false);
   walker.visit(top, {});
   std::erase_if(walker.files, [](const File& file) { return file.hidden; });
   return std::move(walker.files);

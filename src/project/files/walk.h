@@ -7,13 +7,14 @@
 
 namespace dtplan::project {
 
-// The files under `top`, less tools' own folders, what git ignores and what the settings exclude.
+// The files under `top`, except in folders such as node_modules, and except those that git or the settings exclude.
 std::vector<File> walk(Workspace& workspace, const std::string& top);
 
-// The same, less hidden files, for a folder that git is known to ignore, such as an installed package.
+// As `walk`, but skips hidden files and does not ask git. For folders that git ignores, such as an installed package.
 std::vector<File> walk_all(Workspace& workspace, const std::string& top);
 
-// A file with two names is read under the link's if a tool has claimed it there, and else under its own.
+// For a file found both through a link and by its real path, keeps only one: the link's path if a tool has claimed it,
+// and else the real one. The other is marked as claimed, so that no reader takes it.
 void choose_among_aliases(Workspace& workspace);
 
 }  // namespace dtplan::project

@@ -18,7 +18,7 @@ struct MigrationRules {
 
   // schemachange's
   bool raises_on_ignored = false;
-  bool has_more_roots = false;  // there are scripts outside `root-folder`, which a command line may overrule
+  bool has_more_roots = false;  // some scripts lie outside `root-folder`; a command line may deploy them
 
   // Flyway's
   bool validates = true;
@@ -30,20 +30,23 @@ struct MigrationRules {
 struct Migration {
   enum class Standing {
     runs,
-    covered,   // a baseline stands for it
-    outside,   // of the folders that the tool searches
-    misnamed,  // and seems meant as a migration
+    covered,   // a baseline migration replaces it
+    outside,   // it is outside the folders that the tool searches
+    misnamed,  // its name looks like a mistyped migration name
     stray,     // any other SQL file
   };
 
   std::string path;
-  MigrationName name;  // unless it is misnamed or a stray
+  MigrationName name;  // empty if it is misnamed or a stray
   Standing standing = Standing::runs;
   const SourceFile* file = nullptr;
   std::shared_ptr<const MigrationRules> rules;
-  std::string history;    // a folder: the root, unless its subfolders seem to be deployed one by one
-  bool repeated = false;  // another has its version, or its name
-  std::string expected;   // the form of a name or the folders that the settings ask for, if it does not fit them
+  // The folder whose migrations are deployed with it: the project's root, or its own folder if each seems to be
+  // deployed separately.
+  std::string history;
+  bool repeated = false;  // another migration has the same version or name
+  // For a file that does not fit the settings: the form of name, or the folders, that they ask for.
+  std::string expected;
 
   bool is_known_to_tool() const { return standing <= Standing::covered; }
   bool is_versioned() const { return name.kind == MigrationName::Kind::versioned; }

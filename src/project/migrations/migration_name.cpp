@@ -35,8 +35,8 @@ std::string spaced(std::string_view description) {
   return text;
 }
 
-// schemachange minds no letter case, and takes any text for a version. With no tool known, what either would run
-// counts.
+// schemachange ignores letter case, and accepts any text as a version. If the tool is unknown, accept what either
+// Flyway or schemachange would run.
 std::optional<MigrationName> parse_in_any_case(std::string_view file_name, MigrationTool tool) {
   const std::size_t separator = file_name.find("__");
   if (separator == std::string_view::npos || separator == 0) return std::nullopt;

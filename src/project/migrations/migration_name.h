@@ -14,7 +14,7 @@ struct MigrationName {
   enum class Kind { baseline, versioned, repeatable, always, undo };  // in the order of replay
 
   Kind kind = Kind::versioned;
-  std::string version;  // as its tool compares them: to Flyway 1_02 and 1.2.0 are one version, to schemachange two
+  std::string version;  // for comparing: Flyway takes 1_02 and 1.2.0 as equal, and schemachange does not
   std::string written_version;
   std::string description;
 };
@@ -32,7 +32,7 @@ struct MigrationNaming {
   std::optional<MigrationName> parse(std::string_view file_name) const;
   bool is_callback(std::string_view file_name) const;
 
-  // Of a name that does not parse: whether its author seems to have meant it to.
+  // For a name that does not parse: whether it looks like a mistyped migration name.
   bool is_near_miss(std::string_view file_name) const;
 
   std::string described() const;

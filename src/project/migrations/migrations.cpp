@@ -17,7 +17,7 @@ using Tool = MigrationTool;
 using Standing = Migration::Standing;
 using History = std::vector<Migration>;
 
-// What a tool refuses to see twice.
+// The version or name, which the tool requires to be unique.
 std::string identity_of(const Migration& migration) {
   const MigrationName& name = migration.name;
   return fmt("{} {}", static_cast<int>(name.kind),
@@ -49,7 +49,7 @@ void order_migrations(History& history, Tool tool) {
     if (tool == Tool::flyway) return a.name.description < b.name.description;
     return naturally_before(lower(name_of(a.path)), lower(name_of(b.path)));
   });
-  // Flyway's newest baseline stands for every version up to its own.
+  // Flyway's newest baseline replaces every version up to its own: with B3, V1 to V3 do not run.
   const auto is_baseline = [](const Migration& migration) { return migration.name.kind == MigrationKind::baseline; };
   const auto past_baselines = std::ranges::find_if_not(history, is_baseline);
   if (past_baselines == history.begin()) return;
@@ -61,7 +61,8 @@ void order_migrations(History& history, Tool tool) {
   }
 }
 
-// Folders that start alike, or that have much in common, are most likely deployed one at a time.
+// Whether the folders seem to be deployed separately, as `dev/` and `prod/` would be. They do if two start with the
+// same version or name, or if more than one version or name recurs in another folder.
 bool folders_stand_apart(const History& history) {
   std::map<std::string, const Migration*> seen;
   std::map<std::string_view, const Migration*> first_in_folder;
@@ -79,7 +80,7 @@ bool folders_stand_apart(const History& history) {
 void report_duplicate(Workspace& workspace, const Migration& migration, const Migration& first) {
   const SourceFile* file = workspace.load(migration.path);
   if (!file) return;
-  // Only Flyway takes V1 and V1.0 for one version.
+  // Only Flyway treats V1 and V1.0 as the same version. Other tools refuse only versions that are spelt alike.
   const bool is_refused =
       migration.history == first.history &&
       (migration.rules->tool == Tool::flyway || migration.name.written_version == first.name.written_version);
@@ -108,7 +109,7 @@ void find_duplicates(Workspace& workspace, History& history) {
 Deployment deployment_for(const Migration& migration) {
   if (migration.name.kind == MigrationKind::always) return Deployment::always;
   if (migration.name.kind != MigrationKind::repeatable) return Deployment::versioned;
-  // Flyway takes the checksum after it has replaced the placeholders.
+  // Flyway computes the checksum after it replaces placeholders, so a script with a timestamp runs every time.
   const bool always_differs = migration.file && migration.file->text().contains("${flyway:timestamp}");
   return always_differs ? Deployment::always : Deployment::repeatable;
 }
@@ -146,13 +147,14 @@ void replay(ScriptRenderer& project, History history, const ToolSettings& settin
   }
 }
 
-// Endings that SQL gets by a slip. Other files that are named like a migration are its notes, its settings or programs.
+// Extensions that a SQL file may get by mistake. Other files named like a migration are notes, settings or programs.
 bool may_hold_sql(const std::string& extension) {
   return extension.empty() || extension.contains("__") ||
          std::string_view(" sql txt ddl ").contains(fmt(" {} ", extension));
 }
 
-// The tool never runs these, so they are no part of the final state. Where no tool is known they stay loose scripts.
+// Records SQL files that the tool never runs, because of their name or folder. If the tool has a settings file they are
+// set aside; otherwise they are still read as loose scripts.
 void note_files_not_run(Workspace& workspace, const std::set<std::string>& folders, const ToolSettings& settings) {
   const auto rules = std::make_shared<const MigrationRules>(settings.rules);
   const MigrationNaming& naming = settings.naming;
@@ -172,8 +174,8 @@ void note_files_not_run(Workspace& workspace, const std::set<std::string>& folde
     if (!parsed && !is_near_miss && (!among || extension != "sql")) return;
     if (rules->configured && !file.named && (parsed || extension == "sql")) {
       set_aside(workspace, file,
-                parsed ? "it lies outside the folders that its tool searches, so it is not deployed"
-                       : "it lies among migrations, but is not named like one, so it is never deployed");
+                parsed ? "it is outside the folders that its tool searches, so it is not deployed"
+                       : "it is among migrations, but is not named like one, so it is never deployed");
     }
     const bool is_meant_so =
         parsed ? parsed->kind == MigrationKind::undo || is_within_any(file.path, settings.other_locations)
@@ -205,8 +207,8 @@ void read_history(ScriptRenderer& project, History history, ToolSettings setting
   note_files_not_run(project.workspace, folders, settings);
 }
 
-// Projects often run schemachange once for each of several folders, whatever `root-folder` says. Scripts with the names
-// of those inside it are another environment's.
+// Adds the scripts outside `root-folder`, since projects often run schemachange once for each folder. It adds none if
+// any has the same name as a script inside, which suggests a copy for another environment.
 void claim_other_roots(Workspace& workspace, const std::string& root, History& history, ToolSettings& settings) {
   std::set<std::string> names;
   for (const Migration& migration : history) names.emplace(name_of(migration.path));
@@ -236,7 +238,7 @@ void read_configured(Workspace& workspace, const std::string& settings_path) {
   if (!history.empty() && tool == Tool::schemachange) claim_other_roots(workspace, root, history, settings);
   if (history.empty()) {
     history = claim_migrations(workspace.files_under(root), settings.naming);
-    if (!history.empty()) settings.locations.clear();  // the tool must be told of others when it is run
+    if (!history.empty()) settings.locations.clear();  // the command line must override the settings' folders
   }
   // Settings are often kept in a folder of their own, beside the scripts.
   if (history.empty() && std::string_view(" conf config configs ").contains(fmt(" {} ", name_of(root)))) {
@@ -260,8 +262,8 @@ std::string_view subfolder_of(const Migration& migration, const std::string& roo
   return inside.contains('/') ? inside.substr(0, inside.find('/')) : "";
 }
 
-// A repeated version shows that there are several histories. So does a repeated name, unless one subfolder has all
-// the versioned scripts, as when the others hold its views and tasks.
+// Whether these migrations belong to separate deployments. A repeated version shows that they do. So does a repeated
+// name, unless one subfolder has all the versioned scripts and the others only hold, say, views and tasks.
 bool holds_several_histories(const History& history, const std::string& root) {
   std::set<std::string> identities;
   std::set<std::string_view> with_versions;
@@ -275,7 +277,8 @@ bool holds_several_histories(const History& history, const std::string& root) {
   return name_repeats && with_versions.size() != 1;
 }
 
-// With no settings to say where a history ends, it is the largest folder that can be one.
+// Reads migrations that have no settings file. They form one history, unless their versions or names repeat; then each
+// subfolder is tried on its own.
 void read_unconfigured(Workspace& workspace, History history) {
   std::string root(parent_of(history.front().path));
   for (const Migration& migration : history) root = std::string(common_folder(root, migration.path));

@@ -15,13 +15,15 @@ namespace {
 
 using Properties = std::map<std::string, std::string>;
 
-const Node& setting(const Node& map, std::string name) {
+const Node& setting(const Node& map, std::string_view dashed) {
+  std::string name(dashed);
   if (map[name]) return map[name];
   std::ranges::replace(name, '-', '_');
   return map[name];
 }
 
-// The folder is relative to wherever the tool is run, which is most often beside its settings or above them.
+// Finds a folder that a setting names, or returns "". The path is relative to where the tool is run, so try the
+// settings file's folder and then those above it.
 std::string folder_setting(const ScriptRenderer& project, std::string_view value) {
   for (std::string_view base = project.root; !value.empty() && base != "/"; base = parent_of(base)) {
     std::string folder = resolve(base, value);
@@ -44,7 +46,7 @@ Properties toml_properties(Workspace& workspace, const SourceFile& file) {
     const auto begin = static_cast<std::uint32_t>(line.empty() ? 0 : line.data() - file.text().data());
     const std::string& cause = entries.error().cause;
     report_broken(workspace, "TOML", {cause.substr(0, cause.find(", saw")), {&file, begin, begin}}, Secrets::possible);
-    return {{"flyway.outOfOrder", "?"}, {"flyway.validateOnMigrate", "?"}};  // neither is known
+    return {{"flyway.outOfOrder", "?"}, {"flyway.validateOnMigrate", "?"}};  // "?" gets the lenient value
   }
   Properties properties;
   for (const settings::Entry& entry : *entries) {
@@ -59,7 +61,7 @@ Properties conf_properties(const SourceFile& file) {
   std::string text;
   for (const char c : with_line_feeds(file.text())) {
     if (c == '\n' && text.ends_with('\\')) {
-      text.pop_back();  // the value goes on
+      text.pop_back();  // a backslash continues the value on the next line
     } else if (c != '\r') {
       text += c;
     }
@@ -100,7 +102,8 @@ std::vector<std::string> items_of(std::string_view list) {
   return items;
 }
 
-// Empty if any is no folder of the project: one with a wildcard or a placeholder, or in a container or a bucket.
+// The folders in Flyway's `locations`. Empty if any of them cannot be found in the project, as with a wildcard, a
+// placeholder, or a path in a container or a bucket.
 std::vector<std::string> flyway_locations(const ScriptRenderer& project, std::string_view list) {
   std::vector<std::string> folders;
   for (const std::string& location : items_of(list)) {
@@ -113,7 +116,7 @@ std::vector<std::string> flyway_locations(const ScriptRenderer& project, std::st
   return folders;
 }
 
-// `given` has the chosen environment's settings, by their bare names.
+// `given` has the chosen environment's settings without their prefixes: `outOfOrder`, not `flyway.outOfOrder`.
 void read_flyway_rules(const Properties& given, ToolSettings& settings) {
   MigrationRules& rules = settings.rules;
   MigrationNaming& naming = settings.naming;
@@ -125,7 +128,7 @@ void read_flyway_rules(const Properties& given, ToolSettings& settings) {
     if (given.contains(key) && !has_placeholder(given.at(key))) *text = given.at(key);
   }
   if (naming.separator.empty()) naming.separator = "__";
-  // A value that is not known is taken as the one that objects to less.
+  // If a value is unknown, assume the more lenient one.
   for (const auto& [key, flag, lenient] : {std::tuple{"outOfOrder", &rules.out_of_order, true},
                                            {"validateOnMigrate", &rules.validates, false},
                                            {"validateMigrationNaming", &rules.validates_names, false}}) {
@@ -137,7 +140,7 @@ void read_flyway_rules(const Properties& given, ToolSettings& settings) {
   if (auto suffixes = items_of(text("sqlMigrationSuffixes")); !suffixes.empty()) naming.suffixes = std::move(suffixes);
   if (given.contains("ignoreMigrationPatterns")) rules.ignore_patterns = items_of(text("ignoreMigrationPatterns"));
   if (has_placeholder(text("ignoreMigrationPatterns"))) rules.ignore_patterns = {"*:*"};
-  // Before version 9, each pattern was a setting.
+  // Before Flyway 9, each ignore pattern had its own setting.
   if (text("ignoreMissingMigrations") == "true") rules.ignore_patterns.emplace_back("*:missing");
   if (text("ignoreIgnoredMigrations") == "true") rules.ignore_patterns.emplace_back("*:ignored");
 }

@@ -9,7 +9,7 @@ namespace dtplan::project {
 
 // What a migration tool's own settings say, besides the variables.
 struct ToolSettings {
-  std::string database;  // in stored form
+  std::string database;  // as Snowflake stores it: upper case unless quoted
   std::string schema;
   MigrationRules rules;
   MigrationNaming naming;

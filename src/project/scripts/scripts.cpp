@@ -28,8 +28,8 @@ bool is_candidate(const File& file) {
   return file.named && !std::string_view(" yml yaml toml json py tf tfvars ").contains(" " + extension + " ");
 }
 
-// GET_DDL writes in lower case but for a plain TABLE, indents with tabs, and puts a dynamic table's options on the line
-// that closes its columns.
+// Recognises GET_DDL output by its layout: lower-case keywords except in `create or replace TABLE`, tabs for indenting,
+// and `) target_lag = '` on one line. A USE, DROP or ALTER outside a body rules it out.
 bool is_dump(std::string_view sql) {
   if (!sql.starts_with("create or replace ")) return false;
   const bool has_table =
@@ -57,7 +57,7 @@ std::optional<Script> read(ScriptRenderer& project, File& file) {
   if (const SourceFile* source = workspace.load_definitions(file.path); source && dbt::is_written_for_dbt(*source)) {
     const bool is_left_out = !file.named && workspace.find(child_of(project.root, "dbt_project.yml")) != nullptr;
     if (!is_left_out && dbt::is_lone_model(*source)) return dbt::read_lone_model(workspace, *source);
-    workspace.report_unread(file.path, "it is written for dbt, but lies in no project's `model-paths`",
+    workspace.report_unread(file.path, "it is written for dbt, but is not in any dbt project's `model-paths`",
                             first_line(*source));
     return std::nullopt;
   }
@@ -66,7 +66,8 @@ std::optional<Script> read(ScriptRenderer& project, File& file) {
   return script;
 }
 
-// A file that another includes is replayed there. Of files that include one another, the first stays.
+// Drops the scripts that another script includes, since they are replayed as part of it. If files include one another
+// in a loop, the first is kept.
 void drop_included(Workspace& workspace, std::vector<Item>& items) {
   std::set<std::string> included;
   for (const Item& item : items) {

@@ -14,7 +14,7 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
   return std::ranges::any_of(words, [&](std::string_view other) { return equal_ignoring_case(word, other); });
 }
 
-// A part that holds anything but an identifier is filled in by the program, and so is left empty.
+// One part of a name. Empty if the program fills it in at run time, as in `{schema}` or `$DB`.
 std::string part_of_name(std::string written) {
   std::erase(written, '\\');
   const bool is_quoted = written.size() > 2 && written.front() == '"' && written.find('"', 1) != std::string::npos;
@@ -50,7 +50,7 @@ Name name_at(std::string_view text) {
   return {from_end(3), from_end(2), from_end(1)};
 }
 
-// What the words after a CREATE name, if that is a table, a view or a stream that outlasts its session.
+// The name in the text after CREATE. Empty unless it creates a table, view or stream that is not temporary.
 Name created_name(std::string_view rest) {
   const auto take = [&](std::initializer_list<std::string_view> words) {
     while (!rest.empty() && is_space(rest.front())) rest.remove_prefix(1);
@@ -68,7 +68,7 @@ Name created_name(std::string_view rest) {
   return name_at(rest);
 }
 
-// Snowpark's calls take the name first.
+// The name in a Snowpark call's first argument, as in `save_as_table("db.s.t")`.
 Name saved_name(std::string_view rest) {
   const std::size_t quote = rest.substr(0, 64).find_first_of("\"',)");
   if (!rest.starts_with('(') || quote == rest.npos || rest[quote] == ',' || rest[quote] == ')') return {};
@@ -97,7 +97,7 @@ std::size_t comment_length(std::string_view text, bool starts_line) {
   if (text.starts_with("{#")) return through("#}");
   if (!starts_line) return 0;
   if (text.starts_with("/*")) return through("*/");
-  // A shell's option, such as --query, is no comment.
+  // A line of a shell command that starts with an option, such as --query, is not a SQL comment.
   const bool dashes = text.starts_with("--") && !is_one_of(word_at(text, 2), {"query", "execute", "command", "sql"});
   if (!dashes && !text.starts_with("//") && !text.starts_with('#')) return 0;
   return std::min(text.find_first_of("\r\n"), text.size());

@@ -12,10 +12,12 @@ namespace dtplan::project {
 
 std::vector<Outside::Unfollowed> relations_created_in(const MappedText& text);
 
-// Only those that may stand in a block, a body or a string of a script, whose other statements are replayed.
+// The same for a SQL script, to find what its blocks and bodies create. The search starts at the first TASK, ALERT,
+// BEGIN, IMMEDIATE or PROCEDURE, since the statements before that are all replayed.
 std::vector<Outside::Unfollowed> relations_created_within(const MappedText& script);
 
-// With blanks for Jinja's comments, and for those of other languages that start a line.
+// Replaces comments with spaces, which keeps offsets: all `{# #}` comments, and those of other languages that start a
+// line.
 std::string without_comments(std::string_view text);
 
 }  // namespace dtplan::project

@@ -15,12 +15,12 @@ namespace {
 constexpr std::size_t searched_bytes = std::size_t{4} << 20U;
 constexpr std::size_t longest_call = 8192;
 
-// Programs, templates and configuration. Prose is left out: it quotes definitions, and deploys none.
+// Programs, templates and configuration. Prose such as Markdown is left out: it may quote a CREATE, but never runs it.
 constexpr std::string_view searched_extensions =
     " sql ddl snowsql snowflake hql txt j2 jinja jinja2 tpl tmpl tftpl template sqlx py js mjs ts java scala kt go cs "
     "rb sh bash ps1 yml yaml xml json hcl tf ipynb ";
 
-// Of a call that opens at `open`, or as much of it as there is.
+// The arguments of the call whose bracket is at `open`, up to `longest_call` bytes.
 std::string_view arguments_at(std::string_view text, std::size_t open) {
   text = text.substr(open, longest_call);
   int depth = 0;
@@ -60,7 +60,7 @@ void search(Workspace& workspace, const File& file) {
   auto at = find_definition(text, Objects::scheduled_or_views);
   if (!at) at = find_api_call(text);
   if (!at) return;
-  // Only the words that gave it away are shown, since a program's line may hold a password.
+  // Show only the matching words, since the rest of a program's line may hold a password.
   const auto begin = static_cast<std::uint32_t>(*at);
   Span place{.begin = begin, .end = begin + static_cast<std::uint32_t>(word_at(text, *at).size())};
   Span words = place;

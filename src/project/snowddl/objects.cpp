@@ -58,7 +58,7 @@ class Writer {
     columns(true);
     option("change_tracking", "CHANGE_TRACKING");
     if (kind == "TABLE") retention(containers);
-    if (kind == "ICEBERG TABLE") {  // SnowDDL has only those of an external catalog
+    if (kind == "ICEBERG TABLE") {  // SnowDDL supports only those with an external catalog
       const Node& catalog =
           containers.schema["catalog"] ? containers.schema["catalog"] : containers.database["catalog"];
       append_option(script_.sql, "CATALOG", quote_string(catalog ? text(catalog) : opaque_placeholder("catalog")),
@@ -116,7 +116,7 @@ class Writer {
     finish();
   }
 
-  // A policy may name the tables that have it, as they may name the policy.
+  // A policy's `references` list the tables that use it, and each becomes an ALTER. A table may also name its policies.
   void policy(bool masks) {
     const std::string name = create(masks ? "MASKING POLICY" : "ROW ACCESS POLICY");
     write(
@@ -133,7 +133,7 @@ class Writer {
     }
   }
 
-  // What the COPY makes of its files changes nothing that is analysed.
+  // Leaves out the COPY's transformation and file options, since the analysis does not use them.
   void pipe() {
     const Node& copy = object_["copy"];
     create("PIPE");
@@ -166,7 +166,7 @@ class Writer {
 
  private:
   void write(std::string_view sql, Span origin) { script_.sql.append_generated(sql, origin); }
-  void finish() { write(";\n", {script_.file, 0, static_cast<std::uint32_t>(script_.file->text().size())}); }
+  void finish() { write(";\n", whole_file(*script_.file)); }
 
   std::string create(std::string_view kind) {
     const std::string_view stem = stem_of(path_);
@@ -180,7 +180,7 @@ class Writer {
     if (node.tag == "!include") {
       const auto path = project_.locate(node.text, path_, std::string(parent_of(path_)));
       const SourceFile* file = path ? project_.workspace.load(*path) : nullptr;
-      if (!file) script_.unrendered = Label{node.span, fmt("the included file `{}` is not beside it", node.text)};
+      if (!file) script_.unrendered = Label{node.span, fmt("the included file `{}` was not found", node.text)};
       source = file ? MappedText(*file) : MappedText();
     }
     return source.text().contains("${{") ? project_.render(source, path_).sql : source;

@@ -9,13 +9,13 @@
 // The SQL for SnowDDL's YAML.
 namespace dtplan::project::snowddl {
 
-// The params.yaml of an object's database and of its schema, from which tables take what they do not say.
+// The params.yaml of an object's database and schema. A table inherits from them the settings that it does not have.
 struct Containers {
   const Node& database;
   const Node& schema;
 };
 
-bool is_read(std::string_view type);  // by the name of its folder
+bool is_read(std::string_view type);  // whether dtplan reads this type of object; `type` is its folder's name
 std::string env_prefix(const ScriptRenderer& project);
 
 // `script` already has its file, database and schema.

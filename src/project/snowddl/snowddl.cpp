@@ -11,7 +11,7 @@
 namespace dtplan::project {
 namespace {
 
-// The folders between the root and an object's file: database/schema/type.
+// The folder `levels` above `path`. An object's file is ROOT/DATABASE/SCHEMA/TYPE/NAME.yaml, so 4 gives the root.
 std::string_view ancestor(std::string_view path, int levels) {
   for (; levels > 0; --levels) path = parent_of(path);
   return path;
@@ -34,7 +34,7 @@ void read_root(Workspace& workspace, const std::string& root) {
     }
     if (stem_of(inside) == "params" && (ancestor(file.path, 2) == root || ancestor(file.path, 3) == root))
       params[std::string(parent_of(file.path))] = load_yaml(workspace, file.path).value_or(Node());
-    file.claimed = warehouses || object;  // with the SQL files that objects include
+    file.claimed = warehouses || object;  // this also claims the SQL files that objects include
   }
   const Node none;
   const auto params_of = [&](std::string_view folder) -> const Node& {

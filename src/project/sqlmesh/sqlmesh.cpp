@@ -62,7 +62,7 @@ class ModelReader {
       if (is_table) script_.fallback = std::move(bare);
       append_body(script_.sql, body, start);
     }
-    // A table's query only gives its columns.
+    // A table's query is needed only for its columns, so a failure or a guess in it is not reported.
     if (is_table) script_.unrendered = script_.guess = std::nullopt;
     return std::move(script_);
   }
@@ -95,7 +95,7 @@ class ModelReader {
       const Node& inherited = defaults_["physical_properties"][key];
       const auto found = own.find(key);
       std::string text = found != own.end() ? expanded(found->second) : string_value(inherited.text);
-      // Without one, SQLMesh uses the session's warehouse.
+      // If the model names no warehouse, SQLMesh uses the session's.
       if (text.empty() && key == "warehouse")
         text = project_.variables.text("warehouse").value_or(opaque_placeholder("warehouse"));
       if (text.empty()) continue;
@@ -107,7 +107,7 @@ class ModelReader {
     }
   }
 
-  // Statements before and after the query run around it, and define nothing.
+  // Finds the model's query. The statements before and after it are hooks, and are skipped.
   MappedText query(std::size_t at) {
     while ((at = skip_blanks(text_, at)) < text_.size()) {
       const std::size_t end = sqlmesh::find_outside(text_, at, ";");
@@ -171,7 +171,7 @@ class ModelReader {
   Script script_;
 };
 
-// The file holds the connection's password too, so nothing is ever placed in it.
+// The file may hold the connection's password, so findings never quote its text.
 Node load_settings(ScriptRenderer& project) {
   for (const std::string_view name : std::span(settings_names).first(2)) {
     const std::string path = child_of(project.root, name);
@@ -224,7 +224,8 @@ bool is_sqlmesh_root(Workspace& workspace, const std::string& folder) {
   });
 }
 
-// A model is told by its first word, so this runs when only loose scripts are left, which are loaded anyway.
+// Recognising a model means loading the file to see if it starts with `MODEL (`. So this reader runs after the other
+// tools' readers, when the SQL files that are left would be loaded anyway.
 void read_sqlmesh(Workspace& workspace) {
   std::vector<File*> files;
   for (File& file : workspace.files()) {

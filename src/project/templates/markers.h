@@ -10,7 +10,7 @@ struct Marker {
   enum class Kind {
     expression,  // {{ x }}, <% x %>, ${{ x }}
     braced,      // &{x}, ${x}
-    ambiguous,   // &x and {x}, which plain strings also hold
+    ambiguous,   // &x and {x}, which may also be ordinary text in a string
     tag,         // {% x %}
     comment,     // {# x #}
     unclosed,    // {{ or {% with no end

@@ -9,7 +9,7 @@
 
 namespace dtplan::project {
 
-// What lasts from a script into the files that it includes, and back.
+// State that a script shares with the files that it includes.
 struct SnowSqlSession {
   ScriptRenderer& project;
   Substitution& result;

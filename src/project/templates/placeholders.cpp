@@ -31,7 +31,8 @@ bool occurs_before(std::string_view text, char sign, bool (*is_wanted)(char)) {
   return false;
 }
 
-// Most scripts, and most data, need no scanning: JSON's `{"` and SQL's `!=` start nothing.
+// A quick test that the text has no placeholder or SnowSQL command, so that most scripts need no scan. JSON's `{"` and
+// SQL's `!=` do not count.
 bool is_plain(std::string_view text) {
   return !occurs_before(text, '{',
                         [](char next) { return next != '"' && next != '\'' && next != '\\' && next != '}'; }) &&
@@ -81,7 +82,7 @@ void PlaceholderScanner::step() {
     ++at_;
     return;
   }
-  // After a colon or within a path, as in file://exports/*.csv, these start no comment.
+  // In a URL or a stage path, as in file://exports/*.csv, `//` and `/*` do not start a comment.
   const bool in_path = at_ > 0 && (last_word_.starts_with('@') || text_[at_ - 1] == ':') && !is_space(text_[at_ - 1]);
   if ((c == '-' && at("--")) || (c == '/' && !in_path && (at("//") || at("/*")))) {
     at_ = skip_blanks(text_, at_);
@@ -207,8 +208,9 @@ bool PlaceholderScanner::read_expression(const Marker& marker, Context context) 
   const std::size_t next = after.find_first_not_of(" \t");
   const bool alone = next == std::string_view::npos || std::string_view(";\r\n").contains(after[next]);
   if (in_code && !in_statement_ && alone && !value.empty() && placeholder_length(value) == value.size()) {
-    complain(fmt("`{}` stands for whole statements, and has no value", value.substr(2, value.size() - 4)),
-             marker.length);
+    complain(
+        fmt("`{}` has no value, so the statements that it holds cannot be checked", value.substr(2, value.size() - 4)),
+        marker.length);
     value.clear();
   }
   in_statement_ = in_statement_ || !(value.empty() || trim(value).ends_with(';'));

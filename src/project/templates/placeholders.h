@@ -11,7 +11,7 @@ enum class Stage { before_jinja, after_jinja };
 
 struct Substitution {
   MappedText sql;
-  bool has_tags = false;  // Jinja's, which were dropped: the text should go through Jinja instead
+  bool has_tags = false;  // Jinja tags were found, so the text should be rendered as Jinja instead
   std::vector<jinja::Error> problems;
   std::vector<jinja::Guess> guesses;
   std::vector<std::string> included;

@@ -10,15 +10,40 @@
 namespace dtplan::project {
 namespace {
 
-// Whole statements of other kinds, such as a loop over grants, change nothing that is analysed.
+// Jinja's comments go too.
+std::string without_tags(std::string_view text) {
+  std::string rest;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool opens = text.substr(at, 2) == "{%" || text.substr(at, 2) == "{#";
+    rest += opens ? ' ' : text[at];
+    if (opens) at = std::min(text.find(std::string{text[at + 1], '}'}, at + 2), text.size()) + 1;
+  }
+  return rest;
+}
+
+// The next semicolon that is not in a string or a comment, or npos.
+std::size_t end_of_statement(std::string_view sql, std::size_t at) {
+  for (at = skip_blanks(sql, at); at < sql.size(); at = skip_blanks(sql, at + 1)) {
+    if (sql[at] == ';') return at;
+    if (sql[at] == '\'') at = sql.find('\'', at + 1);
+    if (at == std::string_view::npos) break;
+  }
+  return std::string_view::npos;
+}
+
+// Whether a guess could change what is analysed. It cannot if its `if` or `for` only holds whole statements that define
+// nothing, such as a loop over GRANTs.
 bool may_matter(const jinja::Guess& guess) {
-  const std::string_view text = guess.construct;
-  const std::string_view body = trim(text.substr(0, text.rfind("{%")));
-  const std::size_t first = skip_blanks(text, std::min(text.find("%}"), text.size()) + 2);
-  const std::string opening = " " + lower(word_at(text, first)) + " ";
-  const bool statements = std::string_view(" grant revoke insert create alter comment call copy ").contains(opening);
-  return !statements || !body.contains(';') || find_definition(text, Objects::any).has_value() ||
-         text.contains("{% set");
+  if (guess.construct.contains("{% set") || find_definition(guess.construct, Objects::any)) return true;
+  const std::string sql = without_tags(guess.construct);
+  if (!sql.contains(';')) return true;
+  for (std::size_t at = skip_blanks(sql, 0); at < sql.size(); at = skip_blanks(sql, at + 1)) {
+    const std::string opening = " " + lower(word_at(sql, at)) + " ";
+    at = end_of_statement(sql, at);
+    if (at == sql.npos || !std::string_view(" grant revoke insert create alter comment call copy ").contains(opening))
+      return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -78,10 +103,11 @@ void ScriptRenderer::add_macros(const std::string& path) {
 std::optional<std::string> ScriptRenderer::locate(std::string_view name, const std::string& path,
                                                   const std::string& boundary) const {
   const auto inside = [&](const std::string& file, const std::string& folder) {
-    return is_within(workspace.tree().without_links(file), workspace.tree().without_links(folder));
+    return is_within(workspace.tree().without_links(file), workspace.tree().without_links(folder)) &&
+           workspace.may_include(file);
   };
   for (const std::string& folder : template_folders) {
-    // schemachange offers its modules folder under this prefix.
+    // In schemachange, `modules/x.j2` means `x.j2` in the modules folder.
     std::string file = resolve(folder, name.starts_with("modules/") ? name.substr(8) : name);
     if (workspace.is_file(file) && inside(file, folder)) return file;
   }
@@ -148,7 +174,7 @@ Rendered ScriptRenderer::render(const MappedText& source, const std::string& pat
       report_template(workspace, error, always_jinja && !parsed);
       included.clear();
       std::erase_if(plain.problems, [&](const jinja::Error& problem) { return !problem.span.text().starts_with('!'); });
-      if (plain.has_tags) failure = Label{error.span, "the template was read without its tags"};
+      if (plain.has_tags) failure = Label{error.span, "the template could not be rendered, so its tags were ignored"};
     }
   }
   for (const jinja::Error& problem : plain.problems) report_template(workspace, problem, false);

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/placeholder.h"
 #include "base/text.h"
-#include "project/files/ignore.h"
+#include "project/files/git.h"
 #include "project/files/paths.h"
 #include "project/sql_text.h"
 #include "project/templates/placeholder_scanner.h"
@@ -15,7 +15,7 @@ constexpr std::string_view commands =
     " abort connect define disconnect edit exit help helps load options opts pause print queries quit rehash result "
     "set "
     "source spool system variables vars ";
-constexpr std::size_t include_limit = 10'000;  // in one script, however often each file recurs
+constexpr std::size_t include_limit = 10'000;  // includes in one script, counting repeats of a file
 
 std::string_view argument_in(std::string_view text) {
   text = trim(text);
@@ -28,7 +28,7 @@ bool PlaceholderScanner::read_delimiter() {
   const std::string& delimiter = session_.delimiter;
   std::size_t length = at(";>") ? 2 : at(";") ? 1 : 0;
   if (delimiter != ";" && at(delimiter)) {
-    // A delimiter such as `/` also divides, so it ends a statement only at the end of a line.
+    // A delimiter such as `/` could also be division, so it ends a statement only at the end of a line.
     const std::size_t after = at_ + delimiter.size();
     const std::size_t next = text_.find_first_not_of(" \t", after);
     const bool last = next == std::string_view::npos || text_[next] == '\r' || text_[next] == '\n';
@@ -95,7 +95,7 @@ void PlaceholderScanner::include(std::string_view name) {
   } else if (std::ssize(session_.open_files) > limits::nesting || session_.result.included.size() >= include_limit ||
              session_.included_bytes > limits::file_bytes) {
     if (session_.result.problems.size() > 1) return;
-    complain(fmt("the includes pass a limit: {} levels, {} files or {} MB", limits::nesting, include_limit,
+    complain(fmt("the includes exceed a limit: {} levels, {} files or {} MB", limits::nesting, include_limit,
                  limits::file_bytes >> 20U),
              length);
   } else if (const SourceFile* file = project.workspace.load_definitions(*path)) {

@@ -14,7 +14,8 @@ constexpr std::array<std::string_view, 12> secret_parts = {"secret",  "password"
                                                            "token",   "credential", "private", "apikey",
                                                            "api_key", "access_key", "webhook", "connection_string"};
 
-// In a project's own variables these are everyday words (`unique_key`), but not in the environment.
+// Environment variables get a stricter test: `SNOWFLAKE_PWD` is a secret. A project's own variables do not, since these
+// short words are common in harmless names.
 bool suggests_secret_in_environment(std::string_view name) {
   const std::string words = "_" + lower(name) + "_";
   return suggests_secret(name) || std::ranges::any_of(std::array{"key_", "_pass_", "_pwd_", "_pw_", "_pat_", "_auth_",
@@ -22,7 +23,7 @@ bool suggests_secret_in_environment(std::string_view name) {
                                                       [&](const char* word) { return words.contains(word); });
 }
 
-// As the tools' own --vars do, reads `true`, `3` and `[a, b]` as more than text.
+// Reads `true`, `3` and `[a, b]` as a boolean, a number and a list, as the tools' own --vars do.
 jinja::Value typed(const std::string& text) {
   if (text == "true" || text == "false") return text == "true";
   jinja::Value scalar = Node{.kind = Node::Kind::plain, .text = text}.value();

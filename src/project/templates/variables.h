@@ -16,13 +16,14 @@ class Variables {
  public:
   explicit Variables(const Workspace& workspace);
 
-  // The project's own. A later one replaces an earlier one, and a secret stays unbound.
+  // Sets one of the project's own variables, replacing any earlier value. If the name suggests a secret, the value is
+  // dropped and the variable is opaque.
   void set(const std::string& name, const jinja::Value& value);
   void set_all(const Node& map);
 
   std::optional<jinja::Value> given(std::string_view name) const;  // by --var or the settings
   std::optional<jinja::Value> find(std::string_view name) const;
-  std::optional<std::string> text(std::string_view name) const;  // as written, and named in any letter case
+  std::optional<std::string> text(std::string_view name) const;  // the value as text; ignores the name's case
 
   // env_var(name, default). A variable whose name suggests a secret is never even read.
   jinja::Value environment(const std::string& name, const jinja::Value* fallback) const;

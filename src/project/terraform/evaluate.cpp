@@ -18,14 +18,14 @@ bool truth(const Value& value) { return value.string() ? *value.string() == "tru
 
 void note_guess(const Scope& scope, Span span, const char* assumed) {
   auto& guess = scope.module->configuration.guess;
-  if (!guess) guess = Label{span, fmt("taken as {}, since it rests on a value that is not known", assumed)};
+  if (!guess) guess = Label{span, fmt("taken as {}, since it depends on a value that is not known", assumed)};
 }
 
 void append(MappedText& text, const Value& value, const Expression& source) {
   const Span origin = source.span;
   const bool is_literal = source.kind == Kind::literal || source.kind == Kind::text ||
                           source.kind == Kind::text_choice || source.kind == Kind::comprehension;
-  // A piece of SQL keeps its own place. A mere name belongs to the statement that uses it.
+  // A piece of SQL keeps its own source position. A plain name takes the position of the statement that uses it.
   if (value.mapped() && (is_literal || std::ranges::any_of(value.mapped()->text(), is_space))) {
     jinja::spend_bytes(value.mapped()->bytes());
     text.append(*value.mapped());
@@ -162,7 +162,7 @@ std::vector<std::pair<Value, Value>> entries_of(const Value& collection) {
     entries = collection.dict()->entries();
     std::ranges::sort(entries, {}, [](const auto& entry) { return entry.first.text(); });
   } else if (collection.list()) {
-    // A tuple stands for a set, whose keys are its values.
+    // Terraform's sets are stored as tuples. In a set, each item is its own key.
     for (const Value& item : collection.list()->items)
       entries.emplace_back(collection.list()->tuple ? item : Value(entries.size()), item);
   }

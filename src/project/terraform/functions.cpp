@@ -4,7 +4,7 @@
 #include "jinja/builtins.h"
 #include "jinja/error.h"
 #include "jinja/operators.h"
-#include "project/files/ignore.h"
+#include "project/files/git.h"
 #include "project/files/paths.h"
 #include "project/terraform/module.h"
 
@@ -49,6 +49,10 @@ Value concat(Given given) {
   for (const Value& list : given) items.append_range(jinja::iterate(list));
   jinja::check_size(items.size() * sizeof(Value));
   return items;
+}
+
+Value join_lists(Given given) {
+  return filter("join", given.size() > 2 ? concat({given.begin() + 1, given.end()}) : at(given, 1), {at(given, 0)});
 }
 
 Value format(Given given) {
@@ -101,8 +105,8 @@ const std::map<std::string_view, Value (*)(Given)>& pure_functions() {
       {"startswith", [](Given given) { return method("startswith", at(given, 0), {at(given, 1)}); }},
       {"endswith", [](Given given) { return method("endswith", at(given, 0), {at(given, 1)}); }},
       {"split", [](Given given) { return method("split", at(given, 1), {given[0]}); }},
-      {"join", [](Given given) { return filter("join", at(given, 1), {given[0]}); }},
-      {"indent", [](Given given) { return at(given, 1); }},  // SQL does not mind
+      {"join", join_lists},
+      {"indent", [](Given given) { return at(given, 1); }},  // indentation does not matter in SQL
       {"basename", [](Given given) -> Value { return name_of(at(given, 0).text()); }},
       {"replace", replace},
       {"format", format},
@@ -158,7 +162,7 @@ const SourceFile& project_file(const Configuration& configuration, const std::st
   File* found = workspace.find(path);
   const bool allowed =
       found || (workspace.is_file(path) && is_within(tree.without_links(path), tree.without_links(boundary)));
-  const SourceFile* file = allowed ? workspace.load_definitions(path) : nullptr;
+  const SourceFile* file = allowed && workspace.may_include(path) ? workspace.load_definitions(path) : nullptr;
   if (!file) throw jinja::Error(fmt("the file `{}` is not in the project", workspace.shown(path)));
   if (found) found->claimed = true;
   workspace.note_scripted(*file);

@@ -7,7 +7,8 @@
 #include "base/source.h"
 #include "jinja/value.h"
 
-// The syntax of Terraform's language. Values are Jinja's, which already have places and an opaque kind.
+// The syntax tree of HCL, Terraform's language. It reuses jinja::Value, which already has source positions and unknown
+// (opaque) values. The comment on each kind lists its `operands`, and what `name` or `value` holds.
 namespace dtplan::project::terraform {
 
 struct Expression {

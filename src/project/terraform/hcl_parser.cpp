@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <utility>
 
+#include "base/decimal.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "project/documents/document.h"
@@ -179,7 +179,7 @@ Expression HclParser::primary() {
   if (word_at(text_, at_).empty()) fail("expected a value");
   if (is_digit(text_[at_])) {
     double number = 0;
-    at_ = static_cast<std::size_t>(std::from_chars(text_.begin() + at_, text_.end(), number).ptr - text_.begin());
+    at_ = static_cast<std::size_t>(read_double(text_.substr(at_), number).ptr - text_.data());
     const bool whole = number < 9e18 && number == static_cast<double>(static_cast<std::int64_t>(number));
     return literal(begin, whole ? jinja::Value(static_cast<std::int64_t>(number)) : jinja::Value(number));
   }

@@ -15,7 +15,7 @@ namespace {
 
 using jinja::Value;
 
-// Modules with `count` multiply.
+// Nested modules with `count` or `for_each` multiply their instances, so the total is limited.
 constexpr std::size_t most_instances = 4 * limits::dynamic_tables / jinja::limit_shrink;
 
 void refuse(Workspace& workspace, Span place, std::string message) {
@@ -104,7 +104,7 @@ std::optional<std::string> local_source(const Folder& caller, const Block& modul
 Value Module::remembered(const std::string& key, const std::function<Value()>& compute) {
   if (const auto found = values_.find(key); found != values_.end()) return found->second;
   Value value = compute();
-  // A value that rests on a guess is worked out again, so that each resource that uses it hears of the guess.
+  // A guessed value is not cached, so that the guess is recorded for each resource that uses it.
   if (!configuration.guess) values_[key] = value;
   return value;
 }
@@ -137,6 +137,8 @@ Value Module::variable(std::string_view name) {
   if (call_ && call_->attribute(name)) value = evaluate(call_->attribute(name)->value, caller_);
   if (!call_ && !value) {
     const auto stored = configuration.tfvars.find(name);
+    const auto& allows = configuration.workspace.request.allows_tfvar;
+    if (stored != configuration.tfvars.end() && allows && !allows(configuration.root, name)) return unbound;
     const Value found = stored != configuration.tfvars.end()
                             ? stored->second
                             : configuration.given.environment(fmt("TF_VAR_{}", name), nullptr);
@@ -205,7 +207,7 @@ std::vector<Module::Instance> Module::expand(const Block& block) {
   const Argument given = argument_of(block, {this}, counted ? "count" : "for_each");
   std::optional<Label> guess;
   if (given.value.opaque())
-    guess = Label{given.span, "taken as one instance, since it rests on a value that is not known"};
+    guess = Label{given.span, "taken as one instance, since it depends on a value that is not known"};
   Value collection = given.value.list() ? Value::tuple(given.value.list()->items) : given.value;
   if (counted) {
     const auto count = guess ? 1 : jinja::apply_filter("int", given.value, {}).integer().value_or(0);
@@ -226,7 +228,7 @@ const std::vector<Module::Instance>& Module::instances(const Block& block) {
   configuration.instances += all.size();
   if (!all.empty() && configuration.instances > most_instances) {
     refuse(configuration.workspace, block.span,
-           fmt("the instances of resources and modules pass the limit of {} here, so the rest was not read",
+           fmt("the instances of resources and modules exceed the limit of {} here, so the rest was not read",
                most_instances));
     all.clear();
   }

@@ -33,8 +33,8 @@ struct Configuration {
   std::string root;
   Variables given;
   std::map<std::string, jinja::Value, std::less<>> tfvars;
-  std::optional<Label> guess;  // made for the resource at hand
-  bool met_limit = false;      // by the resource at hand
+  std::optional<Label> guess;  // a guess made while evaluating the current resource
+  bool met_limit = false;      // evaluating the current resource hit a limit
   jinja::Budget budget{.steps = 10 * jinja::step_limit};
   std::size_t instances = 0;  // made so far
 };

@@ -14,7 +14,8 @@ struct Instance {
   const Node* sensitive = nullptr;
 };
 
-// Hands out values, and keeps account of them: the file has secrets, so all else is veiled before it is shown.
+// Reads a resource's values, and records their spans. A plan or a state holds secrets, so findings quote a copy of the
+// file in which all other text is blanked.
 struct Viewer {
   const SourceFile* shown = nullptr;
   std::vector<Span> seen;

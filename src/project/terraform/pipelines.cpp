@@ -68,7 +68,7 @@ void Writer::task_interval(std::string_view key) {
     for (const std::string_view unit : {"seconds", "minutes", "hours", "using_cron"}) {
       const Argument given = interval.argument(unit);
       const std::string text = given.value.text();
-      if (!is_set(given) || text == "0") continue;
+      if (!is_set(given) || text == "0" || text == "-1") continue;
       append_option(script_.sql, upper(key),
                     quote_string(unit == "using_cron" ? "USING CRON " + text : fmt("{} {}", text, upper(unit))),
                     given.span);
@@ -76,7 +76,8 @@ void Writer::task_interval(std::string_view key) {
   }
 }
 
-// In JSON, a parameter that the task could not have been given is one that it inherits.
+// Terraform's JSON also lists the parameters that a task only inherits. Skip those that this task could not set, such
+// as SUSPEND_TASK_AFTER_NUM_FAILURES on a child task, or they would be reported as errors.
 void Writer::task_parameters() {
   parameter("user_task_timeout_ms");
   parameter("user_task_minimum_trigger_interval_in_seconds");

@@ -8,7 +8,8 @@
 namespace dtplan::project::terraform {
 namespace {
 
-// A block with a `policy_name`, or for the masking policy of `snowflake_table` the name itself.
+// A column's policy clause. The policy is a block with a `policy_name`, or a plain string for `masking_policy` in
+// `snowflake_table`.
 std::string column_policy(const Resource& column, std::string_view key, std::string_view words) {
   const auto blocks = column.blocks(key);
   const bool is_name = blocks.empty() && column.argument(key).value.string().has_value();
@@ -107,7 +108,7 @@ void Writer::table() {
   for (const char* key : {"catalog", "external_volume", "catalog_table_name", "metadata_file_path", "base_location"})
     parameter(key, quote_string);
   if (type.contains("iceberg") && text_of(resource_, "catalog").empty()) {
-    // Else the catalog is inherited, which for these kinds of table is an external one.
+    // With no `catalog` set, assume an external one for the `..._from_...` resources, and Snowflake's for the others.
     append_option(script_.sql, "CATALOG",
                   type.contains("_from_") ? quote_string(opaque_placeholder("catalog")) : "'SNOWFLAKE'",
                   resource_.span);

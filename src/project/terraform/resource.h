@@ -23,7 +23,7 @@ struct Resource {
   Span span;
   std::function<Argument(std::string_view name)> argument;
   std::function<std::vector<Resource>(std::string_view type)> blocks;
-  bool from_json = false;  // which gives every parameter its value in effect, set or not
+  bool from_json = false;  // from a plan or a state, which also lists inherited and default parameters
 };
 
 bool is_analysed(std::string_view resource_type);

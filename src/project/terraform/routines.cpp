@@ -46,7 +46,7 @@ void Writer::routine() {
 
 void Writer::policy() {
   const Argument sql = resource_.argument("body");
-  if (!sql.value.string()) return;  // a table that has it then says that its definition is out of sight
+  if (!sql.value.string()) return;  // the policy then counts as not defined in the project
   const bool masks = resource_.type.contains("masking");
   create(masks ? "MASKING POLICY" : "ROW ACCESS POLICY");
   write(fmt(" AS ({}) RETURNS {} -> ", parameters_of(resource_),
@@ -56,7 +56,8 @@ void Writer::policy() {
   write("\n;\n", resource_.span);
 }
 
-// What else it may run, such as CREATE USER with a password, is none of the analysis's business.
+// Keeps the SQL of a `snowflake_execute` only if it creates, alters or drops an object that is analysed. Other SQL may
+// hold secrets, as CREATE USER does.
 void Writer::execute() {
   const Argument sql = resource_.argument("execute");
   if (sql.value.opaque()) unknown(sql, "execute");

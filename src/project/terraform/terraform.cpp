@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "jinja/error.h"
-#include "project/files/ignore.h"
+#include "project/files/git.h"
 #include "project/files/paths.h"
 #include "project/styles.h"
 #include "project/terraform/module.h"
@@ -54,7 +54,7 @@ std::vector<std::string> files_in(Workspace& workspace, const std::string& folde
   return paths;
 }
 
-// Returns the folders that others call as modules, and loads those that lie beside the PATHs.
+// Returns the folders that are used as modules. Loads those that are outside the PATHs but in the same repository.
 std::set<std::string> load_called(Workspace& workspace, Folders& folders) {
   std::set<std::string> called;
   std::vector<const Folder*> pending;
@@ -76,7 +76,7 @@ std::set<std::string> load_called(Workspace& workspace, Folders& folders) {
   return called;
 }
 
-// The files that Terraform reads by itself, in its order, and then any that were named.
+// Loads the tfvars files that Terraform loads automatically, in its order, and then any named on the command line.
 void load_tfvars(Module& root) {
   Workspace& workspace = root.configuration.workspace;
   auto paths = files_in(workspace, root.folder.path, [](std::string_view name) {
@@ -105,7 +105,8 @@ void load_tfvars(Module& root) {
   }
 }
 
-// Of a folder's plans and states, one that was named, else a plan, else a state. The rest are named as not read.
+// Reads each folder's named plans and states. If none is named and the folder has no .tf files, reads a plan, or else a
+// state. Reports the rest as not read, and returns the folders whose .tf files must not be evaluated.
 std::set<std::string> read_outputs(Workspace& workspace,
                                    const std::map<std::string, std::vector<std::string>>& sources) {
   std::map<std::string, std::vector<std::pair<int, const File*>>> outputs;

@@ -25,11 +25,7 @@ std::string exact_name(std::string_view text) {
   return join(parts, ".");
 }
 
-// "default" and -1 are how the provider writes that a value is unset.
-bool is_set(const Argument& argument) {
-  const std::string text = argument.value.text();
-  return !argument.value.is_missing() && !text.empty() && text != "default" && text != "-1";
-}
+bool is_set(const Argument& argument) { return !argument.value.is_missing() && !argument.value.text().empty(); }
 
 bool is_true(const Argument& argument) { return lower(argument.value.text()) == "true"; }
 
@@ -74,6 +70,8 @@ std::string Writer::create(std::string_view kind) {
 void Writer::option(std::string_view key, Spelling written) {
   const Argument argument = resource_.argument(key);
   if (!is_set(argument) || argument.value.list()) return;
+  // The provider writes an unset boolean as "default", and an unset number as -1. Names and texts have a spelling.
+  if (!written && (argument.value.text() == "default" || argument.value.text() == "-1")) return;
   append_option(script_.sql, upper(key), written ? written(argument.value.text()) : argument.value.text(),
                 argument.span);
 }
@@ -85,7 +83,7 @@ void Writer::parameter(std::string_view key, Spelling written) {
 void Writer::unknown(const Argument& argument, std::string_view key) {
   const std::string cause = !argument.problem.empty() ? argument.problem
                             : argument.value.opaque()
-                                ? fmt("it rests on `{}`, which has no value here", argument.value.label())
+                                ? fmt("it depends on `{}`, which has no value here", argument.value.label())
                                 : "it is not set";
   script_.unrendered =
       Label{argument.span ? argument.span : resource_.span, fmt("its `{}` is not known: {}", key, cause)};

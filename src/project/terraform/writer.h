@@ -53,7 +53,7 @@ class Writer {
   static MappedText mapped(const Argument& argument);
   std::string create(std::string_view kind);  // returns the name
   void option(std::string_view key, Spelling written = nullptr);
-  void parameter(std::string_view key, Spelling written = nullptr);  // an option that JSON may not know yet
+  void parameter(std::string_view key, Spelling written = nullptr);  // as `option`, but skips a value unknown in a plan
   void unknown(const Argument& argument, std::string_view key);
   void body(std::string_view key);
 

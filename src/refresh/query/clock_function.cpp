@@ -11,7 +11,7 @@ void clock_function(const Query& query, Report report) {
       report.blocker(call, fmt("in {} cannot be refreshed incrementally", describe(clause)),
                      documented ? certain : likely);
     } else if (call.name == "SYSDATE" || query.is_function()) {
-      report.doubt(call.span(), fmt("no source says that a filter may use {}{}", call.name,
+      report.doubt(call.span(), fmt("it is not documented that a filter may use {}{}", call.name,
                                     query.is_function() ? " through a function" : ""));
     }
   }

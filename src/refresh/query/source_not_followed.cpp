@@ -5,17 +5,17 @@ namespace dtplan::refresh {
 void source_not_followed(const Query& query, Report report) {
   for (const resolve::Read& read : query.bound.operators.reads) {
     if (read.object && read.object->kind == catalog::Kind::view && read.object->position.conditional) {
-      report.doubt(read.span, fmt("the view `{}` is created at {}, in a block that may not run as it was read",
+      report.doubt(read.span, fmt("the view `{}` is created at {}, in a block whose conditions dtplan cannot evaluate",
                                   read.name.text(), describe(read.object->span)));
     }
     if (read.object) continue;
     const Name& name = read.name;
     if (name.database == "SNOWFLAKE" || name.schema == "INFORMATION_SCHEMA") {
-      report.doubt(read.span,
-                   fmt("`{}` is Snowflake's own, and may not be one whose changes can be tracked", name.text()));
+      report.doubt(read.span, fmt("`{}` belongs to Snowflake, and may not support change tracking", name.text()));
     } else if (const auto* definition = query.resolved.outside().unfollowed_definition(name)) {
-      report.doubt(read.span, fmt("`{}` is taken for a plain table, but is created at {}, which is not followed",
-                                  name.text(), definition->place));
+      report.doubt(read.span,
+                   fmt("`{}` is assumed to be a plain table, but is created at {}, by code that dtplan does not follow",
+                       name.text(), definition->place));
     }
   }
 }

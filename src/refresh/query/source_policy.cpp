@@ -21,7 +21,8 @@ void judge_policy(const Query& query, const catalog::Policy& policy, Span refere
       query.resolved.catalog().index().find(catalog::Kind::policy, policy.name, query.owner.session.project);
   const auto body = match.object ? query.resolved.bind(*match.object, query.owner) : nullptr;
   if (!body) {
-    report.doubt(reference, fmt("this source has the policy `{}`, whose definition is out of sight", name));
+    report.doubt(reference,
+                 fmt("this source has the policy `{}`, whose definition dtplan could not find or read", name));
     return;
   }
   const auto block = [&](Span span, std::string_view what, Confidence confidence) {
@@ -55,7 +56,7 @@ void source_policy(const Query& query, Report report) {
   for (const resolve::Read& read : query.bound.operators.reads) {
     if (!read.object) continue;
     for (const catalog::Policy& policy : read.object->policies) {
-      // A view's column carries no trace of its mask, so that counts like a policy on the rows.
+      // Masks on a view's columns are not tracked by column, so they are checked even if the column is not read.
       if (policy.column.empty() || read.object->kind == catalog::Kind::view)
         judge_policy(query, policy, read.span, report);
     }

@@ -4,7 +4,7 @@
 namespace dtplan::refresh {
 namespace {
 
-// Inside an expression a placeholder is a literal or a name. Standing alone it could be any SQL.
+// In `a > {{ x }}` the placeholder is taken to be a value or a name. In `WHERE {{ x }}` it could be any SQL.
 void doubt_loose_placeholders(const Query& query, Report& report) {
   constexpr const char* message = "this placeholder has no value, and could stand for any SQL";
   const auto check = [&](const ast::Expression& expression) {
@@ -26,7 +26,7 @@ void doubt_loose_placeholders(const Query& query, Report& report) {
 
 void unsettled_construct(const Query& query, Report report) {
   const auto doubt = [&](Span span, std::string_view what) {
-    report.doubt(span, fmt("no source settles whether {} can be refreshed incrementally", what));
+    report.doubt(span, fmt("it is not known whether {} can be refreshed incrementally", what));
   };
   for (const auto& [expression, call] : query.calls) {
     if (call.is(FunctionClass::unsettled_aggregate) || (call.defined && call.is_aggregate()))
@@ -36,7 +36,7 @@ void unsettled_construct(const Query& query, Report report) {
     };
     if (call.is_aggregate() && call.name != "COUNT" && query.bound.shapes[expression.block].has_join &&
         std::ranges::any_of(query.tree.arguments(expression), is_float))
-      doubt(call.span(), "an aggregate of FLOAT beside a join");
+      doubt(call.span(), "an aggregate of FLOAT in a query with a join");
   }
   using enum ast::TableOperator::Kind;
   for (const ast::TableOperator* applied : query.table_operators) {
@@ -46,7 +46,7 @@ void unsettled_construct(const Query& query, Report report) {
   }
   for (const resolve::Read& read : query.bound.operators.reads) {
     if (read.object && !read.object->has_query() && query.resolved.catalog().retention_days(*read.object) == 0)
-      doubt(read.span, "a source with no retention");
+      doubt(read.span, "a source with DATA_RETENTION_TIME_IN_DAYS = 0");
   }
   doubt_loose_placeholders(query, report);
 }

@@ -14,14 +14,14 @@ void slow_aggregate_not_selected(const Query& query, Report report) {
   for (const resolve::ExpressionId key : query.bound.shapes[top.scan].group_keys) {
     if (!stored.contains(query.bound.values[key]))
       report.slow(query.tree[key].span,
-                  "a grouping key that is not selected bare can keep the stored result from being reused");
+                  "a grouping key that is not selected on its own can keep the stored result from being reused");
   }
   for (const auto& [expression, call] : query.calls) {
-    // Snowflake stores a numeric aggregate by itself; only MIN and MAX can give text.
+    // Snowflake stores numeric aggregates even if they are not selected. So check only MIN and MAX, which may be text.
     if (!call.is_aggregate() || (call.name != "MIN" && call.name != "MAX") || expression.block != top.scan) continue;
     if (!stored.contains(query.bound.values[expression]))
       report.slow(call.span(),
-                  fmt("{} is not selected bare, which can keep the stored result from being reused", call.name));
+                  fmt("{} is not selected on its own, which can keep the stored result from being reused", call.name));
   }
 }
 

@@ -7,7 +7,8 @@ void slow_iceberg_v2(const Query& query, Report report) {
     const ast::Option* version = read.object ? read.object->option("ICEBERG_VERSION") : nullptr;
     if (version && version->value == "2")
       report.slow(read.span,
-                  fmt("`{}` is an Iceberg v2 table, whose changes are found by whole files", read.name.text()));
+                  fmt("`{}` is an Iceberg v2 table, so one changed row makes its whole file count as changed",
+                      read.name.text()));
   }
 }
 

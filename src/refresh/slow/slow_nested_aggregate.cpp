@@ -9,7 +9,7 @@ void slow_nested_aggregate(const Query& query, Report report) {
   const resolve::Step& top = operators.steps[operators.outermost()];
   for (const resolve::Step& step : operators.steps) {
     if ((step.kind == group || step.kind == distinct) && &step != &top)
-      report.slow(step.span, "a grouping beneath another operator cannot reuse its stored result");
+      report.slow(step.span, "this grouping is not the query's last step, so its earlier results cannot be reused");
   }
 }
 

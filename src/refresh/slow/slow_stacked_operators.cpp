@@ -15,7 +15,7 @@ void slow_stacked_operators(const Query& query, Report report) {
     if (node.syntax->order_keyword && scan.id != query.tree.root) heavy.push_back(node.syntax->order_keyword);
   }
   if (heavy.size() > 1)
-    report.slow(heavy[1], fmt("{} groupings, windows or sorts in one table each recompute what changed beneath them",
+    report.slow(heavy[1], fmt("it has {} groupings, windows or sorts, and each redoes its work when its input changes",
                               heavy.size()));
 }
 

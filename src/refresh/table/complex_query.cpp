@@ -16,7 +16,7 @@ bool counts(const resolve::Step& step) {
          (!step.is_incidental && (step.kind == group || step.kind == window || step.kind == top_per_key));
 }
 
-// Shapes that the count lets through, but that nobody has reported trying.
+// Shapes for which no public report shows what AUTO chooses, so the count of operators is only a guess.
 bool is_unobserved(const resolve::Step& step, bool in_view, int weight_below) {
   using enum model::Operator::Kind;
   if (is_join(step)) return in_view || !step.on_equality || step.on_group_key;
@@ -37,13 +37,13 @@ void complex_query(const Table& table, Report report) {
   const PlacedStep* tipping = nullptr;
   const PlacedStep* unobserved = nullptr;
   const PlacedStep* expansion = nullptr;
-  bool beside_expansion = false;  // FLATTEN has been tried only alone and with QUALIFY
+  bool beside_expansion = false;  // AUTO's choice is known only for FLATTEN alone or with QUALIFY
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const resolve::Step& step = *steps[i].step;
     int below = 0;
     for (const std::uint32_t child : steps[i].children)
       below = step.kind == union_all ? std::max(below, weights[child]) : below + weights[child];
-    // One report has AUTO accept a grouped subquery that is joined on its keys.
+    // In one report, AUTO chose INCREMENTAL for a grouped subquery that is joined on its keys.
     const bool is_free = step.on_group_key && below == 1;
     weights[i] = std::min(2, below + (counts(step) && !is_free ? 1 : 0));
     if (step.kind == flatten) expansion = &steps[i];
@@ -59,7 +59,7 @@ void complex_query(const Table& table, Report report) {
   if (tipping)
     add(model::Obstacle::complex, *tipping, "AUTO counts more than one join, grouping or window as a complex query");
   if (unobserved)
-    add(model::Obstacle::doubt, *unobserved, "no report says whether AUTO counts this shape as a complex query");
+    add(model::Obstacle::doubt, *unobserved, "it is not known whether AUTO counts this as a complex query");
 }
 
 }  // namespace dtplan::refresh

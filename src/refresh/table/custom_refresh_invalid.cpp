@@ -10,7 +10,8 @@ std::vector<Span> check_changes(const Table& table, const resolve::Tree& tree, R
   using enum ast::TableOperator::Kind;
   std::vector<Span> changed;
   for (const auto& [scan, read] : tree.all<resolve::TableScan>()) {
-    if (read.object == &table.object) report.forbidden(read.span, "REFRESH USING must call its own table SELF");
+    if (read.object == &table.object)
+      report.forbidden(read.span, "inside REFRESH USING, write SELF instead of the table's name");
   }
   for (const auto& [scan, applied] : tree.all<resolve::OperatorScan>()) {
     const resolve::Scan* input = &tree[applied.input];
@@ -40,7 +41,7 @@ void check_functions(const Table& table, const resolve::Tree& tree, std::span<co
       report.forbidden(call, "holds a subquery, which REFRESH USING does not support");
     }
   }
-  // A view that is read with CHANGES is the query that must give the same result twice.
+  // A view that is read with CHANGES must be deterministic.
   for (const Reached& reached : table.reached) {
     if (!reached.summary || !reached.behind_view || !std::ranges::contains(changed, reached.first_reference)) continue;
     for (const Summary::FunctionUse& call : reached.summary->calls) {

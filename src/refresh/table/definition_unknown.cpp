@@ -9,7 +9,7 @@ void definition_unknown(const Table& table, Report report) {
   };
   for (const Reached& reached : table.reached) {
     if (const auto& guess = reached.object->session.script->guess)
-      report.doubt(guess->span, "a template's condition has no value, and was " + guess->text).via =
+      report.doubt(guess->span, "a template's condition is not known, so it was " + guess->text).via =
           table.trail(reached);
     const std::optional<Label>& why = reached.object->unreadable;
     if (!why || reached.object->definition->has_syntax_error) continue;
@@ -22,7 +22,7 @@ void definition_unknown(const Table& table, Report report) {
   if (has_placeholder(table.model.declared_mode_written))
     add(table.model.mode_span, "its REFRESH_MODE is a placeholder with no value");
   for (const ast::Identifier& flag : table.object.written->properties.flags) {
-    if (has_placeholder(flag.name)) add(flag.span, "a placeholder with no value stands among its options");
+    if (has_placeholder(flag.name)) add(flag.span, "its options include a placeholder with no value");
   }
 }
 

@@ -27,6 +27,8 @@ int drift(const resolve::Tree& tree, resolve::ExpressionId id) {
   if (call && call->is(FunctionClass::clock)) return 1;
   if (call && call->name.ends_with("DIFF") && operands.size() == 3)
     return drift(tree, operands[2]) - drift(tree, operands[1]);
+  if (call && call->name == "MONTHS_BETWEEN" && operands.size() == 2)
+    return drift(tree, operands[0]) - drift(tree, operands[1]);
   int total = 0;
   for (std::size_t i = 0; i < operands.size(); ++i) {
     const bool is_subtracted =

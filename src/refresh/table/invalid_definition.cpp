@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/placeholder.h"
+#include "knowledge/options.h"
 #include "refresh/rule.h"
 
 namespace dtplan::refresh {
@@ -26,16 +27,14 @@ void check_head(const ast::Create& create, Report& report) {
 
 void check_option_values(const Table& table, Report& report) {
   const catalog::Object& object = table.object;
-  const auto must_be = [&](const std::string& key, std::initializer_list<std::string> accepted) {
+  const auto check_choice = [&](const std::string& key) {
     const ast::Option* option = object.option(key);
+    const auto accepted = knowledge::choices_of(knowledge::OptionsOf::dynamic_table, key);
     if (!option || has_placeholder(option->value) || std::ranges::contains(accepted, upper(trim(option->value))))
       return;
     report.forbidden(option->span, fmt("{} must be {}", key, join(accepted, " or ")));
   };
-  must_be("REFRESH_MODE", {"AUTO", "INCREMENTAL", "ADAPTIVE", "CUSTOM_INCREMENTAL", "FULL"});
-  must_be("INITIALIZE", {"ON_CREATE", "ON_SCHEDULE"});
-  must_be("SCHEDULER", {"ENABLE", "DISABLE"});
-  must_be("CATALOG", {"SNOWFLAKE"});
+  for (const char* key : {"REFRESH_MODE", "INITIALIZE", "SCHEDULER", "CATALOG"}) check_choice(key);
 
   const ast::Option* lag = object.option("TARGET_LAG");
   if (lag && table.model.lag.kind == model::Lag::Kind::unknown && !has_placeholder(lag->value)) {

@@ -6,7 +6,7 @@
 namespace dtplan::refresh {
 
 void view_cycle(const Table& table, Report report) {
-  // Peeling off the views that read no other leaves those in a cycle, and those above one.
+  // Repeatedly remove the views that read no remaining view. Those left are in a cycle, or lead to one.
   std::map<const catalog::Object*, std::set<const catalog::Object*>> readers;
   std::map<const catalog::Object*, std::size_t> unpeeled;
   for (const Reached& reached : table.reached) {

@@ -2,7 +2,7 @@
 
 namespace dtplan::refresh {
 
-// Never certain: the rebuild may be meant.
+// Only `likely`, since the user may want the table to be rebuilt each time.
 void always_replaced(const Usage& usage) {
   for (const catalog::Object* object : usage.catalog.objects()) {
     const model::Table* table = usage.table(object);

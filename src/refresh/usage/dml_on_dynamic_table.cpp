@@ -7,7 +7,7 @@ void dml_on_dynamic_table(const Usage& usage) {
     const auto* write = action.statement->as<ast::Dml>();
     const model::Table* table = usage.table(action.target.object);
     if (!write || !table || table->frozen) continue;
-    // Another file may give the name to a plain table.
+    // If two files define the name, the statement may be meant for a plain table.
     const bool may_be_plain = action.target.object->defined_twice && confidence_in(action) != certain;
     Finding& finding = usage.report(
         may_be_plain ? Severity::warning : Severity::error, confidence_in(action), *action.target.object, write->head,

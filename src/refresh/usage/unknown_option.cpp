@@ -1,34 +1,16 @@
 #include <algorithm>
 
 #include "base/placeholder.h"
+#include "knowledge/options.h"
 #include "refresh/rule.h"
 
 namespace dtplan::refresh {
 namespace {
 
 const std::vector<std::string>& known_options() {
-  static const std::vector<std::string> options = {"TARGET_LAG",
-                                                   "WAREHOUSE",
-                                                   "REFRESH_MODE",
-                                                   "INITIALIZE",
-                                                   "COMMENT",
-                                                   "SCHEDULER",
-                                                   "INITIALIZATION_WAREHOUSE",
-                                                   "DATA_RETENTION_TIME_IN_DAYS",
-                                                   "MAX_DATA_EXTENSION_TIME_IN_DAYS",
-                                                   "COPY",
-                                                   "ROW_TIMESTAMP",
-                                                   "CHANGE_TRACKING",
-                                                   "DEFAULT_DDL_COLLATION",
-                                                   "LOG_LEVEL",
-                                                   "DATA_METRIC_SCHEDULE",
-                                                   "EXTERNAL_VOLUME",
-                                                   "CATALOG",
-                                                   "BASE_LOCATION",
-                                                   "TARGET_FILE_SIZE",
-                                                   "PATH_LAYOUT",
-                                                   "ICEBERG_VERSION",
-                                                   "TABLE_PROPERTIES"};
+  static const std::vector<std::string> options(
+      std::from_range,
+      knowledge::options_of(knowledge::OptionsOf::dynamic_table) | std::views::transform(&knowledge::Option::key));
   return options;
 }
 

@@ -2,7 +2,7 @@
 
 #include "cost/rounding.h"
 #include "render/account/lists.h"
-#include "render/json.h"
+#include "render/json_parts.h"
 
 namespace dtplan::render {
 namespace {
@@ -61,7 +61,8 @@ void add_fitted_sources(Page& page, const Calibration& calibration) {
 
 void add_errors(Page& page, const Calibration& calibration) {
   if (!calibration.held_out) return;
-  page.heading(fmt("Error on the last quarter, which was not fitted ({})", period_text(*calibration.held_out)));
+  page.heading(fmt("Error on the last quarter of the history, which was not used for fitting ({})",
+                   period_text(*calibration.held_out)));
   const auto add = [&](std::string_view what, std::optional<double> error, std::string_view unit) {
     page.bullet(error ? fmt("{}: {:.1f}{}", what, *error * 100, unit) : fmt("{}: nothing to test on", what));
   };

@@ -3,12 +3,12 @@
 #include "base/text.h"
 #include "change/baseline/fingerprint.h"
 #include "render/account/health.h"
-#include "render/json.h"
+#include "render/json_parts.h"
 
 namespace dtplan::render {
 namespace {
 
-constexpr std::size_t longest_pagerduty_summary = 250;  // its limit is 1024 bytes
+constexpr std::size_t longest_pagerduty_summary = 250;  // PagerDuty's limit is 1024 bytes
 constexpr std::size_t longest_json_error = 4000;
 
 Json time_or_null(const std::optional<calendar::Time>& time) { return time ? Json(calendar::iso_text(*time)) : Json(); }
@@ -113,7 +113,7 @@ Json list_of(const std::vector<Item>& items, std::size_t most = SIZE_MAX) {
   return list;
 }
 
-// The same for one incident on every run and machine, and within PagerDuty's 255 characters.
+// An incident has the same key on every run and machine. The name is hashed to fit PagerDuty's 255 characters.
 std::string deduplication_key(account::Check check, const Name& name) {
   return fmt("dtplan/{}/{}", to_string(check), change::lasting_hash(name.text()));
 }

@@ -37,7 +37,8 @@ std::string healthy_line(const Report& report, const Style& style) {
   if (const auto suspended = other_suspensions(report); !suspended.empty()) {
     const auto named = std::span(suspended).first(std::min<std::size_t>(suspended.size(), 3));
     const std::size_t rest = suspended.size() - named.size();
-    line += fmt(" Suspended, not by errors: {}{}.", join(named, ", "), rest > 0 ? fmt(" and {} more", rest) : "");
+    line += fmt(" Suspended for reasons other than errors: {}{}.", join(named, ", "),
+                rest > 0 ? fmt(" and {} more", rest) : "");
   }
   if (!report.mended.empty()) line += fmt(" {} now over; see --verbose.", counted(report.mended.size(), "problem"));
   return style.paint(Tone::good, "Healthy") + printable(line) + '\n';

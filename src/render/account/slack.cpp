@@ -13,7 +13,7 @@ constexpr std::size_t most_slack_lines = 15;
 constexpr std::size_t longest_section = 2900;
 constexpr std::size_t longest_slack_error = 700;
 
-// Cut to fit once escaped, and never inside an entity or a character.
+// Escapes `text` and cuts it to fit a section. The cut is never inside an entity or a UTF-8 character.
 std::string slack_escaped(std::string_view text) {
   std::string result;
   for (const char c : text) {
@@ -27,7 +27,7 @@ std::string slack_escaped(std::string_view text) {
   return result;
 }
 
-// mrkdwn has no escape for its own marks, so whatever holds a name or an error is plain text.
+// Slack's markup cannot escape `*` or `_`, so names and errors are sent as plain text.
 Json plain(std::string_view text) { return {{"type", "plain_text"}, {"text", slack_escaped(text)}, {"emoji", false}}; }
 Json section(Json text) { return {{"type", "section"}, {"text", std::move(text)}}; }
 Json context(std::string_view text) { return {{"type", "context"}, {"elements", Json::array({plain(text)})}}; }
@@ -50,7 +50,7 @@ void add_incident_blocks(Json& blocks, const account::Incident& incident) {
   if (!incident.advice.command.empty()) blocks.push_back(command_block(incident.advice));
 }
 
-// The start of a list, one to a line.
+// Adds `text`, followed by the first few items, one on each line.
 template <typename Item, typename Describe>
 void add_bullets(Json& blocks, std::string text, std::span<const Item> items, Describe describe) {
   if (items.empty()) return;

@@ -3,7 +3,7 @@
 #include "cost/rounding.h"
 #include "render/account/lists.h"
 #include "render/findings_text.h"
-#include "render/json.h"
+#include "render/json_parts.h"
 
 namespace dtplan::render {
 namespace {

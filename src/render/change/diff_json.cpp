@@ -1,11 +1,11 @@
 #include "render/change/review.h"
-#include "render/json.h"
+#include "render/json_parts.h"
 
 namespace dtplan::render {
 namespace {
 
 Json credits_json(const cost::Range& range) {
-  const auto tidy = [](double credits) { return std::round(credits * 1e6) / 1e6 + 0.0; };  // no -0
+  const auto tidy = [](double credits) { return std::round(credits * 1e6) / 1e6 + 0.0; };  // + 0.0 turns -0 into 0
   return range_json({tidy(range.low), tidy(range.expected), tidy(range.high)});
 }
 
@@ -14,7 +14,7 @@ void add_side(Json& object, const std::string& suffix, const analysis::Analysis&
   const model::Outcome* outcome = index ? &side.pipeline.tables[*index].outcome : nullptr;
   const auto credits = index ? side.evaluation.plan.tables[*index].credits : std::nullopt;
   object["verdict" + suffix] = outcome ? Json(to_string(outcome->verdict)) : Json();
-  object["refresh_mode" + suffix] = outcome && outcome->refresh_mode ? Json(to_string(*outcome->refresh_mode)) : Json();
+  object["refresh_mode" + suffix] = outcome ? mode_json(outcome->refresh_mode) : Json();
   object["effective_lag_seconds" + suffix] = or_null(index ? side.evaluation.demands[*index].lag : std::nullopt);
   object["credits_per_month" + suffix] = credits ? credits_json(*credits) : Json();
 }

@@ -26,7 +26,9 @@ std::string diff_text(const change::Diff& diff, const Style& style) {
                                    .unbound = after.unbound};
   return fmt("{}\n{}{}{}\n{}", page.text(), findings,
              printable(fmt("Compared with {}; only new findings count.", diff.sides.base)),
-             old_failures > 0 ? " Some statements were not understood before either; `dtplan check` shows them." : "",
+             old_failures > 0
+                 ? " Some statements could not be read before this change either; `dtplan check` shows them."
+                 : "",
              closing_text(closing, style, true));
 }
 

@@ -38,7 +38,7 @@ std::string advice(const change::Fix& fix) {
 }  // namespace
 
 std::string fix_note(const change::Fix& fix, std::string_view verb, const Style& style) {
-  if (fix.summaries.empty()) return {};  // it goes with another fix
+  if (fix.summaries.empty()) return {};  // this edit only supports another fix, which has the note
   std::string text = fmt("{} {}\n", style.paint(Tone::good, verb),
                          printable(fmt("{}: `{}`: {}", place_of(fix), fix.object, join(fix.summaries, ", then "))));
   for (const std::string& caveat : fix.caveats) text += footnote("catch", caveat, style);
@@ -74,7 +74,7 @@ std::string unwritten_fixes_text(std::span<const change::Step> steps, const Styl
   for (const change::Fix* each : steps | std::views::transform(&change::Step::fixes) | std::views::join) {
     const change::Fix& fix = *each;
     if (fix.delivery == Delivery::in_place) continue;
-    // A migration serves every environment, so it names no database.
+    // The same migration runs in every environment, so it names no database.
     const auto name = fix.delivery == Delivery::migration ? parse_name(fix.object) : std::nullopt;
     std::vector<std::string> remarks = {
         fmt("To fix {}: {}", name ? quote_identifier(name->object) : fix.object, join(fix.summaries, ", then "))};

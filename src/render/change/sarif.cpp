@@ -6,13 +6,13 @@
 #include "change/baseline/fingerprint.h"
 #include "knowledge/rule_pages.h"
 #include "render/change/summary.h"
-#include "render/json.h"
+#include "render/json_parts.h"
 
 // SARIF 2.1.0: https://docs.oasis-open.org/sarif/sarif/v2.1.0/sarif-v2.1.0.html
 namespace dtplan::render {
 namespace {
 
-// GitHub's code scanning refuses a whole log that has more.
+// GitHub's code scanning refuses the whole log if it has more results than this.
 constexpr std::size_t most_sarif_results = 25'000;
 
 using FixesByTable = std::map<std::string_view, std::vector<const change::Fix*>>;
@@ -23,7 +23,7 @@ Json object_with(const char* key, Json value) {
   return object;
 }
 
-// Braces mark a message's arguments, and square brackets its links.
+// Escapes braces and square brackets, which SARIF reads as arguments and links.
 Json message(std::string_view text) {
   std::string escaped;
   for (const char c : text) {
@@ -65,8 +65,7 @@ Json rule_json(const std::string& id) {
   rule["shortDescription"] = object_with("text", page->title());
   rule["fullDescription"] = object_with("text", page->prose("Why"));
   rule["help"] = {{"text", trim(fmt("{} {}", page->prose("Instead"), page->prose("Catch")))}, {"markdown", markdown}};
-  if (const std::string_view source = page->field("source"); source.starts_with("https://"))
-    rule["helpUri"] = source.substr(0, source.find_first_of(" ,"));
+  if (!page->link().empty()) rule["helpUri"] = page->link();
   rule["defaultConfiguration"] =
       object_with("level", page->field("severity").substr(0, page->field("severity").find(' ')));
   rule["properties"] = object_with("tags", Json::array({page->group}));
@@ -91,7 +90,7 @@ void add_trail(Json& result, const Finding& finding) {
       Json::array({object_with("threadFlows", Json::array({object_with("locations", std::move(steps))}))});
 }
 
-// All that was verified for the finding's table, as one fix: a rewrite may need the pin, and the pin the rewrite.
+// All verified edits to the finding's table form one fix, since a rewrite and a new REFRESH_MODE may need each other.
 void add_fix(Json& result, const Finding& finding, const FixesByTable& all) {
   const auto found = all.find(finding.object);
   if (found == all.end() || std::ranges::none_of(found->second, [&](const change::Fix* fix) {
@@ -118,7 +117,7 @@ void add_fix(Json& result, const Finding& finding, const FixesByTable& all) {
                                       {"properties", object_with("safe", safe)}}});
 }
 
-// Code scanning refuses a result with no place.
+// The path to give a finding that has no place, since GitHub's code scanning refuses a result without one.
 std::string fallback_path(const analysis::Analysis& analysis) {
   if (!analysis.settings.file.empty()) return std::filesystem::proximate(analysis.settings.file).string();
   return analysis.projects.empty() ? "." : analysis.projects.front().root;
@@ -136,7 +135,7 @@ Json result_json(const Review& review, const Finding& finding, std::size_t rule_
   if (!finding.object.empty())
     result["locations"][0]["logicalLocations"] = Json::array({object_with("fullyQualifiedName", finding.object)});
   add_trail(result, finding);
-  // Code scanning reads only the second.
+  // GitHub's code scanning reads only primaryLocationLineHash.
   result["partialFingerprints"] = {{"dtplan/v1", fingerprint}, {"primaryLocationLineHash", fingerprint}};
   if (review.diff) result["baselineState"] = "new";
   result["properties"] = {
@@ -148,7 +147,7 @@ Json result_json(const Review& review, const Finding& finding, std::size_t rule_
 // The indexes of the gravest findings that fit, in their own order.
 std::vector<std::size_t> results_that_fit(std::span<const Finding> findings) {
   std::vector<std::size_t> kept(findings.size());
-  std::ranges::iota(kept, std::size_t{0});
+  std::iota(kept.begin(), kept.end(), std::size_t{0});
   if (kept.size() <= most_sarif_results) return kept;
   std::ranges::stable_sort(kept, {},
                            [&](std::size_t i) { return std::pair(findings[i].severity, findings[i].confidence); });
@@ -157,7 +156,7 @@ std::vector<std::size_t> results_that_fit(std::span<const Finding> findings) {
   return kept;
 }
 
-// A rule has one link, so it gets a tool's only if all its findings are about that tool.
+// A rule has only one help link, so it points to a tool's docs only if all the rule's findings are about that tool.
 void link_to_tools(std::span<const Finding> findings, Json& rules) {
   std::map<std::string_view, std::set<std::string_view>> sources;
   for (const Finding& finding : findings) sources[finding.rule].insert(finding.source);
@@ -168,7 +167,7 @@ void link_to_tools(std::span<const Finding> findings, Json& rules) {
 }
 
 Json invocation_that_left_out(std::size_t count) {
-  const std::string text = fmt("{} left out, the least grave first: code scanning takes at most {} results",
+  const std::string text = fmt("{} left out, starting with the least severe: code scanning takes at most {} results",
                                counted(count, "finding"), most_sarif_results);
   return {{"executionSuccessful", true},
           {"toolExecutionNotifications", Json::array({Json{{"level", "warning"}, {"message", message(text)}}})}};
@@ -178,7 +177,7 @@ Json invocation_that_left_out(std::size_t count) {
 
 std::string review_sarif(const Review& review, std::string_view version) {
   FixesByTable fixes;
-  // One fix of SARIF's is for one table, and some rewrites work only together with edits to other objects.
+  // A SARIF fix covers one table, so rewrites that also need edits to other objects are left out.
   std::set<change::TableKey> named;
   for (const change::Fix& fix : review.fixes) named.insert_range(fix.names);
   std::set<std::string_view> entangled;

@@ -187,7 +187,7 @@ std::string headline(const Review& review) {
 }
 
 void add_changes(Page& page, const Diff& diff, std::size_t most) {
-  // When the list is cut, what matters most stays.
+  // The most important come first, in case the list is cut short.
   std::vector<const TableChange*> shown;
   shown.reserve(diff.changes.size());
   for (const TableChange& change : diff.changes) shown.push_back(&change);
@@ -213,7 +213,7 @@ void add_changes(Page& page, const Diff& diff, std::size_t most) {
                     cost::rounded(diff.sides.after.evaluation.plan.totals.credits.expected),
                     with_sign(diff.credits_delta.expected), span_text(diff.credits_delta)));
     if (diff.one_time_credits.high > 0)
-      page.bullet(fmt("Credits once, for first builds and rebuilds: {}.", estimate_text(diff.one_time_credits)));
+      page.bullet(fmt("One-time credits, for first builds and rebuilds: {}.", estimate_text(diff.one_time_credits)));
     page.bullet("These are estimates; `dtplan plan` lists what they assume.");
   }
   for (const std::string& assumption : diff.assumptions) page.paragraph(assumption, Tone::faint);

@@ -8,7 +8,7 @@
 #include "render/change/fixes.h"
 #include "render/change/unified_diff.h"
 #include "render/findings_text.h"
-#include "render/json.h"
+#include "render/json_parts.h"
 #include "render/short_names.h"
 
 namespace dtplan::render {
@@ -53,7 +53,7 @@ void add_step(Page& page, const change::Unblocking& plan, const Step& step, cons
   if (!needs.empty()) page.detail(fmt("It needs step{} {}.", needs.size() > 1 ? "s" : "", brief_list(needs, style)));
   const std::size_t first = catches.try_emplace(step.caveat, step.number).first->second;
   page.detail(step.safe             ? "Safe: the same rows and columns."
-              : first < step.number ? fmt("Not safe, as step {} is not.", first)
+              : first < step.number ? fmt("Not safe, because step {} is not safe.", first)
                                     : "Not safe: " + step.caveat + '.');
   if (step.safe && !step.caveat.empty()) page.detail("Catch: " + step.caveat + '.');
 }
@@ -98,11 +98,11 @@ std::string unblock_page(const change::Unblocking& plan, const change::Written* 
   const auto shown = [&](std::size_t size, std::size_t most) { return style.verbose ? size : std::min(size, most); };
   page.paragraph(unblock_headline(plan), Tone::strong);
   Patches patches(plan.fixes.offered);
-  std::map<std::string_view, std::size_t> catches;  // each with the first step that has it
+  std::map<std::string_view, std::size_t> catches;  // for each caveat, the number of the first step that has it
   std::size_t left_out = 0;
   for (std::size_t i = 0; i < plan.steps.size(); ++i) {
     const Step& step = plan.steps[i];
-    // What is only printed exists nowhere else.
+    // A step that is not written to a file is always shown, since the user has no other copy of it.
     if (i >= shown(plan.steps.size(), most_steps_shown) && step.delivery == Delivery::in_place) {
       ++left_out;
       continue;

@@ -1,7 +1,7 @@
 #include "render/change/unified_diff.h"
 
 #include <algorithm>
-#include <ranges>
+#include <utility>
 
 #include "base/secrets.h"
 #include "base/text.h"
@@ -26,7 +26,7 @@ Lines lines_of(std::string_view text) {
   return lines;
 }
 
-// The fewest lines to pass on each side until the two agree again.
+// How many lines to skip in the old text and in the new to reach the nearest line that both have.
 std::pair<std::size_t, std::size_t> next_agreement(std::span<const std::string_view> was,
                                                    std::span<const std::string_view> is) {
   for (std::size_t distance = 1; distance <= std::min(farthest_lookahead, was.size() + is.size()); ++distance) {
@@ -66,20 +66,6 @@ std::string line_text(const Line& line, const Style& style) {
 
 std::size_t line_ends_in(std::string_view text) { return static_cast<std::size_t>(std::ranges::count(text, '\n')); }
 
-// From its last but so many line ends, and up to so many.
-std::string_view last_lines(std::string_view text, std::size_t line_ends) {
-  std::size_t at = text.size();
-  while (line_ends-- > 0 && at != std::string_view::npos)
-    at = at == 0 ? std::string_view::npos : text.rfind('\n', at - 1);
-  return at == std::string_view::npos ? text : text.substr(at);
-}
-
-std::string_view first_lines(std::string_view text, std::size_t line_ends) {
-  std::size_t end = 0;
-  while (line_ends-- > 0 && end < text.size()) end = std::min(text.find('\n', end), text.size() - 1) + 1;
-  return text.substr(0, end);
-}
-
 // `old_line` and `new_line` are the numbers of the script's first line.
 std::string hunks_of(std::span<const Line> script, std::size_t old_line, std::size_t new_line, const Style& style) {
   const auto near_a_change = [&](std::size_t i) {
@@ -107,65 +93,59 @@ std::string hunks_of(std::span<const Line> script, std::size_t old_line, std::si
 
 }  // namespace
 
-// The text between the fixes and that of each fix lie in turn, so a fix's piece has an odd index.
 Patches::Patches(std::span<const change::Fix> fixes) {
   for (const std::span<const change::Fix> own : change::by_file(fixes)) {
     const SourceFile& file = *own.front().file;
-    std::vector<Piece>& pieces = files_[&file];
-    std::size_t done = 0;
+    std::vector<Piece>& pieces = files_[&file].pieces;
     const auto add = [&](std::string_view text, const change::Fix* fix) {
-      pieces.push_back({text, line_ends_in(text), fix});
+      pieces.push_back({text, pieces.empty() ? 1 : pieces.back().line + line_ends_in(pieces.back().text), fix});
     };
+    std::size_t done = 0;
     for (const change::Fix& fix : own) {
-      add(file.text().substr(done, fix.span.begin - done), nullptr);
+      for (const std::string_view line : lines_of(file.text().substr(done, fix.span.begin - done))) add(line, nullptr);
       places_[&fix] = pieces.size();
       add(fix.span.text(), &fix);
       done = fix.span.end;
     }
-    add(file.text().substr(done), nullptr);
+    for (const std::string_view line : lines_of(file.text().substr(done))) add(line, nullptr);
   }
 }
 
-// Only the lines near the fixes are compared, so a large file costs no more than its size.
-std::string Patches::patch_file(std::vector<Piece>& pieces, const std::vector<std::size_t>& changed,
-                                const Style& style) {
-  constexpr std::size_t reach = context_lines + 1;  // line ends on each side of a fix
-  const auto line_ends = [&](std::size_t first, std::size_t end) {
-    return std::ranges::fold_left(
-        std::span(pieces).subspan(first, end - first) | std::views::transform(&Piece::line_ends), std::size_t{0},
-        std::plus());
-  };
+// Only the lines near the fixes are compared, so that many patches to one large file stay fast.
+std::string Patches::patch_file(File& file, std::span<const std::size_t> changed, const Style& style) {
+  auto& [pieces, growth] = file;
   std::string text;
   std::size_t counted_to = 0;
-  std::size_t new_line = 1;  // at which the piece `counted_to` starts
-  std::size_t growth = 0;    // may wrap round
-  for (const auto near :
-       changed | std::views::chunk_by([&](std::size_t a, std::size_t b) { return line_ends(a + 1, b) < 2 * reach; })) {
-    new_line += line_ends(std::exchange(counted_to, near.front()), near.front());
-    std::string before;
-    for (std::size_t i = near.front(); i-- > 0 && line_ends_in(before) < reach;)
-      before.insert(0, last_lines(pieces[i].text, reach));
-    before = std::string(last_lines(before, reach));
-    if (line_ends_in(before) == reach) before.erase(0, before.find('\n') + 1);
-    std::string after;
-    for (std::size_t i = near.back() + 1; i < pieces.size() && line_ends_in(after) < reach; ++i)
-      after += first_lines(pieces[i].text, reach);
-    after.resize(first_lines(after, reach).size());
+  std::size_t grown = 0;      // lines added so far before the piece `counted_to`
+  std::size_t grown_now = 0;  // lines added so far by this patch alone
+  while (!changed.empty()) {
+    const std::size_t start = changed.front();
+    std::size_t at = start;
+    for (std::size_t ends = 0; at > 0 && (ends < context_lines || !pieces[at - 1].text.ends_with('\n'));)
+      ends += line_ends_in(pieces[--at].text);
+    for (auto it = growth.lower_bound(std::exchange(counted_to, at)); it != growth.end() && it->first < at; ++it)
+      grown += it->second;
+    const std::size_t new_line = pieces[at].line + grown;
 
-    std::string was = before;
-    std::string is = before;
-    for (std::size_t i = near.front(); i <= near.back(); ++i) {
-      was += pieces[i].text;
-      if (std::ranges::binary_search(near, i))
-        pieces[i] = {pieces[i].fix->text, line_ends_in(pieces[i].fix->text), pieces[i].fix};
-      is += pieces[i].text;
+    std::string was;
+    std::string is;
+    for (std::size_t ends = 0;
+         at < pieces.size() && (at <= start || ends <= 2 * context_lines + 1 || !is.ends_with('\n')); ++at) {
+      Piece& piece = pieces[at];
+      was += piece.text;
+      ends += line_ends_in(piece.text);
+      if (!changed.empty() && changed.front() == at) {
+        growth[at] = line_ends_in(piece.fix->text) - line_ends_in(piece.text);
+        piece.text = piece.fix->text;
+        changed = changed.subspan(1);
+        ends = 0;
+      }
+      is += piece.text;
     }
-    was += after;
-    is += after;
     std::vector<Line> script;
     add_changed(lines_of(was), lines_of(is), script);
-    text += hunks_of(script, new_line - line_ends_in(before) - growth, new_line - line_ends_in(before), style);
-    growth += line_ends_in(is) - line_ends_in(was);
+    text += hunks_of(script, new_line - grown_now, new_line, style);
+    grown_now += line_ends_in(is) - line_ends_in(was);
   }
   return text;
 }

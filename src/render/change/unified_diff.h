@@ -13,17 +13,22 @@ class Patches {
   std::string next(std::span<const change::Fix* const> fixes, const Style& style);
 
  private:
+  // The text of a fix, or a line or less of the text between fixes.
   struct Piece {
     std::string_view text;
-    std::size_t line_ends = 0;
+    std::size_t line = 0;  // in the file as it was read
     const change::Fix* fix = nullptr;
   };
 
-  static std::string patch_file(std::vector<Piece>& pieces, const std::vector<std::size_t>& changed,
-                                const Style& style);
+  struct File {
+    std::vector<Piece> pieces;
+    std::map<std::size_t, std::size_t> growth;  // lines added by each changed piece; a negative count wraps round
+  };
 
-  std::map<const SourceFile*, std::vector<Piece>> files_;
-  std::map<const change::Fix*, std::size_t> places_;  // among its file's pieces
+  static std::string patch_file(File& file, std::span<const std::size_t> changed, const Style& style);
+
+  std::map<const SourceFile*, File> files_;
+  std::map<const change::Fix*, std::size_t> places_;  // the index of each fix in File::pieces
 };
 
 }  // namespace dtplan::render

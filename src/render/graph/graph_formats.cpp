@@ -5,7 +5,7 @@
 #include "render/graph/graph.h"
 #include "render/graph/labels.h"
 #include "render/json_parts.h"
-#include "render/json_writer.h"
+#include "render/json_stream.h"
 #include "render/plan/table_view.h"
 
 namespace dtplan::render {
@@ -35,6 +35,19 @@ std::string subtitle(const GraphView& graph, const GraphView::Node& node) {
   if (!node.table) return node.subtitle();
   const TableView view(graph.analysis, *node.table);
   return view.mode().text + ", " + view.lag();
+}
+
+Json graph_node_json(const GraphView& graph, const GraphView::Node& node) {
+  Json object = object_of({{"name", node.name}, {"kind", node.kind}});
+  if (!node.detail.empty()) add_fields(object, {{"detail", node.detail}});
+  if (!node.table) return object;
+  const TableView view(graph.analysis, *node.table);
+  add_fields(object, {{"verdict", to_string(view.table.outcome.verdict)},
+                      {"refresh_mode", mode_json(view.table.outcome.refresh_mode)},
+                      {"state", view.state()},
+                      {"effective_lag_seconds", view.demand.lag},
+                      {"warehouse", view.warehouse()}});
+  return object;
 }
 
 }  // namespace
@@ -77,31 +90,21 @@ std::string graph_mermaid(const GraphView& graph) {
 }
 
 std::string graph_json(const GraphView& graph) {
-  JsonWriter json;
-  json.begin_object().field("schema_version", schema_version).key("nodes").begin_array();
+  std::vector<std::pair<const GraphView::Edge*, const GraphView::Node*>> edges;
   for (const GraphView::Node& node : graph.nodes) {
-    json.begin_object(one_line).field("name", node.name).field("kind", node.kind);
-    if (!node.detail.empty()) json.field("detail", node.detail);
-    if (node.table) {
-      const TableView view(graph.analysis, *node.table);
-      const model::Outcome& outcome = view.table.outcome;
-      json.field("verdict", to_string(outcome.verdict));
-      json.field_unless_empty("refresh_mode", outcome.refresh_mode ? to_string(*outcome.refresh_mode) : "");
-      json.field("state", view.state())
-          .field("effective_lag_seconds", view.demand.lag)
-          .field("warehouse", view.warehouse());
-    }
-    json.end();
+    for (const GraphView::Edge& edge : node.inputs) edges.emplace_back(&edge, &node);
   }
-  json.end().key("edges").begin_array();
-  for (const GraphView::Node& node : graph.nodes) {
-    for (const GraphView::Edge& edge : node.inputs) {
-      json.begin_object(one_line).field("from", graph.nodes[edge.from].name).field("to", node.name);
-      json.field("boundary", edge.boundary).end();
-    }
-  }
-  write_coverage(json.end().key("coverage"), graph.analysis.coverage);
-  return json.end().finish();
+  std::string text;
+  JsonStream document({[&](std::string_view piece) { text += piece; }});
+  document.add({{"schema_version", schema_version}});
+  document.add_array("nodes", graph.nodes, [&](const GraphView::Node& node) { return graph_node_json(graph, node); });
+  document.add_array("edges", edges, [&](const auto& entry) {
+    const auto& [edge, to] = entry;
+    return object_of({{"from", graph.nodes[edge->from].name}, {"to", to->name}, {"boundary", edge->boundary}});
+  });
+  document.add({{"coverage", to_json(graph.analysis.coverage)}});
+  document.close();
+  return text;
 }
 
 }  // namespace dtplan::render

@@ -2,7 +2,7 @@
 
 #include "analysis/lineage/lineage.h"
 #include "calendar/time.h"
-#include "render/json_writer.h"
+#include "render/json_output.h"
 #include "render/terminal.h"
 
 namespace dtplan::render {
@@ -12,10 +12,10 @@ namespace lineage = analysis::lineage;
 std::string lineage_text(const lineage::Answer& answer, const Style& style);
 std::string lineage_dot(const lineage::Answer& answer);
 std::string lineage_mermaid(const lineage::Answer& answer);
-std::string lineage_json(const lineage::Answer& answer, JsonWriter json);
+void write_lineage_json(const lineage::Answer& answer, const JsonOutput& output);
 
-// An array of job events, one for each relation that something feeds.
-std::string openlineage_events(const lineage::Answer& answer, std::string_view dataset_namespace, calendar::Time time,
-                               JsonWriter json);
+// An array of job events, one for each table or view that has an input.
+void write_openlineage(const lineage::Answer& answer, std::string_view dataset_namespace, calendar::Time time,
+                       const JsonOutput& output);
 
 }  // namespace dtplan::render

@@ -1,4 +1,4 @@
-// A box for each relation, with its columns in it. What decides all of its rows points at one node, "rows".
+// A box for each relation, with its columns in it. Columns that filter or join it point at a node, "rows".
 #include <algorithm>
 
 #include "base/text.h"

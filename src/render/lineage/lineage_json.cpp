@@ -1,66 +1,69 @@
 #include "render/json_parts.h"
+#include "render/json_stream.h"
 #include "render/lineage/lineage.h"
 #include "render/pipelines/pipelines.h"
 
 namespace dtplan::render {
 namespace {
 
-JsonWriter& begin_reference(JsonWriter& json, const lineage::Graph& graph, std::size_t column) {
-  const lineage::Column& meant = graph.columns[column];
-  return json.begin_object().field("relation", graph.relations[meant.relation].name.text()).field("column", meant.name);
+Json reference_json(const lineage::Graph& graph, std::size_t index) {
+  const lineage::Column& column = graph.columns[index];
+  return object_of({{"relation", graph.relations[column.relation].name.text()}, {"column", column.name}});
 }
 
-void write_column(JsonWriter& json, const lineage::Answer& answer, std::size_t index) {
+Json traced_column_json(const lineage::Answer& answer, std::size_t index) {
   const lineage::Graph& graph = answer.graph;
   const lineage::Column& column = graph.columns[index];
-  write_place(json.begin_object(one_line).field("name", column.name), column.span);
-  json.field_unless_empty("type", column.type).field("nullable", column.nullable).key("inputs").begin_array();
-  for (const lineage::Input& input : graph.inputs_of(index))
-    begin_reference(json, graph, input.column).field("role", to_string(input.role)).end();
-  json.end();
+  const auto input_json = [&](const lineage::Input& input) {
+    Json reference = reference_json(graph, input.column);
+    add_fields(reference, {{"role", to_string(input.role)}});
+    return reference;
+  };
+  Json object = object_of({{"name", column.name}});
+  add_place(object, column.span);
+  add_fields(object, {{"type", text_or_null(column.type)},
+                      {"nullable", column.nullable},
+                      {"inputs", array_of(graph.inputs_of(index), input_json)}});
   if (answer.is_focus(index)) {
-    json.key("sources").begin_array();
-    for (const std::size_t source : graph.sources_of(index)) begin_reference(json, graph, source).end();
-    json.end();
+    const auto source_json = [&](std::size_t source) { return reference_json(graph, source); };
+    add_fields(object, {{"sources", array_of(graph.sources_of(index), source_json)}});
   }
-  write_labels(json.field("readers", names_of(column.readers)).key("gaps"), graph.gaps_of(index));
-  json.end();
+  add_fields(object, {{"readers", names_of(column.readers)}, {"gaps", to_json(graph.gaps_of(index))}});
+  return object;
 }
 
-void write_relation(JsonWriter& json, const lineage::Answer& answer, std::size_t index) {
+Json relation_json(const lineage::Answer& answer, std::size_t index) {
   const lineage::Relation& relation = answer.graph.relations[index];
   const catalog::Object* object = relation.object;
   const Span span = !object ? Span{} : object->statement.file == object->span.file ? object->statement : object->span;
-  json.begin_object()
-      .field("name", relation.name.text())
-      .field("table", relation.name.object)
-      .field("kind", relation.kind());
-  json.field_unless_empty("project",
-                          object ? std::string_view(answer.analysis.projects[object->session.project].root) : "");
-  json.field_unless_empty("file", span ? std::string_view(span.file->path()) : "");
-  json.field_if(static_cast<bool>(span), "line", span ? span.file->position(span.begin).line : 0);
-  json.field("complete", relation.complete).field("writers", names_of(relation.writers)).key("columns").begin_array();
-  for (const std::size_t column : answer.columns_of(index)) write_column(json, answer, column);
-  json.end().end();
+  const auto column_json = [&](std::size_t column) { return traced_column_json(answer, column); };
+  return object_of({{"name", relation.name.text()},
+                    {"table", relation.name.object},
+                    {"kind", relation.kind()},
+                    {"project", object ? text_or_null(answer.analysis.projects[object->session.project].root) : Json()},
+                    {"file", span ? text_or_null(span.file->path()) : Json()},
+                    {"line", span ? Json(span.file->position(span.begin).line) : Json()},
+                    {"complete", relation.complete},
+                    {"writers", names_of(relation.writers)},
+                    {"columns", array_of(answer.columns_of(index), column_json)}});
+}
+
+Json focus_json(const lineage::Answer& answer) {
+  if (!answer.focus) return {};
+  const auto column = answer.focus_column;
+  return object_of({{"relation", answer.graph.relations[*answer.focus].name.text()},
+                    {"column", column ? text_or_null(answer.graph.columns[*column].name) : Json()}});
 }
 
 }  // namespace
 
-std::string lineage_json(const lineage::Answer& answer, JsonWriter json) {
-  json.begin_object().field("schema_version", schema_version).key("focus");
-  if (answer.focus) {
-    json.begin_object(one_line).field("relation", answer.graph.relations[*answer.focus].name.text());
-    json.field_unless_empty(
-            "column", answer.focus_column ? std::string_view(answer.graph.columns[*answer.focus_column].name) : "")
-        .end();
-  } else {
-    json.null();
-  }
-  json.key("relations").array(answer.relations.size(), [&](JsonWriter& part, std::size_t i) {
-    write_relation(part, answer, answer.relations[i]);
-  });
-  write_coverage(json.key("coverage"), answer.analysis.coverage);
-  return json.end().finish();
+void write_lineage_json(const lineage::Answer& answer, const JsonOutput& output) {
+  JsonStream document(output);
+  document.add({{"schema_version", schema_version}, {"focus", focus_json(answer)}});
+  document.add_array_in_parallel("relations", answer.relations.size(),
+                                 [&](std::size_t i) { return relation_json(answer, answer.relations[i]); });
+  document.add({{"coverage", to_json(answer.analysis.coverage)}});
+  document.close();
 }
 
 }  // namespace dtplan::render

@@ -107,7 +107,7 @@ class LineageText {
     return branches;
   }
 
-  // The readers that the tree does not show as columns or rows are named.
+  // The columns that this one feeds, the relations whose rows it decides, and then any other object that reads it.
   std::vector<Branch> outputs_of(std::size_t index) const {
     std::vector<Branch> branches;
     std::vector<const catalog::Object*> others = graph_.columns[index].readers;
@@ -153,7 +153,7 @@ class LineageText {
     }
   }
 
-  // Each column with all that lies that way. One that has nothing there is left out, unless it is an input.
+  // Draws each column's tree, upstream or downstream. A column with an empty tree is left out, unless it is an input.
   void add_trees(std::string_view title, std::span<const std::size_t> columns, Way way) {
     text_ += style_.paint(Tone::strong, title) + '\n';
     const std::size_t before = text_.size();
@@ -169,8 +169,8 @@ class LineageText {
       draw(branches, way, "", 1);
     }
     text_ += text_.size() > before ? "\n"
-             : way == Way::up      ? "  No other column gives it a value.\n\n"
-                                   : "  Nothing that can be seen in the project reads it.\n\n";
+             : way == Way::up      ? "  Its value comes from no other column.\n\n"
+                                   : "  Nothing that dtplan can see in the project reads it.\n\n";
   }
 
   // "filter: A.X, B.Y", for each role.
@@ -190,7 +190,7 @@ class LineageText {
     return lines;
   }
 
-  // Of the relations through which the values came.
+  // Lists the columns that filter, join or group the tables and views that the values came through.
   void add_deciders() {
     std::string text;
     for (const std::size_t index : answer_.relations | std::views::reverse) {
@@ -205,7 +205,8 @@ class LineageText {
       if (!lines.empty()) text += printable(fmt("{}  {}", name_of(relation), kind_of(relation))) + '\n';
       for (const std::string& line : lines) text += fmt("  {}\n", wrapped(printable(line), 4));
     }
-    if (!text.empty()) text_ += fmt("{}\n{}\n", style_.paint(Tone::strong, "What decides the rows on the way"), text);
+    if (!text.empty())
+      text_ += fmt("{}\n{}\n", style_.paint(Tone::strong, "What decides which rows get through"), text);
   }
 
   std::string place_of(const lineage::Relation& relation) const {

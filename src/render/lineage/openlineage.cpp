@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <array>
+#include <set>
 
 #include "base/text.h"
+#include "render/json_stream.h"
 #include "render/lineage/lineage.h"
 
 // OpenLineage 2-0-2: https://openlineage.io/spec/2-0-2/OpenLineage.json
@@ -9,83 +12,79 @@ namespace {
 
 constexpr std::string_view openlineage_producer = "pkg:generic/dtplan";
 
-class OpenLineageEvent {
+class OpenLineageEvents {
  public:
-  OpenLineageEvent(JsonWriter& json, const lineage::Answer& answer, std::string_view dataset_namespace)
-      : json_(json), answer_(answer), graph_(answer.graph), namespace_(dataset_namespace) {}
+  OpenLineageEvents(const lineage::Answer& answer, std::string_view dataset_namespace)
+      : answer_(answer), graph_(answer.graph), namespace_(dataset_namespace) {}
 
-  void write(std::size_t index, calendar::Time time) {
+  Json event(std::size_t index, calendar::Time time) const {
     const lineage::Relation& relation = graph_.relations[index];
-    json_.begin_object().field("eventTime", calendar::iso_text(time)).field("producer", openlineage_producer);
-    json_.field("schemaURL", "https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/JobEvent");
-    json_.key("job").begin_object(one_line).field("namespace", "dtplan").field("name", relation.name.text()).end();
-    json_.key("inputs").begin_array();
+    Json inputs = Json::array();
     std::set<std::size_t> seen;
     for (const auto& [read, actor] : relation.upstream) {
-      if (seen.insert(read).second) begin_dataset(read, one_line).end();
+      if (seen.insert(read).second) inputs.push_back(dataset(read));
     }
-    json_.end().key("outputs").begin_array();
-    begin_dataset(index, JsonWriter::Layout::indented).key("facets").begin_object();
-    write_schema(relation);
-    write_lineage(index);
-    json_.end().end().end().end();
+    Json output = dataset(index);
+    add_fields(output,
+               {{"facets", object_of({{"schema", schema_facet(relation)}, {"columnLineage", lineage_facet(index)}})}});
+    return object_of({{"eventTime", calendar::iso_text(time)},
+                      {"producer", openlineage_producer},
+                      {"schemaURL", "https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/JobEvent"},
+                      {"job", object_of({{"namespace", "dtplan"}, {"name", relation.name.text()}})},
+                      {"inputs", std::move(inputs)},
+                      {"outputs", Json::array({std::move(output)})}});
   }
 
  private:
-  JsonWriter& begin_dataset(std::size_t relation, JsonWriter::Layout layout) {
-    return json_.begin_object(layout)
-        .field("namespace", namespace_)
-        .field("name", graph_.relations[relation].name.text());
+  Json dataset(std::size_t relation) const {
+    return object_of({{"namespace", namespace_}, {"name", graph_.relations[relation].name.text()}});
   }
 
-  JsonWriter& begin_facet(std::string_view key, std::string_view name) {
-    json_.key(key).begin_object().field("_producer", openlineage_producer);
-    return json_.field("_schemaURL", fmt("https://openlineage.io/spec/facets/1-2-0/{0}.json#/$defs/{0}", name));
+  static Json facet(std::string_view name, Json fields) {
+    return object_of({{"_producer", openlineage_producer},
+                      {"_schemaURL", fmt("https://openlineage.io/spec/facets/1-2-0/{0}.json#/$defs/{0}", name)},
+                      {"fields", std::move(fields)}});
   }
 
-  void write_schema(const lineage::Relation& relation) {
-    begin_facet("schema", "SchemaDatasetFacet").key("fields").begin_array();
-    for (const std::size_t index : relation.columns) {
+  Json schema_facet(const lineage::Relation& relation) const {
+    const auto field_json = [&](std::size_t index) {
       const lineage::Column& column = graph_.columns[index];
-      json_.begin_object(one_line).field("name", column.name);
-      if (!column.type.empty()) json_.field("type", column.type);
-      json_.end();
-    }
-    json_.end().end();
+      return column.type.empty() ? object_of({{"name", column.name}})
+                                 : object_of({{"name", column.name}, {"type", column.type}});
+    };
+    return facet("SchemaDatasetFacet", array_of(relation.columns, field_json));
   }
 
-  void write_lineage(std::size_t relation) {
-    begin_facet("columnLineage", "ColumnLineageDatasetFacet").key("fields").begin_object();
+  Json lineage_facet(std::size_t relation) const {
+    Json fields = Json::object();
     for (const std::size_t index : answer_.columns_of(relation)) {
-      json_.key(graph_.columns[index].name).begin_object(one_line).key("inputFields");
-      write_inputs(graph_.columns[index].feed.inputs);
-      json_.end();
+      const lineage::Column& column = graph_.columns[index];
+      add_fields(fields, {{column.name, object_of({{"inputFields", input_fields(column.feed.inputs)}})}});
     }
-    json_.end().key("dataset");
-    write_inputs(graph_.relations[relation].rows.inputs);
-    json_.end();
+    Json object = facet("ColumnLineageDatasetFacet", std::move(fields));
+    add_fields(object, {{"dataset", input_fields(graph_.relations[relation].rows.inputs)}});
+    return object;
   }
 
   // The inputs are sorted by column, and each column is one field with all of its roles.
-  void write_inputs(std::span<const lineage::Input> inputs) {
+  Json input_fields(std::span<const lineage::Input> inputs) const {
     constexpr std::array subtypes = {"", "FILTER", "JOIN", "GROUP_BY"};
-    json_.begin_array();
+    Json fields = Json::array();
     for (std::size_t i = 0; i < inputs.size();) {
       const std::size_t column = inputs[i].column;
-      begin_dataset(graph_.columns[column].relation, one_line).field("field", graph_.columns[column].name);
-      json_.key("transformations").begin_array();
+      Json roles = Json::array();
       for (; i < inputs.size() && inputs[i].column == column; ++i) {
-        const bool is_direct = inputs[i].role == lineage::Role::value;
-        json_.begin_object().field("type", is_direct ? "DIRECT" : "INDIRECT");
-        if (!is_direct) json_.field("subtype", subtypes.at(std::to_underlying(inputs[i].role)));
-        json_.end();
+        const lineage::Role role = inputs[i].role;
+        roles.push_back(role == lineage::Role::value
+                            ? object_of({{"type", "DIRECT"}})
+                            : object_of({{"type", "INDIRECT"}, {"subtype", subtypes.at(std::to_underlying(role))}}));
       }
-      json_.end().end();
+      add_fields(fields.emplace_back(dataset(graph_.columns[column].relation)),
+                 {{"field", graph_.columns[column].name}, {"transformations", std::move(roles)}});
     }
-    json_.end();
+    return fields;
   }
 
-  JsonWriter& json_;
   const lineage::Answer& answer_;
   const lineage::Graph& graph_;
   std::string_view namespace_;
@@ -93,14 +92,14 @@ class OpenLineageEvent {
 
 }  // namespace
 
-std::string openlineage_events(const lineage::Answer& answer, std::string_view dataset_namespace, calendar::Time time,
-                               JsonWriter json) {
+void write_openlineage(const lineage::Answer& answer, std::string_view dataset_namespace, calendar::Time time,
+                       const JsonOutput& output) {
   std::vector<std::size_t> fed = answer.relations;
   std::erase_if(fed, [&](std::size_t relation) { return answer.graph.relations[relation].upstream.empty(); });
-  json.array(fed.size(), [&](JsonWriter& part, std::size_t i) {
-    OpenLineageEvent(part, answer, dataset_namespace).write(fed[i], time);
-  });
-  return json.finish();
+  const OpenLineageEvents events(answer, dataset_namespace);
+  JsonStream document(output, Json::array());
+  document.add_in_parallel(fed.size(), [&](std::size_t i) { return events.event(fed[i], time); });
+  document.close();
 }
 
 }  // namespace dtplan::render

@@ -19,7 +19,7 @@ using cost::rounded;
 using optimize::Advice;
 using optimize::Change;
 
-// A terminal gets the start of a long script.
+// A terminal shows only the first lines of a long script.
 std::string statements_text(const Page& page, const Change& change) {
   constexpr std::size_t most_lines = 6;
   std::string all = join(change.statements, "\n");
@@ -57,30 +57,27 @@ void add_joint_saving(Page& page, const Analysis& analysis, const Advice& advice
   }
 }
 
-void write_changes(JsonWriter& json, const Analysis& analysis, std::span<const Change> changes) {
-  json.begin_array();
-  for (const Change& change : changes) {
-    json.begin_object().field("title", change.title).field("credits_saved_per_month", change.credits);
-    json.field("storage_bytes_saved", change.storage_bytes);
-    json.field("dollars_saved_per_month", dollars_saved(analysis, change.credits, change.storage_bytes));
-    json.field("dollars_saved_alone_per_month", dollars_saved_alone(analysis, change));
-    json.field("basis", to_string(change.basis)).field("catch", change.caveat);
-    json.key("sql").value(change.statements, JsonWriter::Layout::indented);
-    json.key("set").value(change.assignments, JsonWriter::Layout::indented);
-    json.end();
-  }
-  json.end();
+Json advised_changes_json(const Analysis& analysis, std::span<const Change> changes) {
+  return array_of(changes, [&](const Change& change) {
+    return object_of({{"title", change.title},
+                      {"credits_saved_per_month", change.credits},
+                      {"storage_bytes_saved", change.storage_bytes},
+                      {"dollars_saved_per_month", dollars_saved(analysis, change.credits, change.storage_bytes)},
+                      {"dollars_saved_alone_per_month", dollars_saved_alone(analysis, change)},
+                      {"basis", to_string(change.basis)},
+                      {"catch", change.caveat},
+                      {"sql", change.statements},
+                      {"set", change.assignments}});
+  });
 }
 
-void write_advice(JsonWriter& json, const Analysis& analysis, const Advice& advice) {
-  write_changes(json.key("changes"), analysis, advice.changes);
-  write_changes(json.key("trade_offs"), analysis, advice.trade_offs);
-  json.key("totals").begin_object().field("credits_per_month_before", analysis.evaluation.plan.totals.credits);
-  json.field("credits_per_month_after", advice.after.credits).field("credits_saved_per_month", advice.credits_saved);
-  json.field("storage_bytes_saved", advice.storage_bytes_saved);
-  json.field("dollars_saved_per_month",
-             dollars_saved(analysis, advice.credits_saved.expected, advice.storage_bytes_saved.expected));
-  json.end().field("cut_short", advice.cut_short);
+Json joint_saving_json(const Analysis& analysis, const Advice& advice) {
+  return object_of({{"credits_per_month_before", analysis.evaluation.plan.totals.credits},
+                    {"credits_per_month_after", advice.after.credits},
+                    {"credits_saved_per_month", advice.credits_saved},
+                    {"storage_bytes_saved", advice.storage_bytes_saved},
+                    {"dollars_saved_per_month",
+                     dollars_saved(analysis, advice.credits_saved.expected, advice.storage_bytes_saved.expected)}});
 }
 
 }  // namespace
@@ -112,14 +109,14 @@ std::string advice_page(const Analysis& analysis, const Advice& advice, Page::Ma
   if (advice.changes.empty()) {
     page.paragraph(analysis.listed.empty()
                        ? "No dynamic tables were found."
-                       : "No change was found that saves credits and keeps every lag as it is needed.");
+                       : "No change was found that saves credits and keeps the data as fresh as it needs to be.");
   } else {
-    page.heading("Changes that keep every lag as it is needed");
+    page.heading("Changes that keep the data as fresh as it needs to be");
     add_advised_changes(page, analysis, advice.changes, true);
     add_joint_saving(page, analysis, advice);
   }
   if (!advice.trade_offs.empty()) {
-    page.heading(fmt("Trade-offs: staler data for a smaller bill, each alone{}",
+    page.heading(fmt("Trade-offs: staler data for a smaller bill, each priced alone{}",
                      advice.changes.empty() ? "" : " on top of the above"));
     add_advised_changes(page, analysis, advice.trade_offs, false);
   }
@@ -135,19 +132,20 @@ std::string advice_page(const Analysis& analysis, const Advice& advice, Page::Ma
 }
 
 std::string advice_json(const Analysis& analysis, const Advice& advice) {
-  JsonWriter json;
-  json.begin_object().field("schema_version", schema_version);
-  write_advice(json, analysis, advice);
-  write_conversions(json, analysis);
-  json.key("script").value(advice.script, JsonWriter::Layout::indented);
-  json.key("declined").value(advice.declined, JsonWriter::Layout::indented);
-  json.key("remeasure").begin_array();
-  for (const auto& [table, seconds] : advice.remeasurements) {
-    json.begin_object(JsonWriter::Layout::one_line).field("name", analysis.pipeline.tables[table].name.text());
-    json.field("refresh_seconds", seconds).end();
-  }
-  write_coverage(json.end().key("coverage"), analysis.coverage);
-  return json.end().finish();
+  const auto remeasurement_json = [&](const auto& remeasurement) {
+    const auto& [table, seconds] = remeasurement;
+    return object_of({{"name", analysis.pipeline.tables[table].name.text()}, {"refresh_seconds", seconds}});
+  };
+  return to_text(object_of({{"schema_version", schema_version},
+                            {"changes", advised_changes_json(analysis, advice.changes)},
+                            {"trade_offs", advised_changes_json(analysis, advice.trade_offs)},
+                            {"totals", joint_saving_json(analysis, advice)},
+                            {"cut_short", advice.cut_short},
+                            {"conversions", conversions_json(analysis)},
+                            {"script", advice.script},
+                            {"declined", advice.declined},
+                            {"remeasure", array_of(advice.remeasurements, remeasurement_json)},
+                            {"coverage", to_json(analysis.coverage)}}));
 }
 
 std::string advice_script(const Advice& advice) {

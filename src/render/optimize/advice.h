@@ -3,7 +3,6 @@
 #include <string>
 
 #include "optimize/optimize.h"
-#include "render/json_writer.h"
 #include "render/page.h"
 
 namespace dtplan::render {
@@ -13,7 +12,7 @@ std::string advice_page(const analysis::Analysis& analysis, const optimize::Advi
 std::string advice_json(const analysis::Analysis& analysis, const optimize::Advice& advice);
 std::string advice_script(const optimize::Advice& advice);
 
-// For a month.
+// Savings are per month.
 double dollars_saved(const analysis::Analysis& analysis, double credits, double storage_bytes);
 std::optional<double> dollars_saved_alone(const analysis::Analysis& analysis, const optimize::Change& change);
 std::string saving_text(const analysis::Analysis& analysis, const optimize::Change& change);

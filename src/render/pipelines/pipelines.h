@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/views.h"
-#include "render/json_writer.h"
+#include "render/json_output.h"
 #include "render/page.h"
 
 namespace dtplan::render {
@@ -13,9 +13,9 @@ using analysis::TaskView;
 
 std::vector<std::string> names_of(const Objects& objects);
 
-// Into an open object: `streams`, `tasks` and `tables`; `conversions`.
-void write_pipelines(JsonWriter& json, const analysis::Analysis& analysis);
-void write_conversions(JsonWriter& json, const analysis::Analysis& analysis);
+// Adds `streams`, `tasks` and `tables` to the plan's document.
+void write_pipelines(JsonStream& document, const analysis::Analysis& analysis);
+Json conversions_json(const analysis::Analysis& analysis);
 
 bool has_streams_or_tasks(const analysis::Analysis& analysis);
 void add_streams_and_tasks(Page& page, const analysis::Analysis& analysis);
@@ -23,7 +23,7 @@ void add_offer(Page& page, const analysis::Offer& offer);
 void add_conversions(Page& page, const analysis::Analysis& analysis);
 
 void add_title(Page& page, const catalog::Object& subject);
-void write_identity(JsonWriter& json, const analysis::Analysis& analysis, const catalog::Object& object);
+Json identity_json(const analysis::Analysis& analysis, const catalog::Object& object);
 
 // `explain`, for a stream, a task or a table that is not dynamic.
 std::string subject_text(const analysis::Analysis& analysis, const catalog::Object& subject, const Style& style);

@@ -1,7 +1,7 @@
-#include <algorithm>
-#include <cmath>
+#include <array>
 
 #include "render/json_parts.h"
+#include "render/json_stream.h"
 #include "render/pipelines/pipelines.h"
 
 namespace dtplan::render {
@@ -10,130 +10,122 @@ namespace {
 using analysis::Analysis;
 using catalog::Object;
 
-void write_stream(JsonWriter& json, const Analysis& analysis, const Object& stream) {
+Json name_or_null(const Object* object) { return object ? text_or_null(object->name.text()) : Json(); }
+
+Json stream_json(const Analysis& analysis, const Object& stream) {
   const StreamView view(analysis, stream);
-  write_identity(json, analysis, stream);
-  json.field("state", stream.dropped ? "dropped" : "active").field("mode", view.mode);
-  json.field_unless_empty("source", view.source ? view.source->name.text() : "");
-  json.field("consumers", names_of(view.consumers));
-  json.field("stale_after_seconds", view.stale_after_seconds()).field("longest_gap_seconds", view.longest_gap_seconds);
+  Json object = identity_json(analysis, stream);
+  add_fields(object, {{"state", stream.dropped ? "dropped" : "active"},
+                      {"mode", view.mode},
+                      {"source", name_or_null(view.source)},
+                      {"consumers", names_of(view.consumers)},
+                      {"stale_after_seconds", view.stale_after_seconds()},
+                      {"longest_gap_seconds", view.longest_gap_seconds}});
+  return object;
 }
 
-void write_task(JsonWriter& json, const TaskView& view) {
+Json task_json(const TaskView& view) {
   const catalog::Task& task = *view.object.task;
   const pipelines::Accessed accessed = view.accessed();
-  write_identity(json, view.analysis, view.object);
-  json.field("state", view.state())
-      .field("schedule", view.schedule())
-      .field("triggered", view.task.trigger_seconds.has_value());
-  json.field("after", task.finalizes ? std::vector<std::string>() : names_of(view.parents()));
-  json.field_unless_empty("finalizes", task.finalizes ? task.finalizes->object->name.text() : "");
-  json.field_unless_empty("root", task.root ? task.root->name.text() : "");
-  json.field("when_streams", names_of(view.gates()));
-  json.field("reads", names_of(accessed.reads));
-  json.field("consumes", names_of(accessed.consumes));
-  json.field("writes", names_of(accessed.writes));
-  json.field("calls", names_of(accessed.calls));
-  json.field("opaque", view.run.is_opaque())
-      .field("warehouse", view.warehouse())
-      .field("serverless", !view.task.warehouse);
-  json.field("interval_seconds", view.result.spacing)
-      .field_if(view.credits.has_value(), "runs_per_month", view.result.runs);
-  json.field_if(view.result.spacing.has_value(), "run_seconds", view.result.seconds)
-      .field("credits_per_month", view.credits);
+  Json object = identity_json(view.analysis, view.object);
+  add_fields(object, {{"state", view.state()},
+                      {"schedule", view.schedule()},
+                      {"triggered", view.task.trigger_seconds.has_value()},
+                      {"after", task.finalizes ? std::vector<std::string>() : names_of(view.parents())},
+                      {"finalizes", name_or_null(task.finalizes ? task.finalizes->object : nullptr)},
+                      {"root", name_or_null(task.root)},
+                      {"when_streams", names_of(view.gates())},
+                      {"reads", names_of(accessed.reads)},
+                      {"consumes", names_of(accessed.consumes)},
+                      {"writes", names_of(accessed.writes)},
+                      {"calls", names_of(accessed.calls)},
+                      {"opaque", view.run.is_opaque()},
+                      {"warehouse", view.warehouse()},
+                      {"serverless", !view.task.warehouse},
+                      {"interval_seconds", view.result.spacing},
+                      {"runs_per_month", null_unless(view.credits.has_value(), view.result.runs)},
+                      {"run_seconds", null_unless(view.result.spacing.has_value(), view.result.seconds)},
+                      {"credits_per_month", view.credits}});
+  return object;
 }
 
-void write_stored(JsonWriter& json, const StoredView& view) {
-  write_identity(json, view.analysis, view.object);
-  json.field("type", view.type())
-      .field("retention_days", view.retention_days())
-      .field("fail_safe_days", view.stored.fail_safe_days);
+Json stored_json(const StoredView& view) {
   const auto clone_of = view.stored.clone_of;
-  json.field_unless_empty("clone_of", clone_of ? view.analysis.pipeline.sources[*clone_of].name.text() : "");
-  json.field("written_by", names_of(view.writers));
-  json.field("loads_every_seconds",
-             view.known.loads_every_seconds == schedule::never ? std::nullopt : view.known.loads_every_seconds);
-  const cost::Storage storage{std::round(view.storage.active), std::round(view.storage.time_travel),
-                              std::round(view.storage.fail_safe)};
-  json.key("storage_bytes")
-      .begin_object(one_line)
-      .field("active", storage.active)
-      .field("time_travel", storage.time_travel);
-  json.field("fail_safe", storage.fail_safe).field("total", storage.total()).end();
-  json.field("storage_dollars_per_month", view.dollars());
+  const auto& loads_every = view.known.loads_every_seconds;
+  Json object = identity_json(view.analysis, view.object);
+  add_fields(object, {{"type", view.type()},
+                      {"retention_days", view.retention_days()},
+                      {"fail_safe_days", view.stored.fail_safe_days},
+                      {"clone_of", text_or_null(clone_of ? view.analysis.pipeline.sources[*clone_of].name.text() : "")},
+                      {"written_by", names_of(view.writers)},
+                      {"loads_every_seconds", null_unless(loads_every != schedule::never, loads_every)},
+                      {"storage_bytes", to_json(view.storage)},
+                      {"storage_dollars_per_month", view.dollars()}});
+  return object;
 }
 
-void write_offer(JsonWriter& json, const analysis::Offer& offer) {
+Json offer_json(const analysis::Offer& offer) {
   constexpr std::array shapes = {"rebuild", "append", "latest_row"};
   const pipelines::Conversion& conversion = offer.conversion;
-  json.begin_object().field("task", conversion.task->name.text()).field("table", conversion.target->name.text());
-  json.field("shape", shapes[static_cast<std::size_t>(conversion.shape)]).field("sql", offer.statement);
-  json.field("verdict", to_string(offer.verdict))
-      .field_if(offer.refresh_mode.has_value(), "refresh_mode", predicted_mode(offer));
-  json.field("confidence", to_string(offer.confidence))
-      .field_unless_empty("why_not_incremental", offer.why_not_incremental);
-  json.field("task_credits_per_month", offer.task_credits)
-      .field("dynamic_table_credits_per_month", offer.table_credits);
-  json.field("differences", conversion.differences);
-  json.end();
+  return object_of({{"task", conversion.task->name.text()},
+                    {"table", conversion.target->name.text()},
+                    {"shape", shapes[static_cast<std::size_t>(conversion.shape)]},
+                    {"sql", offer.statement},
+                    {"verdict", to_string(offer.verdict)},
+                    {"refresh_mode", null_unless(offer.refresh_mode.has_value(), predicted_mode(offer))},
+                    {"confidence", to_string(offer.confidence)},
+                    {"why_not_incremental", text_or_null(offer.why_not_incremental)},
+                    {"task_credits_per_month", offer.task_credits},
+                    {"dynamic_table_credits_per_month", offer.table_credits},
+                    {"differences", conversion.differences}});
 }
 
-void write_task_subject(JsonWriter& json, const Analysis& analysis, const Object& subject) {
+Json subject_fields(const Analysis& analysis, const Object& subject) {
+  if (subject.kind == catalog::Kind::stream) return stream_json(analysis, subject);
+  if (subject.kind != catalog::Kind::task) {
+    const auto source = stored_index(analysis, subject);
+    return source ? stored_json(StoredView(analysis, *source)) : identity_json(analysis, subject);
+  }
   const TaskView view(analysis, task_index(analysis, subject));
-  write_task(json.field("kind", "task"), view);
   const analysis::Fit& fit = view.fit;
-  json.field_unless_empty("stays_a_task_because", fit ? "" : fit.error()).key("conversion");
-  fit ? write_offer(json, *fit) : void(json.null());
+  Json object = task_json(view);
+  add_fields(object, {{"stays_a_task_because", text_or_null(fit ? "" : fit.error())},
+                      {"conversion", fit ? offer_json(*fit) : Json()}});
+  return object;
 }
 
 }  // namespace
 
-void write_identity(JsonWriter& json, const Analysis& analysis, const Object& object) {
+Json identity_json(const Analysis& analysis, const Object& object) {
   const Span span = object.defined ? object.span : Span{};
-  json.field("project", analysis.projects[object.session.project].root).field("name", object.name.text());
-  json.field_unless_empty("file", span ? std::string_view(span.file->path()) : std::string_view());
-  json.field_if(static_cast<bool>(span), "line", span ? span.file->position(span.begin).line : 0);
+  return object_of({{"project", analysis.projects[object.session.project].root},
+                    {"name", object.name.text()},
+                    {"file", span ? text_or_null(span.file->path()) : Json()},
+                    {"line", span ? Json(span.file->position(span.begin).line) : Json()}});
 }
 
-void write_pipelines(JsonWriter& json, const Analysis& analysis) {
-  json.key("streams").begin_array();
-  for (const Object* stream : listed_streams(analysis)) {
-    write_stream(json.begin_object(), analysis, *stream);
-    json.end();
-  }
-  json.end().key("tasks").begin_array();
-  for (const std::size_t task : listed_tasks(analysis)) {
-    write_task(json.begin_object(), TaskView(analysis, task));
-    json.end();
-  }
-  json.end().key("tables").begin_array();
-  for (const std::size_t source : listed_stored(analysis)) {
-    write_stored(json.begin_object(one_line), StoredView(analysis, source));
-    json.end();
-  }
-  json.end();
+void write_pipelines(JsonStream& document, const Analysis& analysis) {
+  document.add_array("streams", listed_streams(analysis),
+                     [&](const Object* stream) { return stream_json(analysis, *stream); });
+  document.add_array("tasks", listed_tasks(analysis),
+                     [&](std::size_t task) { return task_json(TaskView(analysis, task)); });
+  document.add_array("tables", listed_stored(analysis),
+                     [&](std::size_t source) { return stored_json(StoredView(analysis, source)); });
 }
 
-void write_conversions(JsonWriter& json, const Analysis& analysis) {
-  json.key("conversions").begin_array();
-  for (const std::size_t task : analysis.conversions->offered) write_offer(json, *analysis.conversions->fits[task]);
-  json.end();
+Json conversions_json(const Analysis& analysis) {
+  return array_of(analysis.conversions->offered,
+                  [&](std::size_t task) { return offer_json(*analysis.conversions->fits[task]); });
 }
 
 std::string subject_json(const Analysis& analysis, const Object& subject) {
-  JsonWriter json;
-  json.begin_object().field("schema_version", schema_version);
-  if (subject.kind == catalog::Kind::task) {
-    write_task_subject(json, analysis, subject);
-  } else if (subject.kind == catalog::Kind::stream) {
-    write_stream(json.field("kind", "stream"), analysis, subject);
-  } else if (const auto source = stored_index(analysis, subject)) {
-    write_stored(json.field("kind", "table"), StoredView(analysis, *source));
-  } else {
-    write_identity(json.field("kind", "table"), analysis, subject);
-  }
-  write_coverage(json.key("coverage"), analysis.coverage);
-  return json.end().finish();
+  const char* kind = subject.kind == catalog::Kind::task     ? "task"
+                     : subject.kind == catalog::Kind::stream ? "stream"
+                                                             : "table";
+  Json document = object_of({{"schema_version", schema_version}, {"kind", kind}});
+  document.update(subject_fields(analysis, subject));
+  add_fields(document, {{"coverage", to_json(analysis.coverage)}});
+  return to_text(document);
 }
 
 }  // namespace dtplan::render

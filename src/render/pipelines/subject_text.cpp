@@ -43,10 +43,11 @@ void add_stream(Page& page, const Analysis& analysis, const Object& stream) {
   page.paragraph(fmt("It is a{} {} stream{}.", view.mode == "standard" ? "" : "n", view.mode,
                      view.source ? " on " + view.source->quoted() : ""));
   page.heading("Who consumes it");
-  add_users(page, view.consumers, view.statements, "nothing that can be seen in the project");
+  add_users(page, view.consumers, view.statements, "nothing that dtplan can see in the project");
   page.heading("When it goes stale");
   const catalog::Days& window = view.window.days;
-  if (!window.known) return page.bullet("The project does not say, or its source has no retention to run out.");
+  if (!window.known)
+    return page.bullet("Not known: the project does not give its source's retention, or the source has none.");
   page.bullet(
       fmt("{} after it was last consumed: {} of {}{}", days(window.days),
           view.window.extended ? "the larger of the retention and the extension" : "with no extension, the retention",
@@ -109,7 +110,7 @@ void add_table(Page& page, const StoredView& view) {
       "It is a {} table{}.", view.type(),
       stored.clone_of ? fmt(", cloned from `{}`", view.analysis.pipeline.sources[*stored.clone_of].name.text()) : ""));
   page.heading("Who writes it");
-  add_users(page, view.writers, view.statements, "nothing that can be seen in the project");
+  add_users(page, view.writers, view.statements, "nothing that dtplan can see in the project");
   page.heading("How far back it can be recovered");
   const Span set_at = view.retention_set_at();
   page.bullet(fmt("Time Travel: {}{}, {}", days(view.retention_days()),
@@ -147,7 +148,7 @@ std::string subject_text(const Analysis& analysis, const Object& subject, const 
     add_table(page, StoredView(analysis, *source));
   } else {
     page.paragraph(
-        "The project leaves no such table in Snowflake's storage: it is external, dropped, or defined elsewhere.");
+        "The project does not store this table in Snowflake: it is external, dropped, or defined elsewhere.");
   }
   const std::string name = subject.name.text();
   bool any = false;

@@ -20,7 +20,7 @@ Grid cadence_grid(std::span<const analysis::CadenceBill> bills) {
   const auto differ = [](const Row& a, const Row& b) {
     return !std::ranges::equal(std::span(a).subspan(1), std::span(b).subspan(1), {}, &Cell::text, &Cell::text);
   };
-  if (std::ranges::adjacent_find(rows, differ) == rows.end()) return {};  // there is nothing to pick
+  if (std::ranges::adjacent_find(rows, differ) == rows.end()) return {};  // all rows show the same bill
   return {{{"Loads every"}, {"All in, a month", true}, {"Range"}, {"Credits a month", true}, {"Range"}}, rows};
 }
 
@@ -43,7 +43,7 @@ std::vector<std::string> bill_parts(const cost::Totals& totals) {
   parts.push_back(fmt(
       "Cloud services: {} for {}, {}", dollars(totals.billed_cloud_services),
       figure_text(totals.cloud_services, "credits a month"),
-      billed == 0 ? "within the free allowance" : fmt("of which {} pass the free allowance", cost::rounded(billed))));
+      billed == 0 ? "within the free allowance" : fmt("of which {} exceed the free allowance", cost::rounded(billed))));
   if (totals.ai_calls.high == 0) return parts;
   const std::string calls = figure_text(totals.ai_calls, "calls a month");
   parts.push_back(totals.unpriced_ai > 0 && totals.ai_credits.high == 0
@@ -70,8 +70,10 @@ void add_bill(Page& page, const PlanAnswer& answer) {
   if (const auto [columns, rows] = cadence_grid(answer.by_cadence); !rows.empty()) {
     page.heading("The bill, by how often the sources load");
     page.grid(columns, rows);
-    page.paragraph("Pick your row; `dtplan init` shows where to set it. Sources whose cadence is known keep theirs.",
-                   Tone::faint);
+    page.paragraph(
+        "Find the row for how often your sources load; `dtplan init` shows where to set that. Sources with a known "
+        "load schedule keep it in every row.",
+        Tone::faint);
   }
   const bool is_part =
       std::ranges::count(analysis.pipeline.tables, false, &model::Table::superseded) > std::ssize(analysis.listed);

@@ -90,7 +90,7 @@ std::vector<std::string> forecast_breaks(const analysis::Analysis& analysis, con
   const auto when = [](std::size_t month) { return month == 0 ? "Already" : fmt("In month {}", month + 1); };
   if (const auto& budget = analysis.settings.budget.credits_per_month) {
     list.push_back(forecast.first_over_budget
-                       ? fmt("{}, the compute passes the budget of {:.10g} credits", when(*forecast.first_over_budget),
+                       ? fmt("{}, the compute exceeds the budget of {:.10g} credits", when(*forecast.first_over_budget),
                              budget->value)
                        : fmt("The budget of {:.10g} credits holds in every month", budget->value));
   }

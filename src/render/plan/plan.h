@@ -7,7 +7,7 @@
 #include "analysis/cadences.h"
 #include "analysis/growth.h"
 #include "analysis/what_if.h"
-#include "render/json_writer.h"
+#include "render/json_output.h"
 #include "render/page.h"
 
 namespace dtplan::render {
@@ -23,15 +23,8 @@ struct PlanAnswer {
 };
 
 std::string plan_page(const PlanAnswer& answer, Page::Markup markup, const Style& style);
-std::string plan_json(const PlanAnswer& answer, JsonWriter json = {});
+void write_plan_json(const PlanAnswer& answer, const JsonOutput& output);
 std::string plan_csv(const PlanAnswer& answer);
-
-void write_totals(JsonWriter& json, const cost::Totals& totals, const settings::Budget& budget);
-void write_by_cadence(JsonWriter& json, const PlanAnswer& answer);
-void write_growth(JsonWriter& json, const analysis::Analysis& analysis, const analysis::Growth& growth);
-// Two fields of the open object.
-void write_forecast(JsonWriter& json, const analysis::Analysis& analysis, const analysis::Forecast& forecast);
-void write_sweep(JsonWriter& json, const analysis::Analysis& analysis, const analysis::Sweep& sweep);
 
 struct Grid {
   std::vector<Column> columns;

@@ -2,6 +2,7 @@
 #include <functional>
 #include <unordered_map>
 
+#include "render/json.h"
 #include "render/plan/plan.h"
 #include "render/plan/table_view.h"
 
@@ -17,6 +18,12 @@ std::string text_cell(std::string_view text) {
   std::string quoted = "\"";
   for (const char c : cell) quoted.append(c == '"' ? 2 : 1, c);
   return quoted + '"';
+}
+
+// Ten significant digits, as in JSON.
+std::string number_text(double number) {
+  const Json rounded = rounded_json(number);
+  return rounded.is_number_integer() ? rounded.dump() : fmt("{:.10g}", number);
 }
 
 std::string number_cell(std::optional<double> number) { return number ? number_text(*number) : ""; }

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "render/json_parts.h"
+#include "render/json_stream.h"
 #include "render/pipelines/pipelines.h"
-#include "render/plan/plan.h"
 #include "render/plan/table_view.h"
 
 namespace dtplan::render {
@@ -13,170 +14,162 @@ namespace {
 
 using analysis::Analysis;
 
-void write_names(JsonWriter& json, const Analysis& analysis, std::span<const std::size_t> tables) {
-  json.begin_array(one_line);
-  for (const std::size_t table : tables) json.value(analysis.pipeline.tables[table].name.text());
-  json.end();
-}
-
-void write_storage(JsonWriter& json, const cost::Storage& storage) {
-  json.begin_object(one_line).field("active", std::round(storage.active));
-  json.field("time_travel", std::round(storage.time_travel)).field("fail_safe", std::round(storage.fail_safe));
-  json.field("total", std::round(storage.active) + std::round(storage.time_travel) + std::round(storage.fail_safe))
-      .end();
-}
-
-void write_definition(JsonWriter& json, const TableView& view) {
-  const model::Table& table = view.table;
-  json.field("project", table.project).field("name", table.name.text()).field("table", table.name.object);
-  json.field_unless_empty("file", view.file()).field("line", view.line()).field("state", view.state());
-  json.field("declared_mode", table.declared_mode_written).field("verdict", to_string(table.outcome.verdict));
-  json.field_unless_empty("refresh_mode", table.outcome.refresh_mode ? to_string(*table.outcome.refresh_mode) : "");
-  json.field("confidence", to_string(table.outcome.confidence)).key("reasons").begin_array();
-  for (const model::Reason& reason : table.outcome.reasons) write_reason(json, reason);
-  json.end();
-
+std::vector<std::size_t> upstream_tables(const model::Table& table) {
   std::vector<std::size_t> upstream;
   for (const model::Input& input : table.inputs) {
     if (input.kind == model::Input::Kind::dynamic_table) upstream.push_back(input.index);
   }
   std::ranges::sort(upstream);
   upstream.erase(std::ranges::unique(upstream).begin(), upstream.end());
-  write_names(json.key("upstream"), view.analysis, upstream);
+  return upstream;
 }
 
-void write_schedule(JsonWriter& json, const TableView& view) {
-  const cost::Timing& timing = view.timing;
-  json.field_unless_empty("target_lag", view.table.lag.written).field("effective_lag_seconds", view.demand.lag);
-  json.field("lag_driver", view.lag_driver()).field("period_seconds", timing.period);
-  json.field_if(timing.runs, "interval_seconds", timing.rhythm.interval);
-  json.field_if(timing.runs, "peak_lag_seconds", view.result.peak_lag).field("meets_target", view.plan.meets_target);
-  json.field("peak_staleness_seconds", view.plan.staleness).field("end_to_end_seconds", view.plan.end_to_end);
-  json.field("period_halved", timing.halved).field("overloaded", timing.overload != cost::Overload::none);
-  json.field("refreshes_per_month", view.refreshes()).field_if(timing.runs, "ticks_per_month", view.result.ticks);
-  json.field_if(timing.runs, "refresh_seconds", timing.execution);
-  json.field_if(timing.runs, "refresh_seconds_range", view.plan.refresh_seconds);
-  json.field_if(timing.runs, "compile_seconds", view.plan.compile_seconds);
-  json.field_if(timing.runs, "rows_read", std::round(timing.work.read));
-  json.field_if(timing.runs, "rows_written", std::round(timing.work.written));
-}
-
-void write_cost(JsonWriter& json, const TableView& view) {
-  const bool priced = view.plan.credits.has_value();
-  json.field("warehouse", view.warehouse()).field("credits_per_month", view.plan.credits);
-  json.field_if(priced, "basis", to_string(view.plan.basis)).field_unless_empty("unpriced", view.plan.unpriced);
-  json.field_if(priced, "removal_saves_credits_per_month", view.result.removal_saving);
-  json.field_if(view.plan.credits_elsewhere.high > 0, "initialization_credits_per_month", view.plan.credits_elsewhere);
-  json.field_if(view.plan.first_build_credits.high > 0, "first_build_credits", view.plan.first_build_credits);
-  json.field("ai_calls_per_month", view.plan.ai_calls).field("ai_credits_per_month", view.plan.ai_credits);
-  json.key("storage_bytes");
-  if (cost::exists(view.table)) {
-    write_storage(json, view.result.storage);
-  } else {
-    json.null();
-  }
-}
-
-void write_table(JsonWriter& json, const TableView& view) {
-  json.begin_object();
-  write_definition(json, view);
-  write_schedule(json, view);
-  write_cost(json, view);
-  json.end();
-}
-
-void write_warehouse(JsonWriter& json, const Analysis& analysis, std::size_t index) {
+Json warehouse_json(const Analysis& analysis, std::size_t index) {
   const WarehouseView view(analysis, index);
   const cost::Warehouse& warehouse = view.warehouse;
   const bool sized = !view.is_adaptive();
-  json.begin_object().field("name", warehouse.name).field_if(sized, "size", to_string(warehouse.size()));
-  json.field("generation", warehouse.generation()).field_if(sized, "auto_suspend", warehouse.auto_suspend());
-  json.field("type", !sized ? "ADAPTIVE" : warehouse.generation() ? "STANDARD" : "SNOWPARK-OPTIMIZED");
-  json.field("assumed", warehouse.assumed).field("always_on", warehouse.always_on);
-  json.field("credits_per_hour", view.result.rate).field_if(sized, "peak_clusters", view.result.uptime.peak_clusters);
-  json.field_if(sized, "awake_fraction", view.result.uptime.awake).field("busy_fraction", view.result.uptime.busy);
-  json.key("kept_awake_by").begin_array(one_line);
-  for (const std::size_t table : view.plan.kept_awake_by) json.value(analysis.pipeline.tables[table].name.text());
-  for (const std::string& task : view.keeping_tasks()) json.value(task);
-  json.end().field("credits_per_month", view.plan.credits);
-  json.field_if(view.plan.credits.has_value(), "basis", to_string(view.plan.basis)).end();
+  Json keepers = table_names_json(analysis, view.plan.kept_awake_by);
+  for (const std::string& task : view.keeping_tasks()) keepers.push_back(task);
+  return object_of({{"name", warehouse.name},
+                    {"size", null_unless(sized, to_string(warehouse.size()))},
+                    {"generation", warehouse.generation()},
+                    {"auto_suspend", null_unless(sized, warehouse.auto_suspend())},
+                    {"type", !sized                   ? "ADAPTIVE"
+                             : warehouse.generation() ? "STANDARD"
+                                                      : "SNOWPARK-OPTIMIZED"},
+                    {"assumed", warehouse.assumed},
+                    {"always_on", warehouse.always_on},
+                    {"credits_per_hour", view.result.rate},
+                    {"peak_clusters", null_unless(sized, view.result.uptime.peak_clusters)},
+                    {"awake_fraction", null_unless(sized, view.result.uptime.awake)},
+                    {"busy_fraction", view.result.uptime.busy},
+                    {"kept_awake_by", std::move(keepers)},
+                    {"credits_per_month", view.plan.credits},
+                    {"basis", null_unless(view.plan.credits.has_value(), to_string(view.plan.basis))}});
 }
 
-void write_comparison(JsonWriter& json, const Analysis& after, const analysis::Comparison& comparison) {
+void write_comparison(JsonStream& document, const Analysis& after, const analysis::Comparison& comparison) {
   const cost::Totals& before = comparison.before.evaluation.plan.totals;
-  json.begin_object().field("set", comparison.assignments).field("credits_per_month_before", before.credits);
-  json.field("credits_per_month_delta", difference(after.evaluation.plan.totals.credits, before.credits));
-  json.field("storage_bytes_delta", difference(after.evaluation.plan.totals.storage_bytes, before.storage_bytes));
-  json.field("all_in_dollars_per_month_before", before.all_in_dollars());
-  json.key("changes").begin_array();
-  for (const auto& [old_index, new_index] : comparison.changed) {
-    json.begin_object();
-    for (const auto& [key, side, index] :
-         {std::tuple("before", &comparison.before, old_index), {"after", &after, new_index}}) {
-      if (index) {
-        write_table(json.key(key), TableView(*side, *index));
-      } else {
-        json.key(key).null();
-      }
-    }
-    json.end();
-  }
-  json.end().end();
+  const cost::Totals& now = after.evaluation.plan.totals;
+  document.open("what_if", Json::object());
+  document.add({{"set", comparison.assignments},
+                {"credits_per_month_before", before.credits},
+                {"credits_per_month_delta", difference(now.credits, before.credits)},
+                {"storage_bytes_delta", difference(now.storage_bytes, before.storage_bytes)},
+                {"all_in_dollars_per_month_before", before.all_in_dollars()}});
+  document.add_array("changes", comparison.changed, [&](const auto& change) {
+    const auto& [old_index, new_index] = change;
+    return object_of({{"before", old_index ? table_json(comparison.before, *old_index) : Json()},
+                      {"after", new_index ? table_json(after, *new_index) : Json()}});
+  });
+  document.close();
 }
 
-void write_assumptions(JsonWriter& json, std::span<const cost::Assumption> assumptions) {
-  json.begin_array();
-  for (const cost::Assumption& assumption : assumptions) {
-    json.begin_object(one_line).field("message", assumption.text).field_unless_empty("setting", assumption.setting);
-    json.field_unless_empty("object", assumption.object).field("range_credits", assumption.range_credits).end();
-  }
-  json.end();
+Json assumption_json(const cost::Assumption& assumption) {
+  return object_of({{"message", assumption.text},
+                    {"setting", text_or_null(assumption.setting)},
+                    {"object", text_or_null(assumption.object)},
+                    {"range_credits", assumption.range_credits}});
 }
 
 }  // namespace
 
-void write_totals(JsonWriter& json, const cost::Totals& totals, const settings::Budget& budgets) {
+Json totals_json(const cost::Totals& totals, const settings::Budget& budgets) {
   const auto& budget = budgets.credits_per_month;
-  json.begin_object().field("credits_per_month", totals.credits).field("basis", to_string(totals.basis));
-  json.field("credit_price", totals.credit_price).field("dollars_per_month", totals.credits * totals.credit_price);
-  json.field("all_in_dollars_per_month", totals.all_in_dollars());
-  json.field("serverless_credits_per_month", totals.serverless_credits);
-  json.field("credits_per_month_without_halving", totals.credits_without_halving);
-  json.field("cloud_services_credits_per_month", totals.cloud_services);
-  json.field("billed_cloud_services_credits_per_month", totals.billed_cloud_services);
-  json.field("first_build_credits", totals.first_build_credits);
-  write_storage(json.key("storage_bytes"), totals.storage);
-  json.field("storage_dollars_per_month", totals.storage_dollars());
-  json.field("ai_calls_per_month", totals.ai_calls).field("ai_credits_per_month", totals.ai_credits);
-  json.field("tables_with_unpriced_ai", totals.unpriced_ai).field("unpriced_tasks", totals.unpriced_tasks);
-  json.field("tasks_with_unpriced_ai", totals.tasks_with_ai);
-  json.field("storage_basis", to_string(totals.storage_basis)).field("unpriced_tables", totals.unpriced);
-  json.field_if(budget.has_value(), "budget_credits_per_month", budget ? budget->value : 0).end();
+  return object_of({{"credits_per_month", totals.credits},
+                    {"basis", to_string(totals.basis)},
+                    {"credit_price", totals.credit_price},
+                    {"dollars_per_month", totals.credits * totals.credit_price},
+                    {"all_in_dollars_per_month", totals.all_in_dollars()},
+                    {"serverless_credits_per_month", totals.serverless_credits},
+                    {"credits_per_month_without_halving", totals.credits_without_halving},
+                    {"cloud_services_credits_per_month", totals.cloud_services},
+                    {"billed_cloud_services_credits_per_month", totals.billed_cloud_services},
+                    {"first_build_credits", totals.first_build_credits},
+                    {"storage_bytes", to_json(totals.storage)},
+                    {"storage_dollars_per_month", totals.storage_dollars()},
+                    {"ai_calls_per_month", totals.ai_calls},
+                    {"ai_credits_per_month", totals.ai_credits},
+                    {"tables_with_unpriced_ai", totals.unpriced_ai},
+                    {"unpriced_tasks", totals.unpriced_tasks},
+                    {"tasks_with_unpriced_ai", totals.tasks_with_ai},
+                    {"storage_basis", to_string(totals.storage_basis)},
+                    {"unpriced_tables", totals.unpriced},
+                    {"budget_credits_per_month", budget ? json_of(budget->value) : Json()}});
 }
 
 Json table_json(const Analysis& analysis, std::size_t table) {
-  return document_of([&](JsonWriter& json) { write_table(json, TableView(analysis, table)); });
+  const TableView view(analysis, table);
+  const model::Outcome& outcome = view.table.outcome;
+  const cost::Timing& timing = view.timing;
+  const auto& plan = view.plan;
+  const bool priced = plan.credits.has_value();
+  return object_of({
+      // The definition.
+      {"project", view.table.project},
+      {"name", view.table.name.text()},
+      {"table", view.table.name.object},
+      {"file", text_or_null(view.file())},
+      {"line", view.line()},
+      {"state", view.state()},
+      {"declared_mode", view.table.declared_mode_written},
+      {"verdict", to_string(outcome.verdict)},
+      {"refresh_mode", mode_json(outcome.refresh_mode)},
+      {"confidence", to_string(outcome.confidence)},
+      {"reasons", to_json(outcome.reasons)},
+      {"upstream", table_names_json(analysis, upstream_tables(view.table))},
+      // The schedule.
+      {"target_lag", text_or_null(view.table.lag.written)},
+      {"effective_lag_seconds", view.demand.lag},
+      {"lag_driver", view.lag_driver()},
+      {"period_seconds", timing.period},
+      {"interval_seconds", null_unless(timing.runs, timing.rhythm.interval)},
+      {"peak_lag_seconds", null_unless(timing.runs, view.result.peak_lag)},
+      {"meets_target", plan.meets_target},
+      {"peak_staleness_seconds", plan.staleness},
+      {"end_to_end_seconds", plan.end_to_end},
+      {"period_halved", timing.halved},
+      {"overloaded", timing.overload != cost::Overload::none},
+      {"refreshes_per_month", view.refreshes()},
+      {"ticks_per_month", null_unless(timing.runs, view.result.ticks)},
+      {"refresh_seconds", null_unless(timing.runs, timing.execution)},
+      {"refresh_seconds_range", null_unless(timing.runs, plan.refresh_seconds)},
+      {"compile_seconds", null_unless(timing.runs, plan.compile_seconds)},
+      {"rows_read", null_unless(timing.runs, std::round(timing.work.read))},
+      {"rows_written", null_unless(timing.runs, std::round(timing.work.written))},
+      // The cost.
+      {"warehouse", view.warehouse()},
+      {"credits_per_month", plan.credits},
+      {"basis", null_unless(priced, to_string(plan.basis))},
+      {"unpriced", text_or_null(plan.unpriced)},
+      {"removal_saves_credits_per_month", null_unless(priced, view.result.removal_saving)},
+      {"initialization_credits_per_month", null_unless(plan.credits_elsewhere.high > 0, plan.credits_elsewhere)},
+      {"first_build_credits", null_unless(plan.first_build_credits.high > 0, plan.first_build_credits)},
+      {"ai_calls_per_month", plan.ai_calls},
+      {"ai_credits_per_month", plan.ai_credits},
+      {"storage_bytes", cost::exists(view.table) ? to_json(view.result.storage) : Json()},
+  });
 }
 
-std::string plan_json(const PlanAnswer& answer, JsonWriter json) {
+void write_plan_json(const PlanAnswer& answer, const JsonOutput& output) {
   const Analysis& analysis = answer.analysis;
-  write_projects(json.begin_object().field("schema_version", schema_version).key("projects"), analysis.projects);
-  json.key("dynamic_tables").array(analysis.listed.size(), [&](JsonWriter& part, std::size_t i) {
-    write_table(part, TableView(analysis, analysis.listed[i]));
-  });
-  json.key("warehouses").begin_array();
-  for (std::size_t i = 0; i < analysis.pipeline.warehouses.size(); ++i) write_warehouse(json, analysis, i);
-  write_pipelines(json.end(), analysis);
-  write_totals(json.key("totals"), analysis.evaluation.plan.totals, analysis.settings.budget);
-  write_by_cadence(json.key("by_cadence"), answer);
-  if (answer.comparison) write_comparison(json.key("what_if"), analysis, *answer.comparison);
-  if (answer.growth) write_growth(json.key("growth"), analysis, *answer.growth);
-  if (answer.sweep) write_sweep(json.key("sweep"), analysis, *answer.sweep);
-  if (answer.forecast) write_forecast(json, analysis, *answer.forecast);
-  write_assumptions(json.key("assumptions"), analysis.evaluation.plan.assumptions);
-  write_findings(json.key("findings"), analysis.findings);
-  write_coverage(json.key("coverage"), analysis.coverage);
-  return json.end().finish();
+  JsonStream document(output);
+  document.add({{"schema_version", schema_version}, {"projects", to_json(analysis.projects)}});
+  document.add_array_in_parallel("dynamic_tables", analysis.listed.size(),
+                                 [&](std::size_t i) { return table_json(analysis, analysis.listed[i]); });
+  document.add_array("warehouses", std::views::iota(std::size_t{0}, analysis.pipeline.warehouses.size()),
+                     [&](std::size_t i) { return warehouse_json(analysis, i); });
+  write_pipelines(document, analysis);
+  document.add({{"totals", totals_json(analysis.evaluation.plan.totals, analysis.settings.budget)}});
+  write_by_cadence(document, answer);
+  if (answer.comparison) write_comparison(document, analysis, *answer.comparison);
+  if (answer.growth) write_growth(document, analysis, *answer.growth);
+  if (answer.sweep) write_sweep(document, analysis, *answer.sweep);
+  if (answer.forecast) write_forecast(document, analysis, *answer.forecast);
+  document.add_array("assumptions", analysis.evaluation.plan.assumptions, assumption_json);
+  add_findings(document, analysis.findings);
+  document.add({{"coverage", to_json(analysis.coverage)}});
+  document.close();
 }
 
 }  // namespace dtplan::render

@@ -40,8 +40,8 @@ std::string peak_text(const TableView& view) {
     text += ", past its target: " + view.analysis.evaluation.plan.bottlenecks.at(view.index);
   if (!view.plan.staleness) return text + "; a table above it has no known schedule, so its data may be of any age";
   if (*view.plan.staleness > view.result.peak_lag + 1) {
-    text +=
-        fmt("; with inputs that refresh apart from it, its data is up to {} old", rounded_time(*view.plan.staleness));
+    text += fmt("; some inputs refresh on their own schedule, so its data is up to {} old",
+                rounded_time(*view.plan.staleness));
   }
   if (view.plan.end_to_end)
     text += fmt("; counting the tasks that load its sources, up to {}", rounded_time(*view.plan.end_to_end));
@@ -84,7 +84,7 @@ std::vector<Fact> capacity_facts(const analysis::Analysis& analysis, std::size_t
   }
   if (view.timing.rebuilt_by_runs) {
     const bool elsewhere = view.plan.credits_elsewhere.expected > 0;
-    facts.push_back({"Rebuilds", fmt("from nothing, every {}, when the project runs; {}",
+    facts.push_back({"Rebuilds", fmt("from scratch every {}, when the project runs; {}",
                                      format_duration(*analysis.evaluation.inputs.runs_every),
                                      elsewhere ? figure_text(view.plan.credits_elsewhere, "more credits a month") +
                                                      " on its INITIALIZATION_WAREHOUSE"

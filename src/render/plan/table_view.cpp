@@ -107,8 +107,11 @@ std::string TableView::lag_story() const {
       return "none: its scheduler is disabled, and no refreshed_every setting gives its cadence";
     case Trigger::unknown_lag: break;
   }
-  if (table.lag.kind == model::Lag::Kind::downstream)
-    return "not known: it is DOWNSTREAM of a table with no usable lag";
+  if (table.lag.kind == model::Lag::Kind::downstream) {
+    return table.may_have_unread_consumer
+               ? "not known: it is DOWNSTREAM, and a definition that could not be read may be its consumer"
+               : "not known: it is DOWNSTREAM, and the lag of a table that reads it is not known";
+  }
   return table.lag.written.empty() ? "not known: it has no TARGET_LAG"
                                    : fmt("not known: `{}` is not a lag that can be scheduled", table.lag.written);
 }

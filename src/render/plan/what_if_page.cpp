@@ -57,7 +57,7 @@ std::string change_text(const analysis::Sweep::Change& change) {
   return is.meets_target == true ? "is on time" : "may be late";
 }
 
-// A refusal or a missed target is the one to name.
+// Names one changed table, preferring one that Snowflake would reject or that misses its target lag.
 std::string changes_text(const ShortNames& names, std::span<const analysis::Sweep::Change> changes) {
   if (changes.empty()) return "";
   const auto& gravest = *std::ranges::max_element(changes, {}, [](const analysis::Sweep::Change& change) {
@@ -121,11 +121,11 @@ void add_comparison(Page& page, const Analysis& after, const analysis::Compariso
     page.bullet("The bill leaves out " + left_out);
   }
   if (after.evaluation.over_budget != comparison.before.evaluation.over_budget)
-    page.bullet(after.evaluation.over_budget ? "It passes the budget" : "It comes within the budget");
+    page.bullet(after.evaluation.over_budget ? "It exceeds the budget" : "It comes within the budget");
 }
 
 void add_sweep(Page& page, const Analysis& analysis, const analysis::Sweep& sweep) {
-  page.heading("A month, for each value of " + sweep.key);
+  page.heading("The monthly bill for each value of " + sweep.key);
   const cost::Totals& today = analysis.evaluation.plan.totals;
   std::vector<Row> rows;
   rows.reserve(sweep.rows.size());
@@ -143,7 +143,7 @@ void add_sweep(Page& page, const Analysis& analysis, const analysis::Sweep& swee
           {"Value"}, {"Credits", true}, {"All in", true}, {"Range"}, {"Late", true}, {"Left out"}, {"Changes"}},
       rows);
   const std::string left_out = left_out_text(today);
-  page.paragraph(fmt("As it is: {} credits, about {}, from {}{}", rounded(today.credits.expected),
+  page.paragraph(fmt("With today's value: {} credits, about {}, from {}{}", rounded(today.credits.expected),
                      money_text(today.all_in_dollars(), "all in"), to_string(today.basis),
                      left_out.empty() ? "" : ". It leaves out " + left_out));
 }

@@ -14,7 +14,7 @@ namespace {
 
 using Labels = std::vector<std::string>;
 
-// Each takes the first of its candidates that no other has at that place.
+// Gives each object the first of its candidate labels that no other object has at the same position in its list.
 Labels distinct_labels(std::span<const Labels> candidates) {
   Labels chosen(candidates.size());
   FlatSet<std::string> taken;
@@ -35,7 +35,7 @@ Labels distinct_labels(std::span<const Labels> candidates) {
   return chosen;
 }
 
-// In place of a project, for a table that several define under one name. The pipeline has it once.
+// Stands for the project of a table that several projects define under one name. The pipeline has that table once.
 constexpr std::size_t shared = std::numeric_limits<std::size_t>::max();
 
 FlatSet<std::string> shared_tables(const analysis::Analysis& analysis) {
@@ -57,7 +57,7 @@ struct Schema {
   auto operator<=>(const Schema&) const = default;
 };
 
-// `schemas` are in order, so those that only their projects tell apart come together.
+// `schemas` are sorted, so schemas that differ only in their project are next to each other.
 Labels schema_labels(const analysis::Analysis& analysis, std::span<const Schema> schemas) {
   const auto shortened = [](const std::string& part) { return quote_identifier(with_short_placeholders(part)); };
   const auto are_namesakes = [](const Schema& a, const Schema& b) {
@@ -109,7 +109,7 @@ ReportObjects::ReportObjects(const analysis::GraphView& graph)
     nodes[i].credits = plan.tables[*node.table].credits;
     if (nodes[i].credits) *nodes[i].credits += plan.tables[*node.table].credits_elsewhere;
   }
-  // What no project defines goes with a project that touches it.
+  // An object that no project defines is grouped with a project that reads or writes it.
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     for (const analysis::GraphView::Edge& edge : graph.nodes[i].inputs) {
       if (is_outside[edge.from] && !is_outside[i]) homes[edge.from].project = homes[i].project;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/json_stream.h"
 #include "render/report/report.h"
 #include "render/short_names.h"
 
@@ -31,13 +32,13 @@ class ReportObjects {
 };
 
 std::string place_text(const Span& span);
-void write_headings(JsonWriter& json, std::span<const Column> columns);
-void write_grid(JsonWriter& json, const Grid& grid);
+Json headings_json(std::span<const Column> columns);
+Json grid_json(const Grid& grid);
 
-// Each adds fields to the open object.
-void write_pipeline(JsonWriter& json, const Report& report, const ReportObjects& objects);
-void write_lists(JsonWriter& json, const Report& report, const ReportObjects& objects);
-void write_bill(JsonWriter& json, const Report& report, const ReportObjects& objects);
-void write_actions(JsonWriter& json, const Report& report, const ReportObjects& objects);
+// Each adds fields to the report's data.
+void write_pipeline(JsonStream& data, const Report& report, const ReportObjects& objects);
+void write_lists(JsonStream& data, const Report& report, const ReportObjects& objects);
+void write_bill(JsonStream& data, const Report& report, const ReportObjects& objects);
+void write_actions(JsonStream& data, const Report& report, const ReportObjects& objects);
 
 }  // namespace dtplan::render

@@ -16,7 +16,7 @@ std::string_view asset(std::string_view path) {
   return {};
 }
 
-// With no `<`, nothing in it can close its element or open a comment.
+// Escapes every `<`, so that the JSON cannot close its script element or open an HTML comment.
 std::string inert(std::string_view json) {
   std::string text;
   text.reserve(json.size());

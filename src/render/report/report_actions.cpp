@@ -16,7 +16,7 @@ using analysis::Analysis;
 struct Risk {
   const Finding* finding = nullptr;
   std::optional<std::size_t> node;
-  double credits = 0;  // of its object, and of the tables that suffer with it
+  double credits = 0;  // of the finding's object and of the tables that it affects
 };
 
 std::vector<Risk> ranked_risks(const Analysis& analysis, const ReportObjects& objects) {
@@ -39,19 +39,19 @@ std::vector<Risk> ranked_risks(const Analysis& analysis, const ReportObjects& ob
   return risks;
 }
 
-void write_risks(JsonWriter& json, const Analysis& analysis, const ReportObjects& objects) {
-  json.begin_array();
-  for (const auto& [finding, node, credits] : ranked_risks(analysis, objects)) {
-    json.begin_object().field("severity", to_string(finding->severity)).field("node", node);
-    json.field("message", objects.names.within(finding->message, node ? objects.nodes[*node].project : ""))
-        .field("help", finding->help);
-    json.field("source", fmt("{}, {}. {}", finding->rule, to_string(finding->confidence), place_text(finding->span)));
-    json.field("stake", credits >= 0.005 ? fmt("It concerns {} credits a month.", cost::rounded(credits)) : "").end();
-  }
-  json.end();
+Json risk_json(const Risk& risk, const ReportObjects& objects) {
+  const auto& [finding, node, credits] = risk;
+  return object_of(
+      {{"severity", to_string(finding->severity)},
+       {"node", node},
+       {"message", objects.names.within(finding->message, node ? objects.nodes[*node].project : "")},
+       {"help", finding->help},
+       {"source", fmt("{}, {}. {}", finding->rule, to_string(finding->confidence), place_text(finding->span))},
+       {"stake",
+        credits >= 0.005 ? fmt("The objects that it affects cost {} credits a month.", cost::rounded(credits)) : ""}});
 }
 
-// Empty unless all that it edits are tables of one project.
+// The project whose tables the change edits. Empty if it edits a warehouse, or tables of several projects.
 std::string_view project_of(const Analysis& analysis, const optimize::Change& change) {
   std::set<std::string_view> projects;
   for (const optimize::Edit& edit : change.edits)
@@ -59,8 +59,7 @@ std::string_view project_of(const Analysis& analysis, const optimize::Change& ch
   return projects.size() == 1 ? *projects.begin() : "";
 }
 
-void write_savings(JsonWriter& json, const Analysis& analysis, const ShortNames& names,
-                   std::span<const optimize::Change> changes) {
+Json savings_json(const Analysis& analysis, const ShortNames& names, std::span<const optimize::Change> changes) {
   const auto dollars = [&](const optimize::Change* change) {
     return dollars_saved(analysis, change->credits, change->storage_bytes);
   };
@@ -68,55 +67,62 @@ void write_savings(JsonWriter& json, const Analysis& analysis, const ShortNames&
   dearest_first.reserve(changes.size());
   for (const optimize::Change& change : changes) dearest_first.push_back(&change);
   std::ranges::stable_sort(dearest_first, std::greater(), dollars);
-  json.begin_array();
-  for (const optimize::Change* change : dearest_first) {
+  return array_of(dearest_first, [&](const optimize::Change* change) {
     const std::string amount = cost::rounded_money(dollars(change));
     const std::string alone = dollars_saved_alone(analysis, *change).transform(cost::rounded_money).value_or(amount);
     const std::string_view project = project_of(analysis, *change);
-    json.begin_object().field("title", names.within(change->title, project)).field("amount", amount);
-    json.field("alone", alone == amount ? "" : alone).field("saving", saving_text(analysis, *change));
-    json.field("sql", join(change->statements, "\n")).field("catch", names.within(change->caveat, project)).end();
-  }
-  json.end();
+    return object_of({{"title", names.within(change->title, project)},
+                      {"amount", amount},
+                      {"alone", alone == amount ? "" : alone},
+                      {"saving", saving_text(analysis, *change)},
+                      {"sql", join(change->statements, "\n")},
+                      {"catch", names.within(change->caveat, project)}});
+  });
 }
 
-void write_steps(JsonWriter& json, const change::Unblocking& plan, const ShortNames& names) {
-  json.begin_object().field("headline", unblock_headline(plan)).key("steps").begin_array();
-  for (const change::Step& step : plan.steps) {
-    std::set<std::size_t> numbers = {step.number};
-    for (std::size_t number = step.number; number > 0; --number) {
-      if (!numbers.contains(number)) continue;
-      numbers.insert_range(plan.steps[number - 1].needs);
-      if (number == *numbers.begin()) break;
-    }
-    std::vector<std::string> words;
-    words.reserve(numbers.size());
-    for (const std::size_t number : numbers) words.push_back(std::to_string(number));
-    json.begin_object()
-        .field("description", names.within(step.description, step.fixes.front()->subject.first))
-        .field("gain", step_gain_text(step));
-    json.field("safe", step.safe).field("catch", step.caveat).key("frees").begin_array();
-    for (const std::size_t index : step.frees)
-      json.value(names(plan.analysis.pipeline.tables[index].name, plan.analysis.pipeline.tables[index].project));
-    json.end().field("command", "dtplan unblock --steps " + join(words, ",")).end();
+// The command that applies the step, with every earlier step that it needs.
+std::string step_command(const change::Unblocking& plan, const change::Step& step) {
+  std::set<std::size_t> numbers = {step.number};
+  for (std::size_t number = step.number; number > 0; --number) {
+    if (!numbers.contains(number)) continue;
+    numbers.insert_range(plan.steps[number - 1].needs);
+    if (number == *numbers.begin()) break;
   }
-  json.end().key("remaining").begin_array();
-  for (const change::StillFull& still : plan.remaining)
-    json.begin_array()
-        .value(names(still.table->name, still.table->project))
-        .value(names.within(still.why, still.table->project))
-        .end();
-  json.end().end();
+  std::vector<std::string> words;
+  words.reserve(numbers.size());
+  for (const std::size_t number : numbers) words.push_back(std::to_string(number));
+  return "dtplan unblock --steps " + join(words, ",");
+}
+
+void write_steps(JsonStream& data, const change::Unblocking& plan, const ShortNames& names) {
+  const auto table_name = [&](std::size_t index) {
+    return names(plan.analysis.pipeline.tables[index].name, plan.analysis.pipeline.tables[index].project);
+  };
+  data.open("unblocking", Json::object());
+  data.add({{"headline", unblock_headline(plan)}});
+  data.add_array("steps", plan.steps, [&](const change::Step& step) {
+    return object_of({{"description", names.within(step.description, step.fixes.front()->subject.first)},
+                      {"gain", step_gain_text(step)},
+                      {"safe", step.safe},
+                      {"catch", step.caveat},
+                      {"frees", array_of(step.frees, table_name)},
+                      {"command", step_command(plan, step)}});
+  });
+  data.add_array("remaining", plan.remaining, [&](const change::StillFull& still) {
+    return Json::array({names(still.table->name, still.table->project), names.within(still.why, still.table->project)});
+  });
+  data.close();
 }
 
 }  // namespace
 
-void write_actions(JsonWriter& json, const Report& report, const ReportObjects& objects) {
+void write_actions(JsonStream& data, const Report& report, const ReportObjects& objects) {
   const Analysis& analysis = report.plan.analysis;
-  write_risks(json.key("risks"), analysis, objects);
-  write_savings(json.key("savings"), analysis, objects.names, report.advice.changes);
-  write_savings(json.key("trade_offs"), analysis, objects.names, report.advice.trade_offs);
-  write_steps(json.field("cut_short", report.advice.cut_short).key("unblocking"), report.steps, objects.names);
+  data.add_array("risks", ranked_risks(analysis, objects), [&](const Risk& risk) { return risk_json(risk, objects); });
+  data.add({{"savings", savings_json(analysis, objects.names, report.advice.changes)},
+            {"trade_offs", savings_json(analysis, objects.names, report.advice.trade_offs)},
+            {"cut_short", report.advice.cut_short}});
+  write_steps(data, report.steps, objects.names);
 }
 
 }  // namespace dtplan::render

@@ -13,16 +13,15 @@ namespace {
 
 using analysis::Analysis;
 
-void write_card(JsonWriter& json, std::string_view title, std::string_view value, std::string_view unit,
-                std::vector<std::string> notes, std::string_view tone = "") {
+void add_card(Json& cards, std::string_view title, std::string_view value, std::string_view unit,
+              std::vector<std::string> notes, std::string_view tone = "") {
   std::erase(notes, "");
-  json.begin_object().field("title", title).field("value", value).field("unit", unit);
-  json.field("notes", notes).field("tone", tone).end();
+  cards.push_back(object_of({{"title", title}, {"value", value}, {"unit", unit}, {"notes", notes}, {"tone", tone}}));
 }
 
 bool has_own_target(const TableView& view) { return view.demand.lag_driver == view.index && view.timing.runs; }
 
-void write_table_cards(JsonWriter& json, const Report& report) {
+void add_table_cards(Json& cards, const Report& report) {
   const Analysis& analysis = report.plan.analysis;
   std::map<model::Verdict, std::size_t> verdicts;
   std::map<std::optional<bool>, std::size_t> targets;
@@ -36,36 +35,37 @@ void write_table_cards(JsonWriter& json, const Report& report) {
   for (const auto& [verdict, count] : verdicts) {
     if (count > 0) others.push_back(fmt("{} {}", count, to_string(verdict)));
   }
-  write_card(json, "Incremental", std::to_string(incremental), "of " + counted(analysis.listed.size(), "table"),
-             {join(others, ", ")}, verdicts[model::Verdict::rejected] > 0 ? "bad" : "");
+  add_card(cards, "Incremental", std::to_string(incremental), "of " + counted(analysis.listed.size(), "table"),
+           {join(others, ", ")}, verdicts[model::Verdict::rejected] > 0 ? "bad" : "");
   const std::size_t unknown = targets[std::nullopt];
-  write_card(json, "Freshness targets met", std::to_string(targets[true]),
-             fmt("of {}", targets[true] + targets[false] + unknown),
-             {targets[false] > 0 ? counted(targets[false], "table") + " late" : "",
-              unknown > 0 ? "Not known for " + counted(unknown, "table") : ""},
-             targets[false] > 0 ? "bad" : "");
+  add_card(cards, "Freshness targets met", std::to_string(targets[true]),
+           fmt("of {}", targets[true] + targets[false] + unknown),
+           {targets[false] > 0 ? counted(targets[false], "table") + " late" : "",
+            unknown > 0 ? "Not known for " + counted(unknown, "table") : ""},
+           targets[false] > 0 ? "bad" : "");
 }
 
-void write_cards(JsonWriter& json, const Report& report) {
+Json cards_json(const Report& report) {
   const Analysis& analysis = report.plan.analysis;
   const cost::Totals& totals = analysis.evaluation.plan.totals;
   const auto& budget = analysis.settings.budget.credits_per_month;
   const bool is_over = analysis.evaluation.over_budget;
   const std::string range = money_range_text(totals.all_in_dollars());
-  write_card(json.begin_array(), "All in", cost::rounded_money(totals.all_in_dollars().expected), "a month",
-             {fmt("{}{} {}", range, range.empty() ? "From" : ", from", to_string(totals.basis)),
-              budget ? fmt("{} the budget of {:.10g} credits", is_over ? "Over" : "Within", budget->value) : ""},
-             is_over ? "bad" : "");
-  if (!analysis.listed.empty()) write_table_cards(json, report);
+  Json cards = Json::array();
+  add_card(cards, "All in", cost::rounded_money(totals.all_in_dollars().expected), "a month",
+           {fmt("{}{} {}", range, range.empty() ? "From" : ", from", to_string(totals.basis)),
+            budget ? fmt("{} the budget of {:.10g} credits", is_over ? "Over" : "Within", budget->value) : ""},
+           is_over ? "bad" : "");
+  if (!analysis.listed.empty()) add_table_cards(cards, report);
   const optimize::Advice& advice = report.advice;
-  write_card(
-      json, "Could save",
+  add_card(
+      cards, "Could save",
       cost::rounded_money(dollars_saved(analysis, advice.credits_saved.expected, advice.storage_bytes_saved.expected)),
       "a month",
-      {advice.changes.empty() ? "No change saves and keeps every lag"
-                              : counted(advice.changes.size(), "change") + "; every needed lag is kept"},
+      {advice.changes.empty() ? "No saving keeps the data fresh enough"
+                              : counted(advice.changes.size(), "change") + "; the data stays fresh enough"},
       advice.changes.empty() ? "" : "good");
-  json.end();
+  return cards;
 }
 
 struct Share {
@@ -74,22 +74,23 @@ struct Share {
   std::optional<std::size_t> node;
 };
 
-// What the shares leave of the total comes last, so that each list adds up.
-void write_shares(JsonWriter& json, std::vector<Share> shares, double total, std::string rest) {
+// Credits that belong to no share get an entry named `rest`, so that each list adds up to the total.
+void write_shares(JsonStream& data, std::string_view name, std::vector<Share> shares, double total, std::string rest) {
   std::erase_if(shares, [](const Share& share) { return share.credits <= 0; });
   double unlisted = total;
   for (const Share& share : shares) unlisted -= share.credits;
   if (unlisted > 1e-6 * total) shares.push_back({std::move(rest), unlisted});
   std::ranges::stable_sort(shares, std::greater(), &Share::credits);
-  json.begin_array();
-  for (const Share& share : shares) {
-    json.begin_object().field("label", share.label).field("credits", share.credits).field("node", share.node);
-    json.field("text", fmt("{} credits, {}", cost::rounded(share.credits), percent_text(share.credits / total))).end();
-  }
-  json.end();
+  data.add_array(name, shares, [&](const Share& share) {
+    return object_of(
+        {{"label", share.label},
+         {"credits", share.credits},
+         {"node", share.node},
+         {"text", fmt("{} credits, {}", cost::rounded(share.credits), percent_text(share.credits / total))}});
+  });
 }
 
-void write_breakdowns(JsonWriter& json, const Analysis& analysis, const ReportObjects& objects) {
+void write_breakdowns(JsonStream& data, const Analysis& analysis, const ReportObjects& objects) {
   const cost::Plan& plan = analysis.evaluation.plan;
   std::vector<Share> warehouses;
   warehouses.reserve(analysis.pipeline.warehouses.size());
@@ -107,64 +108,64 @@ void write_breakdowns(JsonWriter& json, const Analysis& analysis, const ReportOb
   }
   const double total = plan.totals.credits.expected;
   constexpr const char* rest = "Idle time, or outside this report";
-  write_shares(json.key("by_warehouse"), std::move(warehouses), total, "Serverless tasks");
-  write_shares(json.key("by_schema"), std::move(schemas), total, rest);
-  write_shares(json.key("by_object"), std::move(nodes), total, rest);
-  json.field("compute", figure_text(plan.totals.credits, "credits a month"));
+  write_shares(data, "by_warehouse", std::move(warehouses), total, "Serverless tasks");
+  write_shares(data, "by_schema", std::move(schemas), total, rest);
+  write_shares(data, "by_object", std::move(nodes), total, rest);
+  data.add({{"compute", figure_text(plan.totals.credits, "credits a month")}});
 }
 
-// The timeline shows at most a day. A stretch may stand for several runs with gaps, which `density` allows for.
-void write_stretches(JsonWriter& json, std::span<const schedule::Stretch> stretches, double seconds) {
+// The timeline shows at most a day. A stretch may join several runs; `density` is the share that is not gaps.
+Json stretches_json(std::span<const schedule::Stretch> stretches, double seconds) {
+  const auto time_json = [](double time) { return rounded_json(std::round(time * 100) / 100); };
   double covered = 0;
-  json.begin_object().key("stretches").begin_array();
+  Json shown = Json::array();
   for (const auto& [start, end] : stretches) {
     covered += end - start;
-    if (start < cost::day)
-      json.begin_array().value(std::round(start * 100) / 100).value(std::round(end * 100) / 100).end();
+    if (start < cost::day) shown.push_back(Json::array({time_json(start), time_json(end)}));
   }
-  json.end().field("density", covered > seconds ? seconds / covered : 1).end();
+  return object_of({{"stretches", std::move(shown)}, {"density", covered > seconds ? seconds / covered : 1}});
 }
 
-void write_timelines(JsonWriter& json, const Analysis& analysis, const ShortNames& names) {
-  json.begin_array();
+Json timelines_json(const Analysis& analysis, const ShortNames& names) {
+  Json timelines = Json::array();
   for (std::size_t i = 0; i < analysis.pipeline.warehouses.size(); ++i) {
     const WarehouseView view(analysis, i);
     if (!view.is_used()) continue;
     const schedule::WarehouseResult& uptime = view.result.uptime;
     const std::vector<std::string> keepers = view.keepers(names);
     const std::string others = keepers.size() > 1 ? fmt(" and {} more", keepers.size() - 1) : "";
-    json.begin_object().field("label", names.warehouse(view.warehouse.name)).field("setup", view.description());
-    json.field("credits", view.result.credits).field("cycle", uptime.cycle);
-    json.field("price", view.plan.credits ? figure_text(*view.plan.credits, "credits a month") : "no published rate");
-    json.field("split", fmt("Busy {}, idle {}, suspended {}", percent_text(uptime.busy),
-                            percent_text(std::max(0.0, uptime.awake - uptime.busy)), percent_text(1 - uptime.awake)));
-    json.field("keepers", keepers.empty() ? "" : fmt("Kept awake by `{}`{}", keepers.front(), others));
-    write_stretches(json.key("awake"), uptime.awake_stretches, uptime.awake * uptime.cycle);
-    write_stretches(json.key("busy"), uptime.busy_stretches, uptime.busy * uptime.cycle);
-    json.end();
+    timelines.push_back(object_of(
+        {{"label", names.warehouse(view.warehouse.name)},
+         {"setup", view.description()},
+         {"credits", view.result.credits},
+         {"cycle", uptime.cycle},
+         {"price", view.plan.credits ? figure_text(*view.plan.credits, "credits a month") : "no published rate"},
+         {"split", fmt("Busy {}, idle {}, suspended {}", percent_text(uptime.busy),
+                       percent_text(std::max(0.0, uptime.awake - uptime.busy)), percent_text(1 - uptime.awake))},
+         {"keepers", keepers.empty() ? "" : fmt("Kept awake by `{}`{}", keepers.front(), others)},
+         {"awake", stretches_json(uptime.awake_stretches, uptime.awake * uptime.cycle)},
+         {"busy", stretches_json(uptime.busy_stretches, uptime.busy * uptime.cycle)}}));
   }
-  json.end();
+  return timelines;
 }
 
-void write_freshness(JsonWriter& json, const Analysis& analysis, const ReportObjects& objects) {
-  json.begin_array();
-  for (const std::size_t table : analysis.listed) {
+void write_freshness(JsonStream& data, const Analysis& analysis, const ReportObjects& objects) {
+  std::vector<std::size_t> tables = analysis.listed;
+  std::erase_if(tables, [&](std::size_t table) { return !has_own_target(TableView(analysis, table)); });
+  data.add_array("freshness", tables, [&](std::size_t table) {
     const TableView view(analysis, table);
-    if (!has_own_target(view)) continue;
-    json.begin_object().field("node", objects.of_table[table]).field("late", view.plan.meets_target == false);
-    json.field("ratio", view.result.peak_lag / *view.demand.lag);
-    json.field("text", fmt("{} of {}", cost::rounded_time(view.result.peak_lag), view.lag())).end();
-  }
-  json.end();
+    return object_of({{"node", objects.of_table[table]},
+                      {"late", view.plan.meets_target == false},
+                      {"ratio", view.result.peak_lag / *view.demand.lag},
+                      {"text", fmt("{} of {}", cost::rounded_time(view.result.peak_lag), view.lag())}});
+  });
 }
 
-void write_outlook(JsonWriter& json, const ShortNames& names, std::string_view lead, std::span<const Grid> grids,
-                   std::span<const std::string> notes) {
-  json.begin_object().field("lead", lead).key("grids").begin_array();
-  for (const Grid& grid : grids) write_grid(json, grid);
-  json.end().key("notes").begin_array();
-  for (const std::string& note : notes) json.value(names.within(note));
-  json.end().end();
+Json outlook_json(const ShortNames& names, std::string_view lead, std::span<const Grid> grids,
+                  std::span<const std::string> notes) {
+  return object_of({{"lead", lead},
+                    {"grids", array_of(grids, grid_json)},
+                    {"notes", array_of(notes, [&](const std::string& note) { return names.within(note); })}});
 }
 
 Grid before_and_after(const cost::Totals& before, const cost::Totals& after) {
@@ -179,38 +180,39 @@ Grid before_and_after(const cost::Totals& before, const cost::Totals& after) {
   return grid;
 }
 
-void write_outlooks(JsonWriter& json, const PlanAnswer& plan, const ShortNames& names) {
+void write_outlooks(JsonStream& data, const PlanAnswer& plan, const ShortNames& names) {
   const Analysis& analysis = plan.analysis;
-  write_outlook(json.key("growth"), names, "The bill at multiples of today's volume, with no other change.",
-                std::array{growth_grid(*plan.growth)}, growth_breaks(analysis, *plan.growth, true));
+  data.add(
+      {{"growth", outlook_json(names, "The bill at multiples of today's volume, with no other change.",
+                               std::array{growth_grid(*plan.growth)}, growth_breaks(analysis, *plan.growth, true))}});
   if (plan.forecast) {
-    write_outlook(json.key("forecast"), names,
-                  fmt("{}. {}.", forecast_title(*plan.forecast), forecast_total(*plan.forecast)),
-                  forecast_grids(*plan.forecast), forecast_breaks(analysis, *plan.forecast, true));
+    data.add({{"forecast",
+               outlook_json(names, fmt("{}. {}.", forecast_title(*plan.forecast), forecast_total(*plan.forecast)),
+                            forecast_grids(*plan.forecast), forecast_breaks(analysis, *plan.forecast, true))}});
   }
   if (!plan.comparison) return;
   std::vector<Grid> grids = {
       before_and_after(plan.comparison->before.evaluation.plan.totals, analysis.evaluation.plan.totals)};
   grids.append_range(change_grids(analysis, *plan.comparison, names));
-  write_outlook(json.key("what_if"), names,
-                fmt("The rest of this report, except the steps out of FULL, is with {}.",
-                    join(plan.comparison->assignments, ", ")),
-                grids, {});
+  data.add({{"what_if", outlook_json(names,
+                                     fmt("The rest of this report, except the steps out of FULL, is with {}.",
+                                         join(plan.comparison->assignments, ", ")),
+                                     grids, {})}});
 }
 
 }  // namespace
 
-void write_bill(JsonWriter& json, const Report& report, const ReportObjects& objects) {
+void write_bill(JsonStream& data, const Report& report, const ReportObjects& objects) {
   const Analysis& analysis = report.plan.analysis;
   const cost::Plan& plan = analysis.evaluation.plan;
-  write_cards(json.key("cards"), report);
-  json.field("parts", bill_parts(plan.totals)).field("left_out", left_out_text(plan.totals));
+  data.add(
+      {{"cards", cards_json(report)}, {"parts", bill_parts(plan.totals)}, {"left_out", left_out_text(plan.totals)}});
   if (const Grid cadences = cadence_grid(report.plan.by_cadence); !cadences.rows.empty())
-    write_grid(json.key("by_cadence"), cadences);
-  write_breakdowns(json, analysis, objects);
-  write_timelines(json.key("warehouses"), analysis, objects.names);
-  write_freshness(json.key("freshness"), analysis, objects);
-  write_outlooks(json, report.plan, objects.names);
+    data.add({{"by_cadence", grid_json(cadences)}});
+  write_breakdowns(data, analysis, objects);
+  data.add({{"warehouses", timelines_json(analysis, objects.names)}});
+  write_freshness(data, analysis, objects);
+  write_outlooks(data, report.plan, objects.names);
 }
 
 }  // namespace dtplan::render

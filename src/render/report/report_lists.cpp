@@ -65,25 +65,23 @@ ListRow listed_stream(const analysis::StreamView& view, const ShortNames& names,
 struct List {
   std::string_view id;
   std::string_view noun;
-  std::vector<Column> columns;  // after that of the names
+  std::vector<Column> columns;  // without the first column, which holds the names
   std::vector<std::pair<std::size_t, ListRow>> rows;
 };
 
-void write_list(JsonWriter& json, const List& list) {
-  json.begin_object().field("id", list.id).field("noun", list.noun);
-  write_headings(json.key("columns"), list.columns);
-  json.key("rows").begin_array();
-  for (const auto& [node, cells] : list.rows) {
-    json.begin_object().field("node", node).key("cells").begin_array();
-    for (const auto& [text, number] : cells) json.begin_array().value(text).value(number).end();
-    json.end().end();
-  }
-  json.end().end();
+void write_list(JsonStream& data, const List& list) {
+  const auto cell_json = [](const ListCell& cell) { return Json::array({cell.text, json_of(cell.number)}); };
+  data.open({}, Json::object());
+  data.add({{"id", list.id}, {"noun", list.noun}, {"columns", headings_json(list.columns)}});
+  data.add_array("rows", list.rows, [&](const auto& row) {
+    return object_of({{"node", row.first}, {"cells", array_of(row.second, cell_json)}});
+  });
+  data.close();
 }
 
 }  // namespace
 
-void write_lists(JsonWriter& json, const Report& report, const ReportObjects& objects) {
+void write_lists(JsonStream& data, const Report& report, const ReportObjects& objects) {
   const analysis::Analysis& analysis = report.plan.analysis;
   const Column credits{"Credits a month", true};
   const Column range{"Range", true};
@@ -108,11 +106,11 @@ void write_lists(JsonWriter& json, const Report& report, const ReportObjects& ob
           i, ListRow{{std::string(node.is_source() ? "table" : node.kind)}, {place_text(shown.defined_at)}});
     }
   }
-  json.key("lists").begin_array();
+  data.open("lists", Json::array());
   for (const List* list : {&tables, &tasks, &streams, &others}) {
-    if (!list->rows.empty()) write_list(json, *list);
+    if (!list->rows.empty()) write_list(data, *list);
   }
-  json.end();
+  data.close();
 }
 
 }  // namespace dtplan::render

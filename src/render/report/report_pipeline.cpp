@@ -73,75 +73,74 @@ std::vector<Fact> stream_facts(const Analysis& analysis, const catalog::Object& 
   return facts;
 }
 
-void write_verdict(JsonWriter& json, const TableView& view, std::span<const Root> roots, const ReportObjects& objects) {
-  json.field("verdict", to_string(view.table.outcome.verdict)).field("mode", view.mode().text);
-  json.field("subtitle", fmt("{}, {}", view.mode().text, view.plan.meets_target == false ? "late" : view.lag()));
-  json.key("causes").begin_array();
-  if (roots.empty() && !view.why().empty()) json.begin_object().field("text", objects.names.within(view.why())).end();
-  for (const auto& [table, reason] : roots) {
-    json.begin_object()
-        .field("text", objects.names.within(reason->message, view.table.project))
-        .field("place", place_text(reason->span));
-    if (table != view.index && objects.of_table[table]) json.field("node", objects.of_table[table]);
-    json.end();
-  }
-  json.end();
+void add_verdict(Json& node, const TableView& view, std::span<const Root> roots, const ReportObjects& objects) {
+  Json causes = array_of(roots, [&](const Root& root) {
+    Json cause = object_of({{"text", objects.names.within(root.reason->message, view.table.project)},
+                            {"place", place_text(root.reason->span)}});
+    if (root.table != view.index && objects.of_table[root.table])
+      add_fields(cause, {{"node", objects.of_table[root.table]}});
+    return cause;
+  });
+  if (roots.empty() && !view.why().empty()) causes.push_back(object_of({{"text", objects.names.within(view.why())}}));
+  add_fields(node,
+             {{"verdict", to_string(view.table.outcome.verdict)},
+              {"mode", view.mode().text},
+              {"subtitle", fmt("{}, {}", view.mode().text, view.plan.meets_target == false ? "late" : view.lag())},
+              {"causes", std::move(causes)}});
 }
 
-void write_node(JsonWriter& json, const GraphView& graph, std::size_t index, const ReportObjects& objects,
-                std::span<const std::vector<Root>> roots) {
+Json report_node_json(const GraphView& graph, std::size_t index, const ReportObjects& objects,
+                      std::span<const std::vector<Root>> roots) {
   const Analysis& analysis = graph.analysis;
   const GraphView::Node& node = graph.nodes[index];
   const ReportObjects::Node& shown = objects.nodes[index];
-  json.begin_object().field("name", node.name).field("label", shown.label).field("kind", node.kind);
-  json.field("schema", shown.schema).field("place", place_text(shown.defined_at));
-  json.field("credits", shown.credits.value_or(cost::Range{}).expected).key("inputs").begin_array();
-  for (const GraphView::Edge& edge : node.inputs) json.begin_array().value(edge.from).value(edge.boundary).end();
-  json.end();
+  const auto edge_json = [](const GraphView::Edge& edge) { return Json::array({edge.from, edge.boundary}); };
+  Json object = object_of({{"name", node.name},
+                           {"label", shown.label},
+                           {"kind", node.kind},
+                           {"schema", shown.schema},
+                           {"place", place_text(shown.defined_at)},
+                           {"credits", shown.credits.value_or(cost::Range{}).expected},
+                           {"inputs", array_of(node.inputs, edge_json)}});
   std::vector<Fact> facts;
   if (node.table) {
-    write_verdict(json, TableView(analysis, *node.table), roots[*node.table], objects);
+    add_verdict(object, TableView(analysis, *node.table), roots[*node.table], objects);
     facts = capacity_facts(analysis, *node.table);
   } else {
-    json.field("subtitle", node.is_source() && shown.defined_at ? "table" : node.kind);
+    add_fields(object, {{"subtitle", node.is_source() && shown.defined_at ? "table" : node.kind}});
     if (node.task) facts = task_facts(analysis, objects.names, *node.task);
     if (node.object && node.object->stream) facts = stream_facts(analysis, *node.object);
   }
-  json.key("facts").begin_array();
-  for (const Fact& fact : facts)
-    json.begin_array().value(fact.topic).value(objects.names.within(fact.text, shown.project)).end();
-  json.end().end();
+  const auto fact_json = [&](const Fact& fact) {
+    return Json::array({fact.topic, objects.names.within(fact.text, shown.project)});
+  };
+  add_fields(object, {{"facts", array_of(facts, fact_json)}});
+  return object;
 }
 
-void write_column(JsonWriter& json, const Report& report, const ShortNames& names, std::size_t index) {
+Json report_column_json(const Report& report, const ShortNames& names, std::size_t index) {
   const analysis::lineage::Graph& lineage = report.lineage.graph;
   const analysis::lineage::Column& column = lineage.columns[index];
-  json.begin_array();
-  if (const auto node = report.nodes_of_relations[column.relation]) {
-    json.value(*node);
-  } else {
-    json.value(names(lineage.relations[column.relation].name));
-  }
-  json.value(quote_identifier(column.name)).value(column.type).begin_array();
+  const auto node = report.nodes_of_relations[column.relation];
+  Json inputs = Json::array();
   for (const analysis::lineage::Input& input : column.feed.inputs) {
-    if (input.role == resolve::Role::value) json.value(input.column);
+    if (input.role == resolve::Role::value) inputs.push_back(input.column);
   }
-  json.end();
-  if (!column.feed.gaps.empty()) json.value(names.within(column.feed.gaps.front().text));
-  json.end();
+  Json entry = Json::array({node ? Json(*node) : Json(names(lineage.relations[column.relation].name)),
+                            quote_identifier(column.name), column.type, std::move(inputs)});
+  if (!column.feed.gaps.empty()) entry.push_back(names.within(column.feed.gaps.front().text));
+  return entry;
 }
 
 }  // namespace
 
-void write_pipeline(JsonWriter& json, const Report& report, const ReportObjects& objects) {
+void write_pipeline(JsonStream& data, const Report& report, const ReportObjects& objects) {
   const std::vector<std::vector<Root>> roots = roots_by_table(report.plan.analysis);
-  json.field("schemas", objects.schemas);
-  json.key("nodes").array(report.graph.nodes.size(), [&](JsonWriter& part, std::size_t node) {
-    write_node(part, report.graph, node, objects, roots);
-  });
-  json.key("columns").array(report.lineage.graph.columns.size(), [&](JsonWriter& part, std::size_t column) {
-    write_column(part, report, objects.names, column);
-  });
+  data.add({{"schemas", objects.schemas}});
+  data.add_array_in_parallel("nodes", report.graph.nodes.size(),
+                             [&](std::size_t node) { return report_node_json(report.graph, node, objects, roots); });
+  data.add_array_in_parallel("columns", report.lineage.graph.columns.size(),
+                             [&](std::size_t column) { return report_column_json(report, objects.names, column); });
 }
 
 }  // namespace dtplan::render

@@ -7,7 +7,7 @@
 
 namespace dtplan::resolve {
 
-// Makes the tree of one statement. Its members are in this folder, one file for each level of the syntax.
+// Builds the resolved tree of one statement. Its methods are spread over the files of this folder, as marked below.
 class Binder {
  public:
   Binder(const Environment& environment, Tree& tree) : environment_(environment), tree_(tree) {}
@@ -22,10 +22,10 @@ class Binder {
     const ast::Cte* syntax = nullptr;
     Span recursive;
     ScanId query{};
-    std::optional<std::pair<ScanId, std::size_t>> place;  // among a QueryScan's; null while it is being bound
+    std::optional<std::pair<ScanId, std::size_t>> place;  // its QueryScan and index there; null while being bound
   };
 
-  // A scan's column of some name.
+  // The result of looking up a name in a scan. `repeated` is set if several columns have that name.
   struct Found {
     ColumnId column{};
     bool repeated = false;
@@ -33,12 +33,12 @@ class Binder {
 
   // The columns that a name could mean in some sources.
   struct Candidates {
-    std::optional<ColumnRef> first;  // of those that are known to exist
+    std::optional<ColumnRef> first;  // the first match among the columns that are known to exist
     bool several = false;
     bool rests_on_table = false;
     std::uint32_t open = 0;  // how many sources may have it among their unknown columns
     std::uint32_t last_open = 0;
-    bool has_source = false;  // that the qualifier names
+    bool has_source = false;  // some source matches the qualifier, like `t` in `t.a`
   };
 
   using Meaning = std::variant<ColumnRef, Unbound, Variable>;
@@ -112,11 +112,11 @@ class Binder {
 
   const Environment& environment_;
   Tree& tree_;
-  FlatMap<std::string_view, std::vector<Cte>> ctes_;  // the innermost last
-  std::vector<const ast::Query*> anchors_;            // the unions whose first branch is being bound
-  FlatMap<ScanId, ScanId> open_inputs_;               // the one scan whose unknown columns a scan passes on
+  FlatMap<std::string_view, std::vector<Cte>> ctes_;  // the CTEs in scope, by name; the innermost is last
+  std::vector<const ast::Query*> anchors_;            // the queries whose first branch is being bound
+  FlatMap<ScanId, ScanId> open_inputs_;               // for an open scan, the input that its unknown columns come from
 
-  // Only for wide scans, and made as it is needed.
+  // Speeds up find_column in scans with many columns. Filled on demand; the two counts say how far.
   struct NameIndex {
     FlatMap<std::string_view, Found> by_name;
     std::size_t listed = 0;
@@ -125,5 +125,8 @@ class Binder {
   FlatMap<ScanId, NameIndex> indexes_;
   std::size_t missing_names_ = 0;
 };
+
+// Whether a qualifier can mean the source: `a.t.id` is a column of `t` or `a.t`, but not of `b.t`.
+bool is_named_by(const Source& source, std::span<const std::string> qualifier);
 
 }  // namespace dtplan::resolve

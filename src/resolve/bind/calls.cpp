@@ -16,7 +16,7 @@ void choose_overload(const catalog::Index& index, const catalog::Object& found, 
     const auto& routine = candidate->definition->routine;
     if (candidate->name != found.name || candidate->session.project != found.session.project || !routine) continue;
     if (arguments < routine->required_parameters || arguments > routine->parameters.size()) continue;
-    // Of two that fit, the more restricted one is assumed.
+    // If two overloads fit, prefer a volatile one, since it has more restrictions.
     call.is_overloaded |= best != nullptr;
     if (!best || !routine->immutable) best = candidate;
   }
@@ -24,7 +24,7 @@ void choose_overload(const catalog::Index& index, const catalog::Object& found, 
   call.defined = best ? best : &found;
 }
 
-// A few functions change their class with their arguments.
+// UUID_STRING() is random, but UUID_STRING(namespace, name) is deterministic.
 FunctionClass class_of(const Call& call) {
   if (call.name == "UUID_STRING" && call.syntax->arguments.size() == 2) return FunctionClass::scalar;
   return call.signature->function_class;
@@ -76,14 +76,14 @@ ExpressionId Binder::argument(const Call& call, std::size_t position, Scope& sco
   const bool is_bare = word && word->qualifier.empty() && !has_placeholder(word->name);
   const auto* text = node.as<ast::Literal>();
   if (call.signature && call.signature->date_part.contains(position)) {
-    // TRUNC also takes a number of digits there, which may be a column.
+    // In TRUNC(x, n), `n` may be a column that holds a number of digits, rather than a date part.
     const bool must_be_part = !call.signature->name.starts_with("TRUNC");
     const bool is_text = text && text->kind == ast::Literal::Kind::string && !has_placeholder(text->value);
     const std::string_view written = is_bare ? word->name : is_text ? std::string_view(text->value) : "";
     if (!written.empty() && (must_be_part || !knowledge::date_part(written).empty()))
       return add_expression(scope, node.span, &node, DatePart{written});
   }
-  // What a function of unknown signature takes may be a keyword, or the name of an object.
+  // An argument of a function with an unknown signature may be a keyword, or the name of an object.
   const bool may_take_names = call.signature ? (call.yields_table() && !call.signature->most_arguments) ||
                                                    call.is(FunctionClass::sequence) || call.name.starts_with("SYSTEM$")
                                              : !call.defined && is_bare && !knowledge::date_part(word->name).empty();
@@ -94,7 +94,7 @@ ExpressionId Binder::argument(const Call& call, std::size_t position, Scope& sco
   return bound;
 }
 
-// With no `syntax`, it is a table function.
+// `syntax` is null for a table function in FROM.
 ExpressionId Binder::call(const ast::Call& node, const ast::Expression* syntax, Span span, Scope& scope) {
   const Call bound = identify(node, !syntax);
   ShortList<ExpressionId, 8> operands;

@@ -8,7 +8,8 @@ constexpr std::size_t most_columns = 200'000;
 
 constexpr std::size_t widest_unindexed = 32;
 
-// In a long chain of `SELECT *` over an outside table, each link would otherwise carry the names of all the others.
+// Limits pass_unlisted. Otherwise, in a long chain of `SELECT *` over a table with unknown columns, each CTE would copy
+// every name that the earlier ones used.
 constexpr std::size_t most_unlisted_passed = 64;
 constexpr int longest_trace = 64;
 
@@ -47,14 +48,14 @@ bool Binder::has_room_for(std::size_t columns) const {
 
 std::string_view Binder::keep(std::string text) { return tree_.texts.emplace_front(std::move(text)); }
 
-// Any columns that the list lacks keep their names.
+// Renames the input's columns by position, as in `t (a, b)`. Columns past the end of the list keep their names.
 ScanId Binder::add_alias_scan(ScanId input, std::span<const ast::Identifier> names, Span name) {
   const ScanId id = add_scan(name, AliasScan{input, names, name});
   const std::size_t width = tree_[input].columns.size();
   const bool open = tree_[input].open || !has_room_for(width);
   tree_.scans[id].open = open;
   tree_.scans[id].rests_on_table = tree_[input].rests_on_table && names.size() < width;
-  // Unknown columns shift the known ones, so then no position can be trusted.
+  // If the input has unknown columns, there is no telling which column each new name belongs to.
   const std::size_t passed = (open && !names.empty()) || !has_room_for(width) ? 0 : width;
   tree_.scans[id].columns.reserve(passed);
   for (std::size_t i = 0; i < std::max(passed, names.size()); ++i) {
@@ -81,7 +82,7 @@ void Binder::share_columns(ScanId scan, ScanId input) {
   if (owner.open) open_inputs_[scan] = input;
 }
 
-// So that a key, or a column that is named twice, is still seen above a `*`.
+// Passes an open input's unlisted columns through a `*`, so that keys and repeated names are still recognised.
 void Binder::pass_unlisted(ScanId scan, ScanId input, const std::function<bool(std::string_view)>& is_passed) {
   for (std::size_t i = 0; i < std::min(tree_[input].unlisted.size(), most_unlisted_passed); ++i) {
     const ColumnId from = tree_[input].unlisted[i];
@@ -119,7 +120,7 @@ std::optional<Binder::Found> Binder::find_column(ScanId scan, std::string_view n
   return found == index.by_name.end() ? std::nullopt : std::optional(found->second);
 }
 
-// One of an open scan's unknown columns.
+// Finds the column, or adds it as one of an open scan's unknown columns.
 ColumnId Binder::assume_column(ScanId scan, std::string_view name, Presence presence, int depth) {
   if (const auto found = find_column(scan, name)) {
     Presence& known = tree_.columns[found->column].presence;
@@ -127,7 +128,8 @@ ColumnId Binder::assume_column(ScanId scan, std::string_view name, Presence pres
     return found->column;
   }
   Column column{.name = name, .span = tree_[scan].span, .presence = presence, .has_unknown_inputs = true};
-  // A listed column of that name was not passed on, so this one is another.
+  // Trace the column to the input, unless the input lists that name. A listed column that did not reach this scan was
+  // dropped or renamed, so the name must mean another one.
   if (const auto input = open_inputs_.find(scan); input != open_inputs_.end() && depth < longest_trace) {
     const ScanId from = input->second;
     const auto there = find_column(from, name);

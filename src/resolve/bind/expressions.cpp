@@ -30,7 +30,8 @@ ExpressionId Binder::expression(const ast::Expression& node, Scope& scope) {
   return node.visit(Overloaded{
       [&](const ast::Literal&) { return add(Constant{}); },
       [&](const ast::Column& name) {
-        if (name.name == "NEXTVAL" && !name.qualifier.empty()) return add(SequenceValue{});
+        if (name.name == "NEXTVAL" && !name.qualifier.empty() && !candidates(name, scope, {}).first)
+          return add(SequenceValue{});
         return add_name(scope, node.span, &node, meaning_of(name, scope));
       },
       [&](const ast::Variable& variable) { return add(Variable{variable.of_session}); },
@@ -62,7 +63,7 @@ ExpressionId Binder::key(const ast::Expression& node, Scope& scope) {
   scope.in_expression = !node.as<ast::Column>();
   if (!position) return expression(node, scope);
   const Scan& output = tree_[scope.block];
-  // The listed columns come first until a `*` over unknown ones, or a placeholder.
+  // Positions are known only up to the first `*` over unknown columns, or the first placeholder.
   std::size_t sure = output.open ? 0 : output.columns.size();
   for (; output.open && scope.select && sure < std::min(scope.select->items.size(), *position); ++sure) {
     const ast::Expression& item = scope.select->items[sure].value;

@@ -13,14 +13,14 @@ void mark_padded(const Join& join, std::span<Source> sources) {
   const JoinKind kind = join.syntax->kind;
   const bool pads_left = kind == JoinKind::right || kind == JoinKind::full;
   const bool pads_right = kind == JoinKind::left || kind == JoinKind::full || kind == JoinKind::asof;
-  // Whether a comma binds as tightly as JOIN is not settled, so all that is on the left may be padded.
+  // In `a, b RIGHT JOIN c` it is not known whether `a` can be padded with NULLs too, so assume that it can.
   for (std::uint32_t i = pads_left ? 0 : join.first_right; i < (pads_right ? join.end_right : join.first_right); ++i)
     sources[i].padded = true;
 }
 
 }  // namespace
 
-// Conditions come last: in `a JOIN b JOIN c ON ... ON ...` the first join's may name c.
+// Binds the ON conditions after all tables, since in `a JOIN b JOIN c ON ... ON ...` the first join's ON may name c.
 void Binder::bind_from(const ast::JoinTree& node, Scope& scope) {
   join_tree(node, scope);
   for (Join& join : scope.from.joins) {
@@ -78,7 +78,7 @@ void Binder::share_names(Join& join, Scope& scope) {
     if (from_right) scope.hidden.insert(from_right->column);
     if (!from_left && !from_right) return;
     ColumnRef meant = from_right && (!from_left || join.syntax->kind == JoinKind::right) ? *from_right : *from_left;
-    // After a full join it is whichever of the two is not NULL.
+    // After FULL JOIN ... USING (id), `id` is whichever side is not NULL, so it is no single column.
     meant.doubtful |= !from_left || !from_right || join.syntax->kind == JoinKind::full;
     if (earlier != scope.shared.end()) {
       earlier->second = meant;
@@ -95,7 +95,7 @@ void Binder::share_names(Join& join, Scope& scope) {
   }
 }
 
-// Null for tables in brackets, which go into the scope one by one.
+// Returns null for `(a JOIN b)` with no alias, whose tables are added to the scope one by one.
 std::optional<ScanId> Binder::table_reference(const ast::TableReference& node, Scope& scope) {
   if (const auto* nested = std::get_if<ast::JoinTree>(&node.source); nested && node.modifiers.empty()) {
     join_tree(*nested, scope);
@@ -146,9 +146,9 @@ std::optional<ScanId> Binder::table_reference(const ast::TableReference& node, S
     }
     source = {&node, alias->name.name, alias->name.span, true, false, source.scan};
     if (!alias->columns.empty()) source.scan = add_alias_scan(source.scan, alias->columns, alias->name.span);
-    scope.vague |= has_placeholder(alias->name.name);  // which may be more joins
+    scope.vague |= has_placeholder(alias->name.name);  // the placeholder may expand to more joins
   }
-  // A placeholder that is a whole name may bring its own alias, or more tables.
+  // In `FROM {{ x }}`, the placeholder may expand to a table with an alias, or to several tables.
   const auto* named = std::get_if<ast::NamedTable>(&node.source);
   if (named && !source.has_alias && named->name.parts.size() == 1 && is_only_placeholder(source.alias))
     scope.vague = true;

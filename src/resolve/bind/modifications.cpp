@@ -3,7 +3,7 @@
 
 namespace dtplan::resolve {
 
-// A column that is written is always the target's, whatever else has its name.
+// The `a` of `SET a = ...` or `INSERT (a)` always means the target's column, even if another table has one too.
 ExpressionId Binder::target_column(std::string_view name, Span span, Scope& scope) {
   const ScanId target = scope.from.sources.front().scan;
   if (name.empty() || has_placeholder(name))
@@ -50,7 +50,7 @@ ScanId Binder::modification(const ast::Dml& node) {
   }
   if (!node.assignments.empty()) assign(node.head, node.assignments);
   for (const ast::MergeClause& clause : node.clauses) {
-    // A row that is not matched has no columns of the target.
+    // WHEN NOT MATCHED has no target row, so look names up in the source first. The target is at index 0.
     const bool inserts = clause.action == ast::MergeClause::Action::insert;
     scope.nearest = {inserts ? 1U : 0U};
     bound.conditions.append_range(conditions(clause.condition.get(), scope, Clause::join_condition));

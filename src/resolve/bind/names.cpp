@@ -1,5 +1,5 @@
-// What a column's name means. A column of FROM comes first, then an alias, then the query around. ORDER BY alone puts
-// the select list first.
+// Looks up column names: first among the columns of FROM, then the select list's aliases, then in the enclosing query.
+// Only ORDER BY tries the select list first.
 #include "base/placeholder.h"
 #include "base/text.h"
 #include "resolve/bind/binder.h"
@@ -17,21 +17,12 @@ bool is_pseudocolumn(const ast::Column& column) {
          (column.qualifier.empty() && (column.name == "DEFAULT" || column.name == "CONNECT_BY_ISLEAF"));
 }
 
-// A word that some function, or some newer syntax, may read as a keyword.
+// A function such as CURRENT_DATE can be written without brackets, and then looks like a column.
 bool may_be_keyword(const ast::Column& column) {
   if (!column.qualifier.empty()) return false;
   const knowledge::Function* function =
       column.name.starts_with("CURRENT_") ? knowledge::built_in_function(column.name) : nullptr;
   return function != nullptr;
-}
-
-// Two tables of one name, from different schemas, are told apart by the schema.
-bool has_other_schema(const Source& source, const ast::Column& column) {
-  const auto* named = source.syntax ? std::get_if<ast::NamedTable>(&source.syntax->source) : nullptr;
-  if (!named || source.has_alias || column.qualifier.size() < 2 || named->name.parts.size() < 2) return false;
-  const std::string& schema = *(named->name.parts.end() - 2);
-  const std::string& wanted = *(column.qualifier.end() - 2);
-  return !schema.empty() && schema != wanted && !has_placeholder(schema) && !has_placeholder(wanted);
 }
 
 bool is_parameter(const ast::Column& column, const Scope* scope) {
@@ -41,7 +32,7 @@ bool is_parameter(const ast::Column& column, const Scope* scope) {
   return false;
 }
 
-// An item with no alias is called by its text, as in "COUNT(*)".
+// An item with no alias is named after its text, as in "COUNT(*)".
 bool may_be_text_of_item(const Tree& tree, const ast::Column& column, const Scope* scope) {
   const auto has_unnamed = [&](ScanId scan) {
     return std::ranges::any_of(tree[scan].columns, [&](ColumnId id) { return tree[id].name.empty(); });
@@ -56,6 +47,20 @@ bool may_be_text_of_item(const Tree& tree, const ast::Column& column, const Scop
 
 }  // namespace
 
+bool is_named_by(const Source& source, std::span<const std::string> qualifier) {
+  if (source.alias != qualifier.back()) return false;
+  const auto* named = source.syntax ? std::get_if<ast::NamedTable>(&source.syntax->source) : nullptr;
+  if (!named || source.has_alias) return true;
+  const auto& parts = named->name.parts;
+  for (std::size_t back = 2; back <= std::min(parts.size(), qualifier.size()); ++back) {
+    const std::string& own = parts[parts.size() - back];
+    const std::string& wanted = qualifier[qualifier.size() - back];
+    if (!own.empty() && !wanted.empty() && own != wanted && !has_placeholder(own) && !has_placeholder(wanted))
+      return false;
+  }
+  return true;
+}
+
 Binder::Meaning Binder::meaning_of(const ast::Column& name, Scope& scope) {
   if (has_placeholder(name.name) || (!name.qualifier.empty() && has_placeholder(name.qualifier.back())))
     return Unbound{.why = Why::placeholder, .name = name.name};
@@ -65,7 +70,7 @@ Binder::Meaning Binder::meaning_of(const ast::Column& name, Scope& scope) {
       return Unbound{.why = Why::pseudocolumn, .name = name.name};
     auto meaning = meaning_in(name, *at);
     if (!meaning) continue;
-    // No source says whether a parameter or a column of the same name comes first.
+    // It is not known whether a parameter or a column of the same name takes precedence.
     if (std::holds_alternative<Variable>(*meaning) || !is_parameter(name, at)) return *meaning;
     auto* column = std::get_if<ColumnRef>(&*meaning);
     if (!column) return Unbound{.name = name.name};
@@ -101,7 +106,7 @@ std::optional<Binder::Meaning> Binder::meaning_in(const ast::Column& name, Scope
   const auto shared = std::ranges::find(scope.shared, name.name, [](const auto& entry) { return entry.first; });
   if (shared != scope.shared.end() && (found.first || found.open > 0)) return shared->second;
   if (item && is_alias(item->column)) {
-    // No source says whether an alias settles a name that two tables have.
+    // It is not known whether an alias resolves a name that two tables both have.
     if (found.several) return as_item(*item, true);
     if (!item->repeated || may_be_column) return as_item(*item, may_be_column);
     return Unbound{.why = Why::ambiguous, .rests_on_table = as_item(*item, false).rests_on_table, .name = name.name};
@@ -135,13 +140,11 @@ Binder::Candidates Binder::candidates(const ast::Column& name, const Scope& scop
   Candidates found;
   const auto& sources = scope.from.sources;
   const bool is_bare = name.qualifier.empty();
-  // A table that a template or a variable names may answer to any qualifier that no other does.
+  // A table named by a placeholder or a variable may match any qualifier that no other table matches.
   for (const bool by_guess : {false, true}) {
     for (std::uint32_t i = range.begin; i < std::min<std::size_t>(range.end, sources.size()); ++i) {
       const Source& source = sources[i];
-      if (by_guess ? !has_placeholder(source.alias)
-                   : !is_bare && (source.alias != name.qualifier.back() || has_other_schema(source, name)))
-        continue;
+      if (by_guess ? !has_placeholder(source.alias) : !is_bare && !is_named_by(source, name.qualifier)) continue;
       found.has_source = true;
       const auto column = by_guess ? std::nullopt : find_column(source.scan, name.name);
       if (column && tree_[column->column].presence != Presence::assumed) {
@@ -201,7 +204,7 @@ Unbound Binder::missing(const ast::Column& name, const Scope& scope, Scope::Rang
       const bool is_meant = is_bare || sources[i].alias == name.qualifier.back();
       result.rests_on_table |= is_meant && scan.rests_on_table;
       if (!suggests || (!is_bare && sources[i].alias.empty())) continue;
-      // A table's own name, once it has an alias, is a likely slip.
+      // A common mistake is to qualify a column with the table's name when the table has an alias.
       if (!is_meant && (scan.open || find_column(scan.id, name.name)) && result.nearest.empty())
         result.nearest = keep(fmt("{}.{}", sources[i].alias, name.name));
       for (const ColumnId column : is_meant ? std::span(scan.columns) : std::span<const ColumnId>())
@@ -211,7 +214,7 @@ Unbound Binder::missing(const ast::Column& name, const Scope& scope, Scope::Rang
     for (const ColumnId column : tree_[at->block].columns) names.emplace_back(tree_[column].name);
   }
   std::erase_if(names, [&](const std::string& other) { return other.empty() || other == name.name; });
-  // QUOTED_IDENTIFIERS_IGNORE_CASE is set in the account, out of sight.
+  // The account may set QUOTED_IDENTIFIERS_IGNORE_CASE, so a mismatch in letter case alone is only likely an error.
   const auto twin =
       std::ranges::find_if(names, [&](const auto& other) { return equal_ignoring_case(other, name.name); });
   result.rests_on_table |= twin != names.end() || !suggests;

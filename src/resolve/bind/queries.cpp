@@ -4,7 +4,8 @@
 namespace dtplan::resolve {
 namespace {
 
-// Those of the first branch, then each new name. Null unless all are united BY NAME, and all their names are known.
+// The columns of UNION BY NAME: the first branch's, then each new name. Null unless every branch is joined BY NAME and
+// all names are known.
 std::optional<std::vector<Column>> columns_by_name(const Tree& tree, const QueryScan& query) {
   if (!std::ranges::all_of(query.syntax->branches | std::views::drop(1), &ast::Branch::by_name)) return std::nullopt;
   std::vector<Column> columns;
@@ -20,7 +21,7 @@ std::optional<std::vector<Column>> columns_by_name(const Tree& tree, const Query
       columns[place->second].inputs.push_back(input);
     }
   }
-  // A branch that lacks one gives NULL, which no column stands for.
+  // A branch that lacks the column gives NULL, which has no input column.
   for (Column& column : columns) column.has_unknown_inputs = column.inputs.size() < query.branches.size();
   return columns;
 }
@@ -51,7 +52,8 @@ ScanId Binder::query(const ast::Query& node, Scope* outer) {
     Scope scope{.outer = outer, .block = id, .clause = Clause::order_by};
     scope.from.sources.push_back({.scan = id});
     for (const ast::SortKey& order : node.order) {
-      // Only a bare name is known to be limited to the result's columns.
+      // After a UNION, a bare name in ORDER BY must be a result column. Snowflake may accept more in other cases, so no
+      // name is reported as missing there.
       const auto* name = order.value.as<ast::Column>();
       scope.vague = node.branches.size() == 1 || !name || !name->qualifier.empty();
       const ExpressionId bound = key(order.value, scope);
@@ -65,7 +67,7 @@ ScanId Binder::query(const ast::Query& node, Scope* outer) {
 
 void Binder::bind_ctes(const ast::Query& node, ScanId id, Scope* outer) {
   for (const ast::Cte& cte : node.ctes) {
-    // Only a union can be recursive. In any other CTE its own name means what it meant before.
+    // Only a union can be recursive. Inside any other CTE, its own name means an earlier CTE or a table.
     const bool may_recurse = cte.query->branches.size() > 1;
     if (may_recurse) ctes_[cte.name.name].push_back({.syntax = &cte, .recursive = node.recursive});
     const ScanId bound = query(*cte.query, outer);
@@ -85,7 +87,8 @@ std::optional<ScanId> Binder::read_cte(const ast::ObjectName& name) {
     if (!cte.place) return add_opaque_scan(cte.recursive ? cte.recursive : name.span, OpaqueScan::Kind::recursion);
     tree_.scans[cte.place->first].as<QueryScan>()->ctes[cte.place->second].is_read = true;
     const ScanId id = add_alias_scan(cte.query, cte.syntax->columns, name.span);
-    // One report says that the outer of two namesakes wins, against the standard. So neither's columns are relied on.
+    // When nested CTEs share a name, one report says that the outer one wins, unlike in standard SQL. So the columns
+    // count as unknown.
     if (&cte != namesakes.data() && namesakes.front().place) {
       tree_.scans[id].open = true;
       for (const ColumnId column : tree_[id].columns) tree_.columns[column].has_unknown_inputs = true;

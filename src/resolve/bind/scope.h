@@ -13,21 +13,22 @@ struct Scope {
 
   Scope* outer = nullptr;
   ScanId block{};
-  Clause clause = Clause::from;  // that is being bound
+  Clause clause = Clause::from;  // the clause that is being bound
   From from;
   const ast::Select* select = nullptr;
   std::span<const std::string> parameters;  // of a function or a lambda
 
-  // The columns of USING and NATURAL: what each name means, and the twins that `*` leaves out.
+  // For USING and NATURAL joins: the column that each shared name means, and both sides' copies of it, which `*` skips
+  // because it lists each shared name once.
   std::vector<std::pair<std::string_view, ColumnRef>> shared;
   FlatSet<ColumnId> hidden;
 
-  Range nearest;               // the sources in which a name is looked for first, as those of an ON's own join are
-  bool vague = false;          // a template or a table in brackets may bring names that cannot be seen
-  bool last_resort = false;    // for a subquery in FROM that is not LATERAL
-  bool is_merge = false;       // whose USING does not see the target
-  bool in_window = false;      // where later aliases may be read too
-  bool in_expression = false;  // rather than at a whole key of ORDER BY
+  Range nearest;               // the sources to search first, such as the two sides of an ON's join
+  bool vague = false;          // there may be names that dtplan cannot see, so none is reported as missing
+  bool last_resort = false;    // a non-LATERAL subquery in FROM looks here only if nothing else can match
+  bool is_merge = false;       // a MERGE's USING cannot see the target
+  bool in_window = false;      // inside OVER (...), which can also use aliases defined later
+  bool in_expression = false;  // the ORDER BY key is more than a plain name
   std::optional<FlatSet<std::string_view>> all_aliases;  // made on first use
 };
 

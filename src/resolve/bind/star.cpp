@@ -14,8 +14,9 @@ bool matches_ilike(std::string_view name, std::string_view pattern) {
     const char wanted = in_pattern < pattern.size() ? pattern[in_pattern] : '\0';
     if (wanted == '%') {
       last_wildcard = {at, ++in_pattern};
-    } else if (wanted == '_' || (wanted != '\0' && upper(wanted) == upper(name[at]))) {
+    } else if ((wanted == '_' && starts_character(name[at])) || (wanted != '\0' && upper(wanted) == upper(name[at]))) {
       ++at;
+      while (wanted == '_' && at < name.size() && !starts_character(name[at])) ++at;
       ++in_pattern;
     } else if (last_wildcard) {
       at = ++last_wildcard->first;
@@ -36,7 +37,7 @@ std::vector<const ast::Identifier*> named_by(const ast::Star& star) {
   return names;
 }
 
-// Returns the names that it gives in vain.
+// Returns the qualifier or the EXCLUDE, REPLACE and RENAME names that match nothing.
 Expressions Binder::expand_star(const ast::Expression& node, Scope& scope, std::vector<std::uint32_t>& open_sources) {
   const auto& star = *node.as<ast::Star>();
   const ScanId output = scope.block;
@@ -69,14 +70,14 @@ Expressions Binder::expand_star(const ast::Expression& node, Scope& scope, std::
     listed_first.insert(reference.column);
     add(reference);
   }
-  // A template in a modifier may name any columns.
+  // A placeholder in EXCLUDE, REPLACE, RENAME or ILIKE could match any column.
   const std::vector<const ast::Identifier*> named = named_by(star);
   bool open = scope.vague || (star.pattern && (has_placeholder(*star.pattern) || star.pattern->contains('\\'))) ||
               std::ranges::any_of(named, [](const ast::Identifier* name) { return has_placeholder(name->name); });
   const bool lists_columns = !open || named.empty();
   bool has_source = false;
   for (std::uint32_t i = 0; i < scope.from.sources.size(); ++i) {
-    if (!is_bare && scope.from.sources[i].alias != star.qualifier.back()) continue;
+    if (!is_bare && !is_named_by(scope.from.sources[i], star.qualifier)) continue;
     has_source = true;
     const ScanId source = scope.from.sources[i].scan;
     const bool fits = lists_columns && has_room_for(tree_[source].columns.size());
@@ -109,7 +110,7 @@ Expressions Binder::expand_star(const ast::Expression& node, Scope& scope, std::
   return in_vain;
 }
 
-// It comes last, once the other clauses have named what they need.
+// Call this last, once the other clauses have added the unlisted columns that they name.
 void Binder::pass_unknown_columns(const ast::Select& node, const Scope& scope,
                                   std::span<const std::uint32_t> open_sources) {
   if (open_sources.empty()) return;

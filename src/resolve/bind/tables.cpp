@@ -41,8 +41,8 @@ ScanId Binder::named_table(const ast::ObjectName& name) {
 ScanId Binder::stored_table(Reference reference, std::shared_ptr<const Relation> relation) {
   const Relation* known = relation && has_room_for(relation->columns.size()) ? relation.get() : nullptr;
   const bool is_unsure = reference.match != Confidence::certain;
-  // A project that names the schema and the table of another means that table, though only one of them names the
-  // database. Within a project, two spellings of a database are more often two databases.
+  // A loose match, such as `s.t` for `db.s.t`, is trusted to give all the columns only if it is in another project.
+  // Within one project, a different spelling more often means a different database.
   const bool is_shared = reference.object && reference.object->session.project != environment_.owner.session.project;
   const Span span = reference.span;
   const ScanId id = add_scan(span, TableScan{std::move(reference), std::move(relation)});
@@ -94,7 +94,7 @@ ScanId Binder::apply_operator(const ast::TableOperator& node, const Source& inpu
   finish_scan(scope.block, std::move(bound));
   if (node.kind == time_travel || node.kind == changes || node.kind == sample) {
     share_columns(scope.block, input.scan);
-    tree_.scans[scope.block].open |= node.kind == changes;  // which adds its metadata to `*`
+    tree_.scans[scope.block].open |= node.kind == changes;  // CHANGES adds METADATA$ columns to `*`
   } else if (node.kind == match_recognize || node.kind == resample) {
     tree_.scans[scope.block].open = true;
   } else {
@@ -130,7 +130,7 @@ void Binder::pivot_columns(ScanId id, ScanId input) {
   } else {
     open |= node.kind != ast::TableOperator::Kind::pivot;
     for (const ast::SelectItem& value : node.values) {
-      // An alias of the aggregate becomes a suffix of each name.
+      // With `PIVOT (SUM(x) AS total ...)` Snowflake adds the alias to each name, so treat the names as unknown.
       const std::string name = node.value_column.span ? "" : pivot_column_name(value);
       open |= name.empty() || has_placeholder(name);
       if (!name.empty()) add_column(id, {.name = keep(name), .span = value.value.span, .has_unknown_inputs = true});

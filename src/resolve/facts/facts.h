@@ -3,10 +3,10 @@
 #include "model/operators.h"
 #include "resolve/tree.h"
 
-// What separate passes work out about a tree. Each pass is the file of its name in this folder.
+// Facts about a resolved tree. Each is computed by one pass, in its own file in this folder.
 namespace dtplan::resolve {
 
-// Something that is known of every expression and every column.
+// Stores one Fact for each expression and each column of a tree.
 template <typename Fact>
 struct Annotations {
   explicit Annotations(const Tree& tree) : of_expression(tree.expressions.size()), of_column(tree.columns.size()) {}
@@ -19,18 +19,18 @@ struct Annotations {
   auto& operator[](this auto& self, const Expression& expression) { return self.of_expression[expression.id]; }
 };
 
-// Expressions of one block that have one number have one value, however each is written. A SELECT's column has the
-// number of its item.
+// Two expressions of a block with the same number have the same value, however they are written. A SELECT's column has
+// the number of its item.
 enum class ValueNumber : std::uint32_t {};
 Annotations<ValueNumber> number_values(const Tree& tree);
 
-// The number of an expression that only names the column.
+// The value number of a plain reference to the column.
 inline ValueNumber number_of_name(ColumnId column) { return ValueNumber{std::to_underlying(column)}; }
 
 Annotations<Type> infer_types(const Tree& tree);
 Type arithmetic_type(ast::Operation::Arithmetic operation, const Type& left, const Type& right);
 
-// The operands from which a CASE takes its result.
+// The THEN and ELSE expressions of a CASE.
 Expressions results_of(const Tree& tree, const Expression& choice);
 
 // What an expression holds, at any depth and through aliases, but not inside a subquery.
@@ -39,10 +39,10 @@ struct Traits {
   bool reads_column : 1 = false;
   bool aggregated : 1 = false;
   bool windowed : 1 = false;
-  bool outer_marked : 1 = false;  // with (+)
+  bool outer_marked : 1 = false;  // has the (+) of an old-style outer join
   bool side_unknown : 1 = false;  // holds a name that could belong to any of several tables
   bool unseen : 1 = false;        // holds a placeholder or an unknown function, which could be an aggregate or a window
-  int first_source = -1;          // the range of its own block's sources whose columns it holds
+  int first_source = -1;          // the lowest and highest index of the FROM tables that it reads; -1 if none
   int last_source = -1;
 };
 
@@ -53,7 +53,7 @@ struct Shape {
   std::optional<ExpressionId> first_aggregate;
   std::optional<ExpressionId> ranking;  // the window of QUALIFY <rank> = 1
   Expressions group_keys;               // with each position, alias and ALL replaced by its item
-  bool groups = false;                  // by keys, or into one row
+  bool groups = false;                  // it has GROUP BY, or an aggregate without one
   bool has_join = false;
 };
 
@@ -66,7 +66,7 @@ struct JoinFacts {
   const Join* join = nullptr;
   bool outer = false;         // by its keyword or by (+)
   bool expands_rows = false;  // its right side is a table function
-  Expressions conditions;     // a comma's are taken from WHERE
+  Expressions conditions;     // from ON, or for a comma join from WHERE
 
   Span keyword() const { return join->syntax->keyword; }
 
@@ -79,8 +79,8 @@ struct JoinFacts {
 std::vector<JoinFacts> find_joins(const Tree& tree, const Annotations<Traits>& traits, ById<ScanId, Shape>& shapes);
 
 struct Keys {
-  std::vector<ColumnId> unique;  // a key of a documented shape
-  bool may_have_key = false;     // of a shape that the documentation leaves open
+  std::vector<ColumnId> unique;  // a unique key that Snowflake is documented to derive
+  bool may_have_key = false;     // Snowflake might derive a key, but its documentation does not say
 };
 
 // One of the cost model's operators.
@@ -88,16 +88,16 @@ struct Step {
   model::Operator::Kind kind = model::Operator::Kind::constants;
   model::Operator::Children children;
   Span span;
-  ScanId scan{};               // that it is a part of
-  std::uint32_t read = 0;      // for a scan
+  ScanId scan{};               // the scan that it belongs to
+  std::uint32_t read = 0;      // for a scan: an index of Operators::reads
   bool is_boundary = false;    // a filter that stands for a refresh boundary
-  bool is_incidental = false;  // a subquery's join, or a second window on the same keys: not counted by AUTO
+  bool is_incidental = false;  // AUTO does not count it: a subquery's join, or a window on repeated keys
   bool on_equality = false;    // for a join
   bool on_group_key = false;   // for a join: one side is grouped by just the keys that it is joined on
   bool ends_union = false;     // a distinct that stands for UNION
   double rows = -1;
   std::uint32_t times = 1;
-  std::uint32_t ai_calls = 0;  // made for each row that it gives
+  std::uint32_t ai_calls = 0;  // calls of AI functions per output row
 };
 
 struct Read : Reference {
@@ -105,7 +105,7 @@ struct Read : Reference {
   bool wrapped = false;  // reached through one
 };
 
-// It needs nothing of its tree, so it may outlive it.
+// It holds no pointers into the tree, so it may outlive the tree.
 struct Operators {
   std::vector<Step> steps;  // children first
   std::uint32_t root = 0;

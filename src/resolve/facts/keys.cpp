@@ -13,7 +13,8 @@ class KeyFinder {
   }
 
  private:
-  // The scan's columns that have the wanted marks; none unless it has them all.
+  // For each of `wanted` (names, ids or value numbers), finds the scan's column for which `mark_of` returns it. Empty
+  // if any is missing.
   template <typename Mark>
   static std::vector<ColumnId> carrying(const Scan& scan, const std::vector<Mark>& wanted, const auto& mark_of) {
     if (wanted.empty()) return {};
@@ -59,7 +60,8 @@ class KeyFinder {
     return scan.as<SelectScan>() ? of_select(scan, *scan.as<SelectScan>()) : Keys{};
   }
 
-  // Only the three documented shapes give a key, and only while all its columns are selected.
+  // Snowflake documents three sources of a key: GROUP BY, QUALIFY ROW_NUMBER() = 1, and the key of a single input. All
+  // of the key's columns must be selected.
   Keys of_select(const Scan& scan, const SelectScan& select) const {
     const Shape& shape = bound_.shapes[scan.id];
     const auto selected = [&](const auto& parts, const auto& number_of) {

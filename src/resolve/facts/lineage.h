@@ -10,30 +10,30 @@ std::vector<ColumnId> origins_of(const Tree& tree, ColumnId column);
 // The values that reach the statement's result unchanged, from whatever depth.
 FlatSet<ValueNumber> values_in_result(const Bound& bound);
 
-// A `value` makes a column's value. The others only decide the rows.
+// How a column is used. `value` feeds an output column; the other roles only affect which rows come out.
 enum class Role : std::uint8_t { value, filter, join, group };
 
 std::string_view to_string(Role role);
 
-// What something in a statement depends on, outside the statement.
+// The table columns and functions that one value, or a statement's set of rows, depends on.
 struct Trail {
   struct Origin {
     const TableScan* table = nullptr;
-    std::string_view column;  // which the table may have without listing it
+    std::string_view column;  // may be one of the table's unknown columns
     Role role = Role::value;
   };
 
   // A function of the project, whose body may read tables of its own.
   struct Use {
     const catalog::Object* function = nullptr;
-    std::string_view column;  // of a table function's result
+    std::string_view column;  // for a table function: which column of its result
     Role role = Role::value;
     Span span;
   };
 
   std::vector<Origin> origins;
   std::vector<Use> uses;
-  std::vector<Label> gaps;  // where it is cut, each with a clause that says why
+  std::vector<Label> gaps;  // where the lineage is lost, each with a clause that says why
 };
 
 // The lineage of one statement. It points into the tree.
@@ -48,22 +48,22 @@ struct Lineage {
     Span span;
     std::vector<std::string_view> targets;  // the columns that DML names for the values
     std::vector<Value> values;
-    std::size_t listed = 0;  // the rest of `values` stand somewhere among unknown columns
-    std::size_t placed = 0;  // how many come before any unknown column
+    std::size_t listed = 0;  // how many of `values` are listed; the others are among the unknown columns
+    std::size_t placed = 0;  // how many of `values` have a known position: those before any unknown column
     bool open = false;
   };
 
   std::vector<Output> outputs;
-  Trail rows;   // what decides them
-  Trail reads;  // all of the above, and every column that is named or counted on for its position
+  Trail rows;   // what decides which rows there are
+  Trail reads;  // all of the above, and every column that is named or whose position matters
 
   std::vector<const TableScan*> tables;  // without the target of DML
-  std::vector<const TableScan*> whole;   // those whose unknown columns it reads too
-  const TableScan* passed = nullptr;     // the one whose unknown columns are the result's, under their own names
+  std::vector<const TableScan*> whole;   // tables whose unknown columns are read too, as by `*`
+  const TableScan* passed = nullptr;     // the table whose unknown columns reach the result with their names unchanged
   std::vector<std::string_view> not_passed;
 
-  std::vector<std::string_view> loose_names;  // each may be a column of any of its tables
-  bool may_read_anything = false;             // of its tables, as a placeholder may
+  std::vector<std::string_view> loose_names;  // names that could be a column of any of `tables`
+  bool may_read_anything = false;             // a placeholder, for example, could read any column
 };
 
 Lineage find_lineage(const Bound& bound);

@@ -36,7 +36,7 @@ class NullFinder {
     if (column.value) return found_[*column.value] == Nullability::never_null;
     if (column.stored)
       return !column.stored->nullable && tree_[column.scan].as<TableScan>()->match == Confidence::certain;
-    // A column that only `*` passed along may have been padded on the way.
+    // An unlisted column skips the check for outer joins as `*` passes it on, so it may be NULL.
     return column.presence == Presence::listed && !column.has_unknown_inputs && !column.inputs.empty() &&
            all_filled(column.inputs);
   }
@@ -44,7 +44,7 @@ class NullFinder {
   bool is_filled(const Expression& expression) const {
     const auto* select = tree_[expression.block].as<SelectScan>();
     const bool is_after_where = expression.clause != Clause::from && expression.clause != Clause::join_condition;
-    // A grouping set makes its other keys NULL.
+    // ROLLUP, CUBE and GROUPING SETS give NULL for the keys that a subtotal row is not grouped by.
     const bool may_be_rolled_up = select && select->syntax->group_by && !select->syntax->group_by->elements.empty() &&
                                   is_after_where && expression.clause != Clause::where;
     if (may_be_rolled_up && !bound_.traits[expression].aggregated) return false;
@@ -71,7 +71,7 @@ class NullFinder {
                                                     }));
             },
             [&](const Operation& operation) { return is_filled(expression, operation.syntax->kind); },
-            // JSON's null becomes SQL's.
+            // Casting a VARIANT that holds a JSON null gives SQL NULL.
             [&](const Cast& cast) {
               const Type& from = bound_.types[operands.front()];
               return !cast.syntax->is_try && from.is_known() && from.family != Type::variant && all_filled(operands);
@@ -104,7 +104,7 @@ class NullFinder {
   const Bound& bound_;
   const Tree& tree_;
   Annotations<Nullability> found_;
-  FlatSet<std::pair<ScanId, ValueNumber>> tested_;  // with IS NOT NULL
+  FlatSet<std::pair<ScanId, ValueNumber>> tested_;  // values that WHERE tests with IS NOT NULL
   FlatSet<ScanId> old_style_outer_joins_;
 };
 

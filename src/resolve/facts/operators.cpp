@@ -27,7 +27,7 @@ class OperatorFinder {
       step_of_[id] = of(tree_[id]);
     }
     found_.root = step_of_[tree_.root];
-    // Those outside any SELECT, as in a function that is one expression.
+    // The AI calls still left are outside any SELECT, as in a function whose body is one expression.
     for (const auto& [block, calls] : ai_calls_) found_.steps[found_.root].ai_calls += calls.in_input + calls.in_result;
     mark_boundaries();
     return std::move(found_);
@@ -61,23 +61,22 @@ class OperatorFinder {
   }
 
   std::uint32_t of(const Scan& scan) {
-    return std::visit(
-        Overloaded{
-            [&](const TableScan& table) {
-              found_.reads.push_back({static_cast<const Reference&>(table)});
-              return add({.kind = OperatorKind::scan,
-                          .span = table.span,
-                          .read = static_cast<std::uint32_t>(found_.reads.size() - 1)});
-            },
-            [&](const AliasScan& alias) { return step_of_[alias.input]; },
-            [&](const FunctionScan&) { return std::uint32_t{0}; },  // its step is made where its input is known
-            [&](const OperatorScan& applied) { return of_operator(applied); },
-            [&](const JoinScan& joins) { return of_from(joins.from, scan.span); },
-            [&](const SelectScan& select) { return of_select(scan, select); },
-            [&](const QueryScan& query) { return limited(of_branches(query), query.syntax->limit); },
-            [&](const auto&) { return add({.span = scan.span}); },
-        },
-        scan.node);
+    return std::visit(Overloaded{
+                          [&](const TableScan& table) {
+                            found_.reads.push_back({static_cast<const Reference&>(table)});
+                            return add({.kind = OperatorKind::scan,
+                                        .span = table.span,
+                                        .read = static_cast<std::uint32_t>(found_.reads.size() - 1)});
+                          },
+                          [&](const AliasScan& alias) { return step_of_[alias.input]; },
+                          [&](const FunctionScan&) { return std::uint32_t{0}; },  // step_of() adds its step later
+                          [&](const OperatorScan& applied) { return of_operator(applied); },
+                          [&](const JoinScan& joins) { return of_from(joins.from, scan.span); },
+                          [&](const SelectScan& select) { return of_select(scan, select); },
+                          [&](const QueryScan& query) { return limited(of_branches(query), query.syntax->limit); },
+                          [&](const auto&) { return add({.span = scan.span}); },
+                      },
+                      scan.node);
   }
 
   // A table function works on the rows to its left.
@@ -102,7 +101,7 @@ class OperatorFinder {
   }
 
   std::uint32_t of_from(const From& from, Span keyword) {
-    std::vector<std::uint32_t> lists;  // each list of joins that is not finished, the innermost last
+    std::vector<std::uint32_t> lists;  // the last step of each unfinished chain of joins; brackets start a new chain
     for (const Join& join : from.joins) {
       const bool is_first = join.syntax->kind == ast::Join::Kind::first;
       if (join.right) {
@@ -218,7 +217,8 @@ class OperatorFinder {
     return unite(branches.back().keyword);
   }
 
-  // A CTE may be read both bare and through a boundary, so this shows only once all its readers are known.
+  // Sets `bare` and `wrapped` on each read. This runs last, since one CTE may be read both with and without a refresh
+  // boundary.
   void mark_boundaries() {
     std::vector<std::pair<bool, bool>> reached(found_.steps.size());
     for (std::size_t i = found_.steps.size(); i-- > 0;) {

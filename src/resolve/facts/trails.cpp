@@ -56,7 +56,7 @@ class TrailFinder {
   }
 
  private:
-  // The roles in which the trail of this number has come by.
+  // The roles in which a node has been visited, while following trail number `trail`.
   struct Mark {
     std::uint32_t trail = 0;
     std::uint8_t roles = 0;
@@ -98,7 +98,7 @@ class TrailFinder {
 
   void cut(Span span, std::string why) { trail_.gaps.push_back({span, std::move(why)}); }
 
-  // With lists of its own, since a chain of CTEs may be long.
+  // Uses work lists instead of recursion, since a chain of CTEs may be long.
   Trail finish() {
     while (!columns_.empty() || !expressions_.empty() || !scans_.empty()) {
       for (const auto& [id, role] : std::exchange(columns_, {})) visit(tree_[id], id, role);
@@ -133,7 +133,7 @@ class TrailFinder {
     return static_cast<std::size_t>(std::ranges::find_if(items, is_list) - items.begin());
   }
 
-  // A function's body has the columns of its query, if it is one.
+  // A function whose body is a query outputs that query's columns. Any other body outputs one value.
   void add_body(const ExpressionScan& body) {
     const auto* subquery = tree_[body.value].as<Subquery>();
     if (subquery && subquery->syntax->kind == ast::Subquery::Kind::scalar) {
@@ -198,7 +198,8 @@ class TrailFinder {
     result_.reads = finish();
   }
 
-  // The statement would not compile without these, although their values may go nowhere.
+  // Follows columns that must exist for the statement to compile, even if their values are unused: those that an alias
+  // list or a UNION matches by position, and those named in EXCLUDE, REPLACE or RENAME.
   void add_counted_on(const Scan& scan) {
     if (const auto* alias = scan.as<AliasScan>(); alias && !alias->names.empty()) follow_all(alias->input, Role::value);
     if (const auto* query = scan.as<QueryScan>();
@@ -242,7 +243,7 @@ class TrailFinder {
     std::vector<std::string> names;
     names.reserve(unknown.tables.size());
     for (const TableScan* table : unknown.tables) names.push_back(fmt("`{}`", table->name.text()));
-    cut(span, names.empty() ? fmt("it is not known what gives `{}`", name)
+    cut(span, names.empty() ? fmt("it is not known where `{}` comes from", name)
                             : fmt("`{}` may be among the unknown columns of {}", name, join(names, " or ")));
   }
 
@@ -268,13 +269,13 @@ class TrailFinder {
     } else if (applied && !applied->syntax->keeps_columns()) {
       visit_reshaped(*applied, column, role);
     } else if (column.presence == Presence::listed) {
-      cut(column.span, fmt("unknown columns hide which one is called `{}`", column.name));
+      cut(column.span, fmt("`{}` is named by its position, and the input's columns are not all known", column.name));
     } else {
       follow_unknown(unknown_[scan.id], column.name, column.span, role);
     }
   }
 
-  // A scan's own columns are in the order of their ids.
+  // A scan's own columns are sorted by id, so binary search works.
   static std::size_t position_in(const Scan& scan, ColumnId id) {
     const auto found = std::ranges::lower_bound(scan.columns, id);
     return found != scan.columns.end() && *found == id ? static_cast<std::size_t>(found - scan.columns.begin())
@@ -309,7 +310,7 @@ class TrailFinder {
     if (call.is_unknown() && call.yields_table()) cut(call.span(), fmt("it is not known what `{}` reads", call.name));
   }
 
-  // The scan stands for the nearest CTE around it that has the name by which it is read.
+  // `scan` is a recursive CTE's reference to itself. Finds that CTE by name, and follows the column there.
   void visit_recursion(const Scan& scan, std::string_view name, Role role) {
     const ast::NamedTable* named = nullptr;
     for (const auto& [block, select] : tree_.all<SelectScan>()) {
@@ -411,7 +412,7 @@ class TrailFinder {
     result_.loose_names.push_back(name);
     if (unbound.why == unknown && !candidates.only_table())
       return follow_unknown(candidates, name, expression.span, role);
-    cut(expression.span, fmt("`{}` means no one column", name));
+    cut(expression.span, fmt("`{}` does not match exactly one column", name));
   }
 
   void visit_pseudocolumn(std::span<const ScanId> sources, std::string_view name, Span span, Role role) {
@@ -476,7 +477,7 @@ class TrailFinder {
       const auto* select = query.branches.size() == 1 ? tree_[query.branches.front()].as<SelectScan>() : nullptr;
       if (select) follow(select->order_by, Role::filter);
     }
-    // An operator that compares rows compares those of every branch before it too.
+    // UNION, EXCEPT and INTERSECT compare whole rows, so they read all columns of every earlier branch too.
     std::optional<Role> compared;
     for (std::size_t i = query.branches.size(); i-- > 0;) {
       const auto joined_by = query.syntax->branches[i].joined_by;
@@ -490,7 +491,7 @@ class TrailFinder {
     using enum ast::TableOperator::Kind;
     const auto kind = applied.syntax->kind;
     result_.may_read_anything |= kind == match_recognize || kind == resample;
-    if (kind == unpivot) follow(applied.expressions, Role::filter);  // it leaves out NULLs
+    if (kind == unpivot) follow(applied.expressions, Role::filter);  // UNPIVOT drops NULL values
     if (kind != pivot && kind != pivot_any && kind != pivot_subquery) return;
     for (const ColumnId column : scan.columns) {
       if (!tree_[column].inputs.empty()) follow(column, Role::group);
@@ -509,7 +510,7 @@ class TrailFinder {
   std::vector<std::pair<ColumnId, Role>> columns_;  // these three are yet to be visited
   std::vector<std::pair<ExpressionId, Role>> expressions_;
   std::vector<ScanId> scans_;
-  std::vector<ColumnId> given_;  // to the result or the target
+  std::vector<ColumnId> given_;  // the columns that go into the result or the DML's target
   FlatSet<const TableScan*> whole_;
   Trail trail_;
   Lineage result_;

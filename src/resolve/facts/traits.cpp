@@ -66,7 +66,7 @@ class TraitFinder {
     } else if (is_own) {
       result.first_source = result.last_source = static_cast<int>(reference.source);
     }
-    // A `*` counts as naming FLATTEN's SEQ, since that alone makes the table FULL.
+    // Even `*` counts as a use of FLATTEN's SEQ, since merely selecting it makes the table FULL.
     result.provenance.only_starred &= reference.via == ColumnRef::Via::star && !result.provenance.is_flatten_seq;
     return result;
   }

@@ -68,7 +68,7 @@ Type temporal_type(Arithmetic operation, const Type& a, const Type& b) {
   if (!subtracts && a.family == Type::number && b.family == Type::date) return b;
   if (subtracts && a.family == Type::date && b.family == Type::date) return number_type(9, 0);
   if (subtracts && a.is_timestamp() && b.is_timestamp()) return {.family = Type::interval};
-  // A date stays one only if the interval is of whole days.
+  // DATE + INTERVAL is a DATE for whole days and a timestamp otherwise, so its type is left unknown.
   return b.family == Type::interval && a.family != Type::date ? a : Type{};
 }
 
@@ -86,7 +86,7 @@ class Inference {
   Type of_column(const Column& column) const {
     if (column.value) return types_[*column.value];
     if (column.stored) {
-      // A vague name may mean another table.
+      // If the table's name matched only loosely, the type may come from the wrong table.
       Type type = column.stored->type;
       type.rests_on_table |= tree_[column.scan].rests_on_table;
       return type;
@@ -109,7 +109,7 @@ class Inference {
     return (column.has_unknown_inputs && !is_padded) || column.inputs.empty() ? Type{} : common(column.inputs);
   }
 
-  // A name that FULL JOIN ... USING shares is whichever side is not NULL. Any other doubt leaves the type unknown.
+  // After FULL JOIN ... USING (id), `id` has the common type of both sides. Other doubtful names have no known type.
   Type of_doubtful(const Expression& expression, const ColumnRef& reference) const {
     const From* from = tree_[reference.block].from();
     Type type;
@@ -150,7 +150,7 @@ class Inference {
     return type;
   }
 
-  // New text has no collation if nothing that it is made of has one.
+  // A text result has no collation if none of its operands has one.
   Type with_collation(Type type, const Expression& expression) const {
     const auto is_plain = [&](ExpressionId id) {
       const Type& operand = types_[id];
@@ -172,7 +172,7 @@ class Inference {
         return result;
       }
       case Op::concatenation: {
-        // No source says whether || binds more loosely than +. Binary values stay binary.
+        // It is not known whether || binds more loosely than +. Binary values stay binary.
         const auto may_be_binary = [&](ExpressionId id) {
           return !types_[id].is_known() || types_[id].family == Type::binary;
         };
@@ -244,7 +244,7 @@ class Inference {
     }
   }
 
-  // DATEADD makes a timestamp of text, and of a date that it moves by less than days.
+  // DATEADD returns a timestamp when it is given text, or when it adds hours or smaller units to a date.
   Type shifted_type(const Expression& expression, const Type& given) const {
     if (given.family == Type::text) return {.family = Type::timestamp_ntz};
     if (given.family != Type::date) return given.is_temporal() ? Type{.family = given.family} : Type{};

@@ -4,11 +4,11 @@
 
 namespace dtplan::resolve {
 
-// Where the columns come from that an open scan does not list.
+// The tables that an open scan's unknown columns come from.
 struct UnknownColumns {
   std::vector<const TableScan*> tables;
   std::vector<std::string_view> excluded;
-  bool keep_names = true;  // and nothing but those tables adds any
+  bool keep_names = true;  // the unknown columns all come from `tables`, and none is renamed
 
   const TableScan* only_table() const { return keep_names && tables.size() == 1 ? tables.front() : nullptr; }
   void add(const UnknownColumns& more);

@@ -8,7 +8,7 @@
 namespace dtplan::resolve {
 namespace {
 
-// What tells an expression from others of its kind that have the same operands.
+// What distinguishes two expressions with the same kind and operands, such as the function's name in MIN(a) and MAX(a).
 struct Mark {
   std::string_view text;
   std::size_t detail = 0;
@@ -16,7 +16,7 @@ struct Mark {
   bool operator==(const Mark&) const = default;
 };
 
-// Null for an expression that equals no other.
+// Null for an expression that is never treated as equal to another, such as RANDOM().
 std::optional<Mark> mark_of(const Expression& expression) {
   using Result = std::optional<Mark>;
   return std::visit(
@@ -68,7 +68,7 @@ struct Entry {
 
 }  // namespace
 
-// The numbers below the count of the columns are those of their names.
+// A reference to column N has number N. Other expressions are numbered after the last column.
 Annotations<ValueNumber> number_values(const Tree& tree) {
   Annotations<ValueNumber> numbers(tree);
   const auto number = [&](ExpressionId id) { return numbers[id]; };

@@ -31,13 +31,13 @@ struct TextPiece {
 using Text = std::vector<TextPiece>;
 
 struct ObjectName {
-  std::vector<std::string> parts;  // empty when only replaying the script can tell
-  Text computed;                   // then: what IDENTIFIER() was given; empty if that is beyond telling too
+  std::vector<std::string> parts;  // empty when the name is computed, as in IDENTIFIER($name)
+  Text computed;                   // in that case, the argument of IDENTIFIER(); empty if it is too complex
   Span span;
 };
 
 struct DataType {
-  std::string name;                   // TIMESTAMP WITH TIME ZONE is put as TIMESTAMP_TZ
+  std::string name;                   // TIMESTAMP WITH TIME ZONE is stored as TIMESTAMP_TZ
   std::optional<std::uint32_t> size;  // the first number in brackets
   std::uint32_t scale = 0;            // the second
   bool structured = false;            // OBJECT(...), ARRAY(...) or MAP(...)
@@ -94,7 +94,7 @@ struct Call {
   bool has_from = false;  // between its arguments, as in EXTRACT(year FROM d)
 };
 
-// A chain of operators of one strength is one operation, which keeps trees shallow.
+// A chain of operators with the same precedence, such as `a + b - c`, is one operation. That keeps trees shallow.
 struct Operation {
   enum class Kind : std::uint8_t {
     conjunction,
@@ -163,7 +163,7 @@ struct Lambda {
   std::unique_ptr<Expression> body;
 };
 
-// A node that would double the size of every expression if it were held in place.
+// Holds a large node by pointer. Stored in place, it would double the size of every Expression.
 template <typename Node>
 struct Boxed {
   Boxed(Node given) : held(std::make_unique<Node>(std::move(given))) {}  // NOLINT(*-explicit-*): it stands for a Node

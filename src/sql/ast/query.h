@@ -105,7 +105,7 @@ struct GroupingElement {
   enum class Kind { keys, rollup, cube, sets };
   Kind kind = Kind::keys;
   Span keyword;
-  std::vector<std::size_t> keys;  // of GroupBy::keys: one, or those of a bracket
+  std::vector<std::size_t> keys;  // indices into GroupBy::keys: one for `a`, two for `(a, b)`
   std::vector<GroupingElement> parts;
 };
 

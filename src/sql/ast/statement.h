@@ -7,7 +7,8 @@
 
 namespace dtplan::ast {
 
-// Those up to `stream` share their names. Those from `warehouse` on are in no schema.
+// The order matters. The kinds up to `stream` share one namespace, so a table and a view cannot have the same name. The
+// kinds from `warehouse` on do not belong to a schema.
 enum class ObjectKind {
   table,
   dynamic_table,
@@ -43,7 +44,7 @@ struct Policy {
   enum class Kind { masking, row_access, projection, aggregation, other };
 
   Kind kind = Kind::other;
-  ObjectName name;  // no parts: every policy of the kind, when removing
+  ObjectName name;  // in a removal, an empty name means every policy of this kind
   std::string column;
 };
 
@@ -80,7 +81,7 @@ struct Properties {
 struct CustomRefresh {
   Span keyword;
   ObjectName target;
-  std::unique_ptr<Query> reads;  // a MERGE's source is put as SELECT * FROM it
+  std::unique_ptr<Query> reads;  // for a MERGE, this is SELECT * FROM its source
 };
 
 // A function or a policy.
@@ -92,7 +93,7 @@ struct Routine {
   bool immutable = false;
   bool returns_table = false;
   std::optional<DataType> returns;
-  std::optional<Expression> body;  // a query is put as a scalar subquery
+  std::optional<Expression> body;  // a query is stored as a scalar subquery
   bool body_is_query = false;
   std::optional<Label> unreadable;  // why a SQL body is missing
 };
@@ -117,7 +118,7 @@ struct Create {
   std::unique_ptr<Moment> moment;    // a stream's or a clone's
   std::unique_ptr<Routine> routine;
   std::optional<Label> unreadable;  // the statement was not understood: at most the fields up to `properties` hold
-  bool has_syntax_error = false;    // what made it, or its routine, unreadable is a plain mistake
+  bool has_syntax_error = false;    // it or its routine is unreadable because the SQL is certainly wrong
 
   const Identifier* modifier(std::string_view word) const {
     for (const Identifier& candidate : modifiers) {
@@ -153,6 +154,7 @@ struct Alter {
     std::optional<std::pair<std::string, std::string>> renamed_column;
     std::optional<bool> key_relied_on;
     bool alters_columns = false;  // in their names, their types or NOT NULL
+    bool guards_columns = false;  // ADD COLUMN IF NOT EXISTS, or DROP COLUMN IF EXISTS
     bool drops_key = false;
     bool unfreezes = false;
     std::optional<Expression> body;     // a policy's
@@ -161,12 +163,14 @@ struct Alter {
 
   ObjectKind kind = ObjectKind::table;
   ObjectName name;
+  bool if_exists = false;
   std::variant<Rename, Swap, Suspend, Change> action;
 };
 
 struct Drop {
   ObjectKind kind = ObjectKind::table;
   ObjectName name;
+  bool if_exists = false;
   bool undo = false;                                        // UNDROP
   std::optional<std::vector<std::string>> parameter_types;  // a function's
 };
@@ -177,8 +181,8 @@ struct Use {
 };
 
 struct Set {
-  std::vector<std::pair<std::string, Text>> variables;  // an empty text is not known
-  bool names_local = false;                             // the first is also a variable of the block that it is in
+  std::vector<std::pair<std::string, Text>> variables;  // the text is empty when the value is not known
+  bool names_local = false;                             // the enclosing block has a local with the first name too
 };
 
 struct Statement;
@@ -209,14 +213,14 @@ struct MergeClause {
   bool by_name = false;
 };
 
-// One INTO of a multi-table INSERT. Its ranges are of Dml::values.
+// One INTO of a multi-table INSERT. Each pair is a range of indices into Dml::values.
 struct Route {
   std::vector<Identifier> columns;
   std::pair<std::size_t, std::size_t> conditions;  // the WHENs that decide which rows it gets
   std::pair<std::size_t, std::size_t> values;      // empty when it takes the query's columns
 };
 
-// A statement that reads or changes rows. An expression of a block is a `select`.
+// A statement that reads or changes rows. A query inside a scripting expression, as in IF (...), is a `select` too.
 struct Dml {
   enum class Verb { select, insert, update, remove, merge, truncate, load, unload };
 
@@ -224,7 +228,7 @@ struct Dml {
   Span head;
   bool head_only = false;  // the rest is rows of data, or was not understood: only the target and OVERWRITE are known
   std::vector<ObjectName> targets;
-  std::string target_alias;  // the last part of its name if it has none
+  std::string target_alias;  // the target's alias, or else the last part of its name
   bool overwrite = false;
   bool multi_table = false;  // INSERT ALL or INSERT FIRST
   std::vector<Identifier> columns;
@@ -266,7 +270,7 @@ struct Block {
 
 // Something whose effects cannot be seen.
 struct Opaque {
-  std::string why;  // a clause
+  std::string why;  // for messages: "it calls an anonymous procedure"
 };
 
 // A statement that touches no rows.
@@ -321,7 +325,7 @@ struct Define {
   }
 };
 
-// These are boxed, so that a list of statements costs little for each small one.
+// These nodes are large, so a Statement holds them by pointer. That keeps every other statement small.
 template <typename Node>
 concept LargeNode =
     std::same_as<Node, Create> || std::same_as<Node, Alter> || std::same_as<Node, Dml> || std::same_as<Node, Define>;

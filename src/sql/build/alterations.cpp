@@ -27,6 +27,7 @@ void add_unset(const Input& input, const Grammar::AnythingContext* node, Change&
 
 void add_removal(const Input& input, const Grammar::RemovalContext* node, Change& change) {
   for (const auto* column : node->columns) change.dropped_columns.push_back(input.name(column));
+  change.guards_columns = node->guard != nullptr;
   const TokenKind kind = kind_of(node->kind);
   if (kind == PRIMARY_KEY) change.key_relied_on = false;
   change.drops_key = kind == PRIMARY_KEY || kind == UNIQUE || kind == CONSTRAINT;
@@ -67,7 +68,10 @@ Change alteration_change(const Input& input, const Grammar::AlterationContext* n
     if (kind_of(clause->start) == TAG) break;  // the `name = value` pairs after it are tags too
     add_clause(input, clause, result.added);
   }
-  for (const auto* addition : node->added) add_element(input, addition->element, result.added);
+  for (const auto* addition : node->added) {
+    add_element(input, addition->element, result.added);
+    result.guards_columns |= addition->guard != nullptr;
+  }
   for (const auto* changed : node->changed) add_column_change(input, changed, result);
   result.alters_columns |= result.renamed_column || !result.dropped_columns.empty() || !result.added.columns.empty() ||
                            !result.retyped_columns.empty();
@@ -98,7 +102,7 @@ std::vector<ast::ObjectName> refreshed_tables(const ast::ObjectName& first, std:
 }  // namespace
 
 ast::Alter alter(const Input& input, const Grammar::AlterContext* node, ast::ObjectKind kind) {
-  ast::Alter result{.kind = kind, .name = object_name(input, node->name)};
+  ast::Alter result{.kind = kind, .name = object_name(input, node->name), .if_exists = node->guard != nullptr};
   const Grammar::AlterationContext* action = node->action;
   const std::string words = upper(input.text(action));
   if (action->target && kind_of(action->start) == RENAME) {

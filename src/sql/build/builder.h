@@ -4,8 +4,8 @@
 #include "sql/ast/statement.h"
 #include "sql/parser.h"
 
-// Turns ANTLR's parse tree into the AST. What the grammar lets through for its own simplicity is refused here, by
-// throwing SyntaxError.
+// Turns ANTLR's parse tree into the AST. To stay simple, the grammar accepts some invalid SQL. These functions refuse
+// it by throwing SyntaxError.
 namespace dtplan::sql::build {
 
 using Context = antlr4::ParserRuleContext;
@@ -87,7 +87,7 @@ ast::Statement statement(const Input& input, const Grammar::StatementContext* no
 ast::Create create_head(const Input& input, const Grammar::CreateHeadContext* node, ast::ObjectKind kind);
 ast::Alter alter(const Input& input, const Grammar::AlterContext* node, ast::ObjectKind kind);
 
-// routines.cpp. Parsing a function's body ends the life of the tree that it came from.
+// routines.cpp. create_function() reuses the thread's parser for the body, so `node` is no longer valid afterwards.
 ast::Routine signature(const Input& input, const Grammar::ParametersContext* node);
 ast::Create create_function(const Input& input, const Grammar::CreateFunctionContext* node);
 

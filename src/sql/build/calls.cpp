@@ -2,6 +2,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "sql/bare_functions.h"
 #include "sql/build/builder.h"
 #include "sql/strings.h"
 
@@ -25,10 +26,6 @@ constexpr auto literal_types =
                                                              {"N", LiteralKind::other},
                                                              {"DECFLOAT", LiteralKind::other},
                                                              {"UUID", LiteralKind::other}});
-
-// The functions that standard SQL writes without brackets. A quoted name is a column.
-constexpr std::array bare_functions = {"CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP",
-                                       "CURRENT_USER", "LOCALTIME",    "LOCALTIMESTAMP"};
 
 Expression argument(const Input& input, const Grammar::ArgumentContext* node) {
   if (node->all) return star(input, node->all);
@@ -111,7 +108,13 @@ Expression reference(const Input& input, const Grammar::ReferenceContext* node) 
   const std::size_t qualifiers = node->parts.size() - (node->position ? 0 : 1);
   std::vector<std::string> parts;
   parts.reserve(qualifiers);
-  for (std::size_t i = 0; i < qualifiers; ++i) parts.push_back(input.name(node->parts[i]));
+  for (std::size_t i = 0; i < qualifiers; ++i) {
+    parts.push_back(input.name(node->parts[i]));
+    // `db..t.c` and `db..f()` leave the schema out.
+    const bool is_before_object = i == 0 && node->parts.size() > (node->arguments || node->position ? 1U : 2U);
+    if (is_before_object && node->parts[1]->start->getTokenIndex() - node->parts[0]->stop->getTokenIndex() > 2)
+      parts.emplace_back();
+  }
   std::string last = node->position ? std::string(input.text(node->position)) : input.name(node->parts.back());
 
   if (node->text) {

@@ -31,7 +31,7 @@ void add_unset_options(const Input& input, const Grammar::AnythingContext* node,
   }
 }
 
-// Each is an option of its own, since SET and UNSET leave the others as they are.
+// Stores each setting of TASK_DEFAULTS (...) as a separate option, because SET and UNSET change only those they name.
 void add_task_defaults(const ast::Option& all, ast::Define& define) {
   for (ast::Option& option : nested_options(all)) {
     option.key.insert(0, ast::task_default);

@@ -143,7 +143,7 @@ Expression apply_test(const Input& input, Expression subject, const Grammar::Tes
   return result;
 }
 
-// POSITION(a IN b) borrows the operator.
+// In POSITION(a IN b), IN separates the two arguments and needs no list after it.
 bool is_argument_of_position(const Input& input, const Grammar::PredicateContext* node) {
   const auto* ancestor = static_cast<const Context*>(node->parent);
   for (int level = 0; level < 3 && ancestor; ++level) ancestor = static_cast<const Context*>(ancestor->parent);
@@ -183,7 +183,7 @@ Expression bracketed(const Input& input, const Grammar::TermContext* node, Span 
                        .operands = expressions(input, node->list)};
   if (group.kind == Kind::tuple && group.operands.size() == 1) {
     Expression only = std::move(group.operands.front());
-    // A macro may give the brackets from another place.
+    // If a template macro wrote the brackets, they may be elsewhere in the source. Then they are not recorded.
     if (span.contains(only.span))
       std::tie(only.opening, only.closing) = std::pair(only.span.begin - span.begin, span.end - only.span.end);
     return only;

@@ -84,7 +84,7 @@ void add_element(const Input& input, const Grammar::TableElementContext* node, a
   if (node->name) {
     ast::ColumnDefinition& column =
         properties.columns.emplace_back(input.identifier(node->name), leading_type(input, node->traits));
-    for (const auto [trait, next] : node->traits | std::views::pairwise) {
+    for (const auto [trait, next] : std::views::zip(node->traits, node->traits | std::views::drop(1))) {
       if (kind_of(trait->start) == COLLATE) column.collation = lower(unquoted(input.text(next)));
       column.is_virtual |= kind_of(trait->start) == AS && !equal_ignoring_case(input.text(next), "IDENTITY");
       column.not_null |= kind_of(trait->start) == NOT && kind_of(next->start) == NULL_;
@@ -105,6 +105,7 @@ void add_clause(const Input& input, const Grammar::ClauseContext* node, ast::Pro
   if (node->flag) properties.flags.push_back({fold_identifier(input.text(node->flag)), input.span(node->flag)});
   if (node->attached) properties.policies.push_back(policy(input, node->attached));
   if (!node->elements.empty()) properties.column_list = input.span(node);
+  if (properties.columns.empty()) properties.columns.reserve(node->elements.size());
   for (const auto* element : node->elements) add_element(input, element, properties);
   if (node->frozen) {
     properties.frozen_keyword = input.span(node->frozen);

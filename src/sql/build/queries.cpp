@@ -1,5 +1,5 @@
-#include <charconv>
 
+#include "base/decimal.h"
 #include "base/name.h"
 #include "sql/build/builder.h"
 #include "sql/strings.h"
@@ -14,8 +14,7 @@ ast::RowLimit row_limit(const Input& input, Span span, const antlr4::Token* coun
   ast::RowLimit limit{
       .span = span, .unlimited = kind_of(count) == NULL_ || (kind_of(count) == STRING && string_content(text).empty())};
   double rows = 0;
-  if (kind_of(count) == NUMBER &&
-      std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), rows).ec == std::errc{}) {
+  if (kind_of(count) == NUMBER && read_double(text, rows).ec == std::errc{}) {
     limit.rows = rows;
   }
   return limit;

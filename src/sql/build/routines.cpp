@@ -18,7 +18,7 @@ void parse_body(const MappedText& body, ast::Routine& routine) {
     if (!Splitter(body.text()).next(piece)) throw SyntaxError{.message = "the body is empty"};
     if (piece.flaw) throw SyntaxError{piece.flaw->at.begin, piece.flaw->at.end, piece.flaw->message};
     if (piece.is_block) {
-      routine.language = "SNOWFLAKE SCRIPTING";  // which cannot run queries, so it is as opaque as any other language
+      routine.language = "SNOWFLAKE SCRIPTING";  // such a function cannot run queries, so its body is not read
       return;
     }
     refine(body.text(), piece.tokens);
@@ -36,7 +36,7 @@ void parse_body(const MappedText& body, ast::Routine& routine) {
   }
 }
 
-// Synonyms name one overload.
+// Gives synonyms of a type one name, because f(INT) and f(NUMBER) are the same overload.
 std::string type_family(std::string_view type) {
   const auto among = [&](std::initializer_list<std::string_view> names) { return std::ranges::contains(names, type); };
   if (among({"INT", "INTEGER", "BIGINT", "SMALLINT", "TINYINT", "BYTEINT", "DECIMAL", "DEC", "NUMERIC"}))
@@ -46,7 +46,7 @@ std::string type_family(std::string_view type) {
   return among({"TIMESTAMP", "DATETIME"}) ? "TIMESTAMP_NTZ" : std::string(type);
 }
 
-// CREATE names each parameter. Other statements give the type alone.
+// CREATE gives a name and a type, as in f(x INT). Other statements give only the type, as in DROP FUNCTION f(INT).
 std::string parameter_type(const Input& input, const Grammar::ParameterContext* node) {
   for (const auto* trait : node->traits) {
     const std::string word = upper(input.text(trait->start));
@@ -86,7 +86,7 @@ ast::Create create_function(const Input& input, const Grammar::CreateFunctionCon
   for (auto* const& trait : node->traits) {
     std::string word = upper(input.text(trait->start));
     if (previous == "RETURNS" && kind_of(trait->start) == IDENTIFIER && !routine.returns) {
-      // Snowflake does not hold a result to the size that is declared.
+      // The size in RETURNS VARCHAR(10) is left out, because Snowflake does not enforce it.
       const bool has_brackets = &trait != &node->traits.back() && kind_of((*(&trait + 1))->start) == LPAREN;
       routine.returns = data_type(input, trait->start, {}, has_brackets, nullptr);
     }

@@ -105,7 +105,10 @@ ast::Statement statement(const Input& input, const Grammar::StatementContext* no
   if (node->altered) return {input.span(node->altered), alter(input, node->altered, kind)};
   if (node->used) return {input.span(node->used), use(input, node->used)};
   if (node->assigned) return {input.span(node->assigned), set(input, node->assigned)};
-  ast::Drop drop{.kind = kind, .name = object_name(input, node->dropped->name), .undo = kind_of(node->start) == UNDROP};
+  ast::Drop drop{.kind = kind,
+                 .name = object_name(input, node->dropped->name),
+                 .if_exists = node->dropped->guard != nullptr,
+                 .undo = kind_of(node->start) == UNDROP};
   if (node->dropped->signature) drop.parameter_types = signature(input, node->dropped->signature).parameter_types;
   return {input.span(node->dropped), std::move(drop)};
 }

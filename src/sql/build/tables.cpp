@@ -10,7 +10,7 @@ using enum TokenKind;
 using Source = decltype(ast::TableReference::source);
 using Special = ast::SpecialSource::Kind;
 
-// A name where the grammar reads a value: in TABLE('t'), or as a boundary's argument.
+// Reads a table's name that the grammar parsed as a value, as in TABLE('t') or DYNAMIC_TABLE_REFRESH_BOUNDARY(t).
 ast::ObjectName name_from_value(const ast::Expression& given, const Context* node) {
   ast::ObjectName name{.span = given.span};
   if (const auto* column = given.as<ast::Column>()) {
@@ -64,7 +64,7 @@ ast::TableOperator table_operator(const Input& input, const Grammar::TableModifi
     for (const auto* listed : pivoted->values) {
       ast::SelectItem& item = result.values.emplace_back(value(input, listed->given));
       if (listed->stop == listed->given->stop) continue;
-      // What a string makes of the name is not known.
+      // When the alias is a string, the column name that Snowflake gives is not known, so it stays empty.
       item.alias = {kind_of(listed->stop) == STRING ? "" : fold_identifier(input.text(listed->stop)),
                     input.span(listed->stop)};
     }

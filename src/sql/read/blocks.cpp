@@ -76,6 +76,9 @@ void read_block(const Reader& reader, const Piece& piece) {
     MappedText body;
     body.append(reader.mapped, plain->front().end, plain->back().begin);
     read_script({body, reader.script, reader.statements, reader.depth + 1});
+    const Piece handlers{.tokens = {&plain->back(), tokens.data() + tokens.size()}, .end = piece.end};
+    if (report_hidden_ddl(reader, handlers, "in an exception handler", Severity::warning))
+      reader.count(reader.script.failed);
     return;
   }
   ast::Block block;

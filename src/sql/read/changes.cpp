@@ -37,7 +37,8 @@ bool complete_insert(const Reader& reader, Piece& piece) {
   return true;
 }
 
-// A dump repeats one head for every row, and the first says all that there is to know.
+// Whether this INSERT starts just like the previous one. A dump repeats `INSERT INTO t` for each row, and one is
+// enough.
 bool repeats_last_write(const Reader& reader, const Piece& piece) {
   const auto* last = reader.statements.empty() ? nullptr : reader.statements.back().as<ast::Dml>();
   const auto end =
@@ -88,7 +89,7 @@ ast::Dml parse_change(const Reader& reader, Piece& piece) {
   return dml;
 }
 
-// Outside a body, a SELECT matters only if it travels in time or starts tasks.
+// Outside a body, a SELECT matters only if it uses time travel, as in AT(OFFSET => -60), or resumes tasks.
 bool matters(const Reader& reader, Tokens tokens) {
   return std::ranges::any_of(tokens, [&](const Token& token) {
     const bool travels = token.kind == OFFSET && &token != &tokens.back() && (&token + 1)->kind == NAMED;
@@ -110,8 +111,8 @@ void add_enabled_tasks(const Reader& reader, Span statement, const ast::Dml& dml
   walk.over(dml);
 }
 
-// A worksheet's own queries and DML need not be right, so those that are not understood are only out of sight. Says
-// whether it was understood.
+// Parses a query or DML, and returns whether it was understood. Outside a body, a failure is skipped without a finding,
+// because worksheets often hold unfinished statements.
 template <typename Parse>
 bool add_dml(const Reader& reader, const Piece& piece, Parse parse) {
   const Span span = reader.span(piece);

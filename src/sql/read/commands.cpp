@@ -172,7 +172,7 @@ void read_grant(const Reader& reader, Piece& piece) {
     build::add_head(reader.input(), reader.parser(head).commandHead(), define);
     reader.add(reader.span(piece), std::move(define));
   } catch (const SyntaxError&) {
-    return;  // it names nothing that the project can have defined
+    return;  // a name that cannot be parsed is not one that the project defines
   }
 }
 

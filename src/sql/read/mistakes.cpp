@@ -25,12 +25,14 @@ bool ends_list(TokenKind kind) {
   return among(kind, {end_of_text, RPAREN, FROM, WHERE, GROUP, HAVING, QUALIFY, ORDER, LIMIT, UNION, INTERSECT, MINUS});
 }
 
-// The lexer lists them first. Snowflake only limits the use of a few, and NULL is a value.
+// The lexer lists the reserved words together, from ALL to WITH. The exceptions here are values such as NULL, and words
+// that Snowflake forbids as names only in some places.
 bool is_reserved(TokenKind kind) {
   return kind >= ALL && kind <= WITH && !among(kind, {CASE, CONSTRAINT, FALSE_, LATERAL, NULL_, TRUE_, WHEN});
 }
 
-// Words that the standard or another dialect puts beside an operand. Snowflake may take any of them up.
+// Keywords that standard SQL or another dialect puts beside an operand. Snowflake could add any of them, so they are
+// not treated as mistakes.
 bool is_foreign_keyword(std::string_view text, const Token& token) {
   return is_word(text, token,
                  {"ANTI",     "APPLY",   "ARRAY",     "ASYMMETRIC", "BINARY",  "BOTH",       "CLUSTER", "COLUMNS",
@@ -42,13 +44,14 @@ bool is_foreign_keyword(std::string_view text, const Token& token) {
                   "TRAILING", "WEEK",    "WEEKS",     "WINDOW",     "XOR",     "YEAR",       "YEARS",   "ZONE"});
 }
 
-// One letter swapped with the next or, in a long enough word, added, dropped or changed.
+// Whether `word` is a typo of `keyword`: two neighbouring letters are swapped or, for a keyword of four letters or
+// more, one letter is added, dropped or changed.
 bool is_slip_of(std::string_view word, std::string_view keyword) {
   const auto same = static_cast<std::size_t>(std::ranges::mismatch(word, keyword).in1 - word.begin());
   const std::string_view a = word.substr(same);
   const std::string_view b = keyword.substr(same);
   if (a.size() > 1 && b.size() > 1 && a[0] == b[1] && a[1] == b[0] && a.substr(2) == b.substr(2)) return true;
-  // LIKE has a family, which may grow.
+  // ILIKE and RLIKE are one letter from LIKE, so a similar word could be a new operator and not a typo.
   if (keyword.size() < 4 || keyword == "LIKE") return false;
   return (!a.empty() && a.substr(1) == b) || (!b.empty() && b.substr(1) == a) ||
          (!a.empty() && !b.empty() && a.substr(1) == b.substr(1));
@@ -61,17 +64,18 @@ Index rank_of(TokenKind clause) {
   return found == order.end() ? 0 : found - order.begin() + 1;
 }
 
-// Judges the tokens round the first that the parser refused. Some neighbours are wrong in any SQL. Others are a mistake
-// only if one small repair makes the whole statement parse, and no word there could be a new keyword.
+// Decides whether a parse failure is certainly the user's mistake, from the tokens around it. Some pairs, such as `AND
+// AND`, are wrong in any SQL. Others count only if one small repair makes the whole statement parse, and no word there
+// could be a new keyword.
 class Diagnosis {
  public:
   Diagnosis(const MappedText& mapped, std::span<const Token> tokens, const Parse& parse, const SyntaxError& error)
       : mapped_(mapped), tokens_(tokens), parse_(parse) {
     at_ = error.at_end ? std::ssize(tokens) : std::ranges::find(tokens, error.begin, &Token::begin) - tokens.begin();
     is_placed_ = error.at_end || at_ < std::ssize(tokens);
-    // The parser took these for names, and so failed one token late.
+    // The parser took this LIMIT or END for a name, and so failed one token late.
     if ((kind(at_ - 1) == LIMIT && kind(at_) == NUMBER) || (kind(at_ - 1) == END && wants_operand(at_ - 2))) --at_;
-    // And it took OVER for an alias, having failed at the window's second token.
+    // The parser took OVER for an alias because it could not parse the window. Blame the window's second token.
     if (kind(at_ - 1) == OVER && kind(at_) == LPAREN && token(at_ + 1).is_word)
       at_ = std::min(at_ + 2, std::ssize(tokens));
     for (Index i = 0; i < at_; ++i) enter(i);
@@ -145,7 +149,7 @@ class Diagnosis {
     }
   }
 
-  // Snowflake adds options to CREATE all the time.
+  // Whether the failure is in a CREATE, before its query. An unknown word there may be an option that Snowflake added.
   bool in_header() const {
     if (!among(kind(0), {CREATE, DEFINE})) return false;
     int depth = 0;
@@ -157,13 +161,14 @@ class Diagnosis {
     return true;
   }
 
-  // Where a column's name is due. Other dialects have clauses there.
+  // Whether the failure is where a column list needs a name. Words such as LIKE start clauses there in other dialects.
   bool in_column_list() const {
     return levels_.size() == 2 && among(kind(at_ - 1), {LPAREN, COMMA}) &&
            !among(kind(at_), {AS, COLUMN, FOR, LIKE, WITH});
   }
 
-  // Also `<name>`, `%s`, `@name` and the like, which tools that dtplan does not know fill in.
+  // Whether a template may have caused the failure. That includes blanks such as `<name>`, `%s` and `@name`, which some
+  // tool that dtplan does not know may fill in.
   bool near_template() const {
     if (may_hide_syntax(mapped_.text(), tokens_.first(std::min(tokens_.size(), static_cast<std::size_t>(at_ + 3)))) ||
         std::ranges::contains(tokens_, OTHER, &Token::kind))
@@ -172,7 +177,7 @@ class Diagnosis {
       const bool opens_blank = among(kind(i), {LT, PERCENT}) && touches_next(i) && !ends_operand(i - 1);
       if (opens_blank || has_placeholder(text(i)) || among(kind(i), {STAGE, URL, LBRACE})) return true;
     }
-    // What was rendered here may not be what the tool renders.
+    // If the source has template syntax here, the user's tool may render it differently from dtplan.
     const Index first = std::max<Index>(at_ - 1, 0);
     const Index last = std::min(at_ + 1, std::ssize(tokens_) - 1);
     const std::size_t end = at_ < std::ssize(tokens_) ? token(last).end : token(last).end + 1;
@@ -209,13 +214,14 @@ class Diagnosis {
     return {{place.begin, place.end, "syntax error: unexpected " + what}, std::move(hint)};
   }
 
-  // An array may have holes.
+  // Two commas in a row are allowed in an array, as in `[1,,2]`.
   Found doubled_comma() const {
     if (kind(at_) != COMMA || kind(at_ - 1) != COMMA || among(opener(), {LBRACKET, LBRACE})) return std::nullopt;
     return unexpected(at_, "Remove one of the two commas.");
   }
 
-  // A select list and FROM may end in a comma. Nothing says whether WITH, an array or the rows of VALUES may.
+  // A select list and FROM may end in a comma. It is not documented whether WITH, an array or the rows of VALUES may,
+  // so those are not reported.
   Found stray_comma() const {
     if (among(opener(), {LBRACKET, LBRACE})) return std::nullopt;
     if (kind(at_) == COMMA && (among(kind(at_ - 1), {LPAREN, SELECT, BY, FROM, SET}) ||
@@ -233,8 +239,8 @@ class Diagnosis {
     return unexpected(at_, "Remove the comma before it: this list may not end in one.");
   }
 
-  // The parser may have taken the word for an alias, and gone on for a few tokens. A misspelt SELECT makes it
-  // take a query for some other thing in brackets.
+  // The typo may be a few tokens before the failure, because the parser can take it for an alias and go on. The first
+  // word in the enclosing bracket is tried too, since it may be a misspelt SELECT.
   Found misspelt_keyword() const {
     constexpr Index farthest = 6;
     std::vector<Index> suspects;
@@ -273,7 +279,7 @@ class Diagnosis {
       if (!is_reserved(kind(i)) || among(kind(i + 1), {LPAREN, QUERY_LPAREN, NAMED}) ||
           among(kind(i - 1), {DOT, COLON, CAST, BANG}) || (among(kind(i), {ALL, ANY, DISTINCT}) && opener() == LPAREN))
         continue;
-      // After an operand, these more likely begin something that is left unfinished.
+      // A word such as AND or WHERE after an operand is more likely an unfinished clause than a name.
       const bool is_unfinished = wants_operand(i) && !among(kind(i - 1), {AS, COMMA, SELECT});
       if (is_unfinished || (kind(i) == FROM && kind(i - 1) != AS) || !parses_as(i, IDENTIFIER)) continue;
       return unexpected(i, fmt("{0} is a reserved word. As a name it needs double quotes: \"{0}\".", keyword(i)));
@@ -292,7 +298,7 @@ class Diagnosis {
       return unexpected(at_, fmt("Remove the second {}.", keyword(at_)));
     if (!wants_operand(before) && kind(before) != LPAREN && kind(before) != COMMA) return std::nullopt;
 
-    // Two signs may be one new operator, as in `==`, and a star may come to stand for all columns in more places.
+    // Do not report what Snowflake could add later: two signs as one operator, such as `==`, or `*` in a new place.
     const bool may_join =
         is_operator(kind(before)) && (touches_next(before) || (among(kind(before), {LT, GT}) && is_comparison(found)));
     const bool is_sign = is_operator(found) && !may_join && (found != STAR || is_operator(kind(before)));
@@ -300,11 +306,11 @@ class Diagnosis {
       if (!among(found, {AND, OR}) && (!is_sign || found == STAR)) return std::nullopt;
       return unexpected(at_, fmt("Something is missing before `{}`.", keyword(at_)));
     }
-    // SELECT DISTINCT ON and SELECT AS are other dialects'.
+    // SELECT DISTINCT ON and SELECT AS are valid in other dialects, so they are not reported.
     const bool is_keyword = among(found, {AND, OR, THEN, ELSE, WHEN, END}) ||
                             (among(found, {AS, ON}) && !among(kind(before), {SELECT, DISTINCT, ALL}));
     if (!is_sign && !is_keyword && found != COMMA && !ends_list(found)) return std::nullopt;
-    // A query may come to start with FROM.
+    // Snowflake could later allow a query that starts with FROM, so `UNION FROM t` is not reported.
     if (found == FROM && among(kind(before), {UNION, INTERSECT, MINUS, ALL})) return std::nullopt;
     return unexpected(at_, fmt("Something is missing after `{}`.", keyword(before)));
   }
@@ -365,7 +371,8 @@ class Diagnosis {
     return false;
   }
 
-  // A bare word between two operands may be a new operator, and one before or after an operand a new modifier.
+  // Whether token `i` is certainly the end of a list item or an operand. A bare word may not be, since it could be an
+  // operator or a modifier that Snowflake added.
   bool surely_ends_item(Index i) const {
     if (!ends_operand(i)) return kind(i) == STAR && !ends_operand(i - 1);
     if (!token(i).is_word || !is_name(i) || among(kind(i - 1), {AS, DOT, CAST, COLON}) ||
@@ -385,7 +392,8 @@ class Diagnosis {
     return stands_alone && (is_used_as_name(i) || (part() == SELECT && (token(i).starts_line || kind(i - 2) == AS)));
   }
 
-  // The parser takes the first word of the second item for an alias, so the gap may be before it.
+  // Finds a missing comma, AND, ON or WHERE. In `SELECT a b.c` the parser takes `b` for an alias and fails one token
+  // late, so the previous token is tried too.
   Found missing_separator() const {
     const bool in_condition = among(part(), {WHERE, HAVING, QUALIFY, FROM}) || opener() == CASE;
     if (part() == WITH || part() == VALUES || opener() == LBRACE) return std::nullopt;

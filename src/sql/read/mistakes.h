@@ -14,10 +14,11 @@ struct Mistake {
   std::string hint;
 };
 
-// Parses tokens that it may change, and throws SyntaxError.
+// Parses the tokens, and throws SyntaxError if they are not valid. It may change them.
 using Parse = std::function<void(std::vector<Token>&)>;
 
-// Why `parse` refuses `tokens`. Nothing when the cause may be a template's, or syntax that the grammar lacks.
+// The mistake that makes `parse` fail on `tokens`. Null if the cause could be a template, or valid syntax that dtplan's
+// grammar lacks.
 std::optional<Mistake> find_mistake(const MappedText& text, std::span<const Token> tokens, const Parse& parse);
 
 // Whether a placeholder among `tokens` may stand for more than a name or a value, such as a clause or a bracket.

@@ -15,8 +15,8 @@ struct Reader {
   const MappedText& mapped;
   Script& script;  // takes the findings and the counts
   ast::Body& statements;
-  int depth = 0;         // of texts and bodies within one another
-  bool in_body = false;  // of a task, a procedure or a block that branches
+  int depth = 0;         // how many bodies or quoted scripts enclose this text
+  bool in_body = false;  // inside a task, a procedure or a block that branches
 
   std::string_view text() const { return mapped.text(); }
   build::Input input() const { return build::Input(mapped); }
@@ -33,7 +33,7 @@ struct Reader {
     statements.emplace_back(where, std::move(node));
   }
 
-  // A body counts as part of the statement that holds it.
+  // Counts a statement, unless it is in a body: the task or procedure around it is already counted.
   void count(std::size_t& tally) const { tally += in_body ? 0 : 1; }
 };
 

@@ -15,12 +15,13 @@ using enum TokenKind;
 using BlockKind = ast::Block::Kind;
 using Words = std::initializer_list<std::string_view>;
 
-// Cuts Snowflake Scripting into its statements and expressions, which the grammar then parses one at a time, so that
-// one that is not understood costs no other.
+// Cuts Snowflake Scripting into statements and expressions, which the grammar parses one at a time. If one is not
+// understood, the others are still read.
 class BodyReader {
  public:
   BodyReader(const Reader& outer, Tokens tokens) : outer_(outer), tokens_(tokens) {
-    // A procedure's arguments are declared outside its body, and show as `:name`. The colon of a path touches its left.
+    // A procedure's arguments are declared outside its body, so find them by their uses, written `:name`. A colon that
+    // touches the token before it, as in `payload:id`, is a path instead.
     for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
       const Token& before = tokens[i - 1];
       const bool is_path = before.end == tokens[i].begin && before.kind != LPAREN && before.kind != COMMA;
@@ -154,7 +155,7 @@ class BodyReader {
         ++at_;
       } else if (sees({"PROCEDURE"}, 1)) {
         take_until({"BEGIN", "DECLARE"});
-        skip_block();  // a CALL of it finds no procedure, and so is opaque
+        skip_block();  // nested procedures are not recorded, so a CALL of one has unknown effects
       } else {
         assign(body, take_until());
       }
@@ -182,8 +183,7 @@ class BodyReader {
       take_until({"IN"});
       expect("IN");
       const Tokens range = take_until({"DO", "LOOP"});
-      range.size() == 1 ? open(body, range)
-                        : evaluate(body, range.size() > 1 && range[0].kind == LPAREN ? range : Tokens());
+      range.size() == 1 ? open(body, range) : evaluate(body, range);
     } else if (take({"WHILE"})) {
       evaluate(body, take_until({"DO", "LOOP"}));
     }
@@ -225,7 +225,7 @@ class BodyReader {
     return tokens.size() > 2 && std::ranges::find_if(tokens, closes) == tokens.end() - 1;
   }
 
-  // An expression, or a statement whose result is kept.
+  // Reads a value. It is an expression, or a statement whose result is used, as in `rows := (SELECT ...)`.
   void evaluate(ast::Body& body, Tokens tokens) {
     if (!tokens.empty() && outer_.is(tokens, 0, {"ASYNC"})) tokens = tokens.subspan(1);
     if (is_bracketed(tokens)) tokens = tokens.subspan(1, tokens.size() - 2);
@@ -243,7 +243,7 @@ class BodyReader {
     run(body, std::move(words));
   }
 
-  // Only these are SQL. Around them a bare name is a variable, not a column.
+  // Reads only the subqueries of a scripting expression. Outside them, a bare name is a variable, not a column.
   void run_subqueries(ast::Body& body, Tokens tokens) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
       if (tokens[i].kind != LPAREN || !outer_.is(tokens, i + 1, {"SELECT", "WITH"})) continue;

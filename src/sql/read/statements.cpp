@@ -29,7 +29,7 @@ std::optional<ast::Create> definition_head(const Reader& reader, const Piece& pi
   }
 }
 
-// The options before a query that failed still give the table's lag and warehouse.
+// When a dynamic table's query cannot be parsed, parses what comes before AS, so that its lag and warehouse are known.
 std::optional<ast::Create> definition_without_query(const Reader& reader, const Piece& piece,
                                                     const Classification& type) {
   const auto& tokens = piece.tokens;
@@ -79,7 +79,8 @@ void fail(const Reader& reader, Piece& piece, const Classification& type, const 
   }
 }
 
-// A function whose body is not understood still has its signature, and matters only to what calls it.
+// Reports a function's unreadable body only if it has a certain syntax error. Otherwise the signature is still usable,
+// and the body matters only to the objects that call the function.
 void check_function_body(const Reader& reader, const Piece& piece, ast::Create& create) {
   const auto as = std::ranges::adjacent_find(
       piece.tokens, [](const Token& a, const Token& b) { return a.kind == AS && b.kind == STRING; });
@@ -165,7 +166,8 @@ void dispatch(const Reader& reader, Piece& piece, const Classification& type) {
   }
 }
 
-// Only in a query or in DML. Scripting's own expressions are given a SELECT that is not in the text.
+// Looks for a certain syntax error, but only in a query or in DML. Scripting expressions are left out: they start with
+// an empty SELECT token that dtplan added.
 std::optional<Mistake> mistake_in(const Reader& reader, const Piece& piece, const Classification& type) {
   using enum ast::ObjectKind;
   const Token& first = piece.tokens.front();

@@ -34,7 +34,7 @@ bool pass_through_alias(Lifting& lifting, const Scan& scan, const resolve::Alias
   return true;
 }
 
-// Where a branch gives a column that a formula reads, once its clock is gone.
+// The position and type of a formula's input column in one branch, after the clock is removed.
 struct BranchColumn {
   std::size_t position = 0;
   resolve::Type type;
@@ -68,7 +68,8 @@ std::vector<std::string> shape_of_formula(const Formula& formula) {
   return words;
 }
 
-// Whether the first branch's formula, over the union, gives what the other's gave. The union must convert nothing.
+// Whether applying the first branch's formula after the UNION gives the other branch's result. The UNION must not
+// convert any type.
 bool is_same_formula(Lifting& lifting, const Scan& first, const Formula& model, const Scan& other,
                      const Formula& formula) {
   const auto columns_of = [](const Formula& it) {
@@ -86,14 +87,15 @@ bool is_same_formula(Lifting& lifting, const Scan& first, const Formula& model, 
          std::ranges::equal(columns_of(model), columns_of(formula), is_same_column);
 }
 
-// Only a formula that every branch has, in one place, can be worked out after the union.
+// A formula can move above a UNION only if every branch has the same formula in the same column.
 bool pass_through_union(Lifting& lifting, const Scan& scan, const resolve::QueryScan& query) {
   const Definition& definition = lifting.definition;
   const resolve::Tree& tree = definition.tree;
-  constexpr const char* unlike = "the branches of its UNION do not all have the same formula in the same place";
+  constexpr const char* unlike =
+      "the branches of its UNION do not all compute the same expression from the clock in the same column";
   const Scan& first = tree[query.branches.front()];
   const std::vector<std::string> helpers = lifting.outputs[first.id].helpers;
-  // A list of columns would rename those that a formula reads.
+  // A column list on the table would rename the columns that a formula reads.
   bool may_read_columns =
       definition.object.written->properties.columns.empty() || scan.columns != definition.bound.output().columns;
   for (const auto& [id, branch] : std::views::zip(query.branches, query.syntax->branches)) {
@@ -152,7 +154,7 @@ bool pass_through_query(Lifting& lifting, const Scan& scan, const resolve::Query
       const auto* reference = part.as<ColumnRef>();
       return reference && (reference->via == ColumnRef::Via::position || lifting.deferred.contains(reference->column));
     });
-    if (in_the_way) return lifting.decline("its ORDER BY needs the columns where they are");
+    if (in_the_way) return lifting.decline("its ORDER BY uses the columns that would be moved");
   }
   return true;
 }
@@ -165,7 +167,7 @@ bool lift_out_of(Lifting& lifting, const Scan& scan) {
   if (const auto* query = scan.as<resolve::QueryScan>()) return pass_through_query(lifting, scan, *query);
   const auto is_changed = [&](resolve::ScanId input) { return lifting.outputs[input].is_changed(); };
   return std::ranges::none_of(tree.inputs_of(scan), is_changed) ||
-         lifting.decline("a PIVOT or the like reads the columns that depend on the clock");
+         lifting.decline("a PIVOT or a similar clause reads columns that depend on the clock");
 }
 
 }  // namespace

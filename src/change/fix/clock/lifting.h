@@ -3,37 +3,38 @@
 #include "change/fix/clock/formula.h"
 #include "change/fix/rewrite.h"
 
-// Taking the clock out of one query. Each SELECT hands the columns that depend on it to the one above, as formulas.
+// Lifting removes the clock (CURRENT_DATE and the like) from a query. Each SELECT passes its clock-dependent columns to
+// the enclosing one as formulas.
 namespace dtplan::change {
 
 inline constexpr std::string_view base_suffix = "_base";
 
-// The tables that have become views on a table without the clock, by their ids.
+// The tables that have become a view over a clock-free base table, by id.
 using LiftedTables = std::map<std::size_t, LiftedColumns>;
 
-// How the statement spells the names of columns.
+// Remembers how the user spelt each column name, so that generated SQL uses the same letter case and quotes.
 class Spellings {
  public:
   explicit Spellings(const Definition& definition);
 
   std::string operator()(const std::string& stored) const;
-  std::string add(std::string_view written);  // gives the stored form
+  std::string add(std::string_view written);  // returns the name as Snowflake stores it
 
  private:
   std::map<std::string, std::string> written_;
   bool is_lower_ = false;
 };
 
-inline constexpr const char* only_clock = "one of its SELECTs gives nothing but the clock";
+inline constexpr const char* only_clock = "one of its SELECTs returns only the clock";
 
-// What is known while one query is worked through, from the inside out.
+// The state of lifting one query. Its scans are visited from the innermost to the outermost.
 struct Lifting {
   struct Output {
     bool has_deferred = false;
     std::vector<std::string> helpers;
     std::optional<UnknownRun> unknown;
-    std::vector<resolve::Type> added_types;  // of the helpers that its own select list gains, at its end
-    bool is_only_clock = false;              // one row with nothing else, so it goes altogether
+    std::vector<resolve::Type> added_types;  // of the helper columns appended to this SELECT's own list
+    bool is_only_clock = false;              // like `SELECT CURRENT_DATE AS today`, which is removed entirely
 
     bool is_changed() const { return has_deferred || !helpers.empty(); }
   };
@@ -43,8 +44,9 @@ struct Lifting {
   const Definition& definition;
   const LiftedTables& lifted;
   Spellings spellings;
-  std::set<std::string> reserved;  // that a helper of the result may not bear, since readers use them bare
-  std::map<std::string_view, std::size_t> last_use;  // of each bare name, as a place among the finished scans
+  std::set<std::string> reserved;  // names that helpers must avoid, since readers use them unqualified
+  // For each unqualified name, the last scan that uses it, as an index into `tree.finished`.
+  std::map<std::string_view, std::size_t> last_use;
   std::size_t place = 0;
   std::map<resolve::ColumnId, Formula> deferred;
   std::map<resolve::ScanId, Output> outputs;
@@ -52,7 +54,7 @@ struct Lifting {
   std::optional<Formula> row_limit;
   std::vector<Edit> edits;
   std::string declined;
-  std::set<std::string> assumptions;  // each a clause
+  std::set<std::string> assumptions;  // each completes "it assumes that ..."
 
   bool decline(std::string why);
   const LiftedColumns* lifted_table(const resolve::Scan& scan) const;

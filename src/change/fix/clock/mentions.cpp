@@ -17,7 +17,7 @@ using analysis::ddl::Words;
 
 constexpr int deepest_string = 2;
 
-// So it cannot name a table in any way that a view could not answer to.
+// Such a script only reads tables in queries, where a view works just as well.
 bool only_defines_queries(const sql::Script& script) {
   return script.skipped == 0 && script.failed == 0 &&
          std::ranges::all_of(script.statements, [](const ast::Statement& statement) {
@@ -38,7 +38,7 @@ Mentions::Mentions(const Side& side) : side_(side), uses_(find_table_uses(side))
     const SourceFile* file = script.source->file;
     if (script.source->deployment != project::Deployment::versioned && !only_defines_queries(*script.parsed) &&
         seen.insert(file).second)
-      read(*script.source, {file, 0, static_cast<std::uint32_t>(file->text().size())}, 0, false);
+      read(*script.source, whole_file(*file), 0, false);
   }
   for (const catalog::Action& action : side.catalog.actions()) {
     if (action.verb <= catalog::Action::Verb::redefine && action.object && action.kind <= catalog::Kind::stream &&
@@ -48,7 +48,7 @@ Mentions::Mentions(const Side& side) : side_(side), uses_(find_table_uses(side))
   find_needs_through_views();
 }
 
-// A stream or Time Travel on a view reaches every table below it.
+// A stream or Time Travel on a view also needs the change history of every table that the view reads.
 void Mentions::find_needs_through_views() {
   std::vector<std::pair<const Object*, Span>> waiting;
   for (const Object* view : side_.live()) {
@@ -100,7 +100,7 @@ void Mentions::read(const project::Script& script, Span text, int depth, bool is
     if (!start || !words.is(i, {"TABLE"})) continue;
     const std::size_t name = words.is(i + 1, {"IF"}) ? i + 3 : i + 1;
     const std::size_t after = words.after_name(name);
-    // The names of a list are redirected one by one, as uses.
+    // Skip a list such as `ALTER DYNAMIC TABLE a, b REFRESH`. Its names are redirected one by one, through `uses_`.
     if (after > words.size() || words[after].kind == sql::TokenKind::COMMA) continue;
     std::size_t end = after;
     while (end < words.size() && words[end].kind != sql::TokenKind::SEMICOLON) ++end;
@@ -123,7 +123,7 @@ std::expected<std::vector<Edit>, std::string> Mentions::redirected(const Object&
     return refusal_at(need->second);
   const bool has_namesake = side_.catalog.index().in_any_schema(catalog::Kind::table, table.name.object).size() > 1;
   std::vector<Edit> edits;
-  std::vector<Span> of_others;  // statements on a table of its name elsewhere
+  std::vector<Span> of_others;  // statements about a table of the same name in another schema or database
   std::set<std::pair<const SourceFile*, std::uint32_t>> handled;
   for (auto [entry, end] = by_last_part_.equal_range(table.name.object); entry != end; ++entry) {
     const Mention& mention = entry->second;

@@ -6,12 +6,13 @@
 
 namespace dtplan::change {
 
-// The statements that name a table as a table, such as ALTER DYNAMIC TABLE and GRANT, in scripts and in bodies.
+// Finds the statements that would fail if a table became a view, such as ALTER DYNAMIC TABLE and GRANT ... ON TABLE. It
+// searches scripts and the bodies of tasks and procedures.
 class Mentions {
  public:
   explicit Mentions(const Side& side);
 
-  // What keeps each of them doing its job once the table is a view on its base. Else why that cannot be done.
+  // The edits that keep these statements working once the table is a view over its base, or why that is impossible.
   std::expected<std::vector<Edit>, std::string> redirected(const Object& table) const;
 
  private:
@@ -30,7 +31,7 @@ class Mentions {
   const Side& side_;
   std::multimap<std::string, Mention> by_last_part_;
   TableUses uses_;
-  std::multimap<Name, const catalog::Action*> definitions_;  // that run on each deployment
+  std::multimap<Name, const catalog::Action*> definitions_;  // those outside versioned migrations, which may run again
   std::map<const Object*, Span> needed_through_views_;
 };
 

@@ -55,7 +55,8 @@ class ClockPlanner {
     }
   }
 
-  // A table that has a key is better left FULL than lifted at the price of a reader that a pin would free.
+  // Plans again whenever `left_full_` grows. A FULL table with a key can have an incremental reader, and lifting its
+  // clock would make that reader FULL if the reader then had to compute the clock columns itself.
   ClockPlan run() && {
     for (int round = 0; round < most_rounds; ++round) {
       const std::size_t spared = left_full_.size();
@@ -149,21 +150,22 @@ class ClockPlanner {
     const auto edited = Places<>::of(lifting.edits, &Edit::span);
     if (columns &&
         !std::ranges::all_of(definition.blockers, [&](Span blocker) { return edited.any_around(blocker); })) {
-      lifting.decline("a row limit, or a use of the clock, lies where it cannot go into a view");
+      lifting.decline("a row limit, or a use of the clock, is in a place from which it cannot be moved into a view");
       columns.reset();
     }
     if (!columns) return is_due && decline(index, lifting.declined);
     if (!columns->changes_result()) {
       edit.proposal = {.edits = std::move(lifting.edits),
-                       .summary = edit.lifted_inputs.empty() ? "work out the clock's columns only where they are used"
-                                                             : "read the table below the view"};
+                       .summary = edit.lifted_inputs.empty()
+                                      ? "compute the columns that depend on the clock only where they are used"
+                                      : "read the table below the view"};
       add_assumptions(lifting, edit.proposal);
       return true;
     }
     if (!is_due || !options_.can_edit(object, Rewrite::Scope::statement)) return false;
     if (!adapt_column_list(lifting, *columns)) return decline(index, lifting.declined);
 
-    std::set<std::string> stamps;  // to delete
+    std::set<std::string> stamps;  // the plain timestamp columns to delete, since nothing reads them
     std::size_t bare_stamps = 0;
     for (const auto& [name, formula] : columns->deferred) {
       if (!formula.is_bare_stamp) continue;
@@ -176,14 +178,14 @@ class ClockPlanner {
     if (has_only_stamps) only_stamped_.emplace_back(&object, bare_stamps);
     if (has_only_stamps && stamps.size() == bare_stamps) {
       edit.proposal = {.edits = std::move(lifting.edits),
-                       .summary = "delete the stamp that nothing in the project reads"};
+                       .summary = "delete the timestamp column that nothing in the project reads"};
     } else if (!put_under_view(index, lifting, *columns, stamps, edit)) {
       return false;
     }
     add_assumptions(lifting, edit.proposal);
     edit.dropped_columns = std::move(stamps);
     if (!edit.dropped_columns.empty())
-      edit.proposal.caveat += fmt("{}whatever reads a deleted stamp from outside the project fails",
+      edit.proposal.caveat += fmt("{}any query outside the project that reads a deleted timestamp column will fail",
                                   edit.proposal.caveat.empty() ? "" : "; ");
     return true;
   }
@@ -202,7 +204,7 @@ class ClockPlanner {
     proposal.summary = columns.deferred.empty() ? "move the row limit into a view that keeps the table's name"
                                                 : "move the clock into a view that keeps the table's name";
     proposal.caveat =
-        fmt("{}; {}the grants, tags and column comments of the old table are not the view's",
+        fmt("{}; {}the view does not inherit the old table's grants, tags and column comments",
             columns.deferred.empty() ? "the table below the view stores all the rows"
                                      : "the clock is then read at each query, not at each refresh",
             object.deployment() == project::Deployment::versioned || object.deployment() == project::Deployment::dbt
@@ -219,16 +221,17 @@ class ClockPlanner {
     const auto names_it = [&](const settings::Table& entry) {
       return !entry.calibrated && table.name.ends_with(entry.name.value);
     };
-    if (!table.policies.empty()) return "a table below a view would show what its policy hides";
+    if (!table.policies.empty()) return "the table below the view would expose the data that this table's policy hides";
     if (table.frozen || table.written->properties.backfill) return "its frozen or backfilled rows could be lost";
-    if (followed_.contains(&table)) return "a stream follows it, and could not follow a view";
+    if (followed_.contains(&table)) return "a stream reads its changes, and could not read them from the view";
     if (table.written->modifier("ICEBERG"))
       return "other engines read an Iceberg table by its name, and cannot read a view";
     if (!can_gain_a_statement(table)) return "it was renamed, or is created from a string";
     if (std::ranges::any_of(side_.analysis.settings.tables, names_it))
       return "dtplan.toml has settings for a table of this name";
     if (left_full_.contains(&table))
-      return "a reader that needs its clock is incremental only while this table works that out";
+      return "a downstream table needs its time-dependent columns, and is incremental only while this table computes "
+             "them";
     if (columns.row_limit && !readers_[index].empty()) return "other tables read the rows that its limit keeps";
     for (const std::size_t reader : readers_[index]) {
       const std::vector<const Object*> direct = direct_readers(reader, table);
@@ -241,7 +244,7 @@ class ClockPlanner {
     return {};
   }
 
-  // Of a table and the views that it reads, those whose own query names `input`.
+  // Among the table `reader` and the views that it reads, those whose own query names `input`.
   std::vector<const Object*> direct_readers(std::size_t reader, const Object& input) const {
     std::vector<const Object*> found = side_.definitions_under(tables_[reader]);
     std::erase_if(found, [&](const Object* object) {
@@ -253,7 +256,7 @@ class ClockPlanner {
     return found;
   }
 
-  // A view between two tables may not come to read the clock, which would then be the lower table's.
+  // A view between two dynamic tables must not gain the clock, or the downstream table would read it.
   bool can_redirect(const Object& object, std::size_t reader, const Object& input, const LiftedColumns& columns) {
     if (!object.has_query() || !object.written->query || options_.failures(object) > 1 ||
         !options_.can_edit(object, Rewrite::Scope::query))
@@ -265,7 +268,7 @@ class ClockPlanner {
   }
 
   void redirect_views() {
-    std::map<std::size_t, std::set<std::size_t>> inputs;  // by the ids of the view and of the lifted tables
+    std::map<std::size_t, std::set<std::size_t>> inputs;  // for each view's id, the lifted tables that it reads
     for (const std::size_t id : lifted_ | std::views::keys) {
       for (const std::size_t reader : readers_[side_.index_of(*side_.table(side_.object(id)))]) {
         for (const Object* object : direct_readers(reader, side_.object(id))) {
@@ -300,11 +303,12 @@ class ClockPlanner {
   const std::vector<model::Table>& tables_;
   std::vector<std::vector<std::size_t>> readers_;  // these three are indexed like the tables
   std::vector<std::unique_ptr<Source>> sources_;
-  std::vector<bool> is_free_;  // it will be incremental, if need be by a pin
+  std::vector<bool> is_free_;  // the table will be incremental, perhaps after its REFRESH_MODE is pinned
   std::set<const Object*> followed_;
   std::set<const Object*> left_full_;
   std::vector<analysis::lineage::ColumnOf> stamps_;
-  std::vector<std::pair<const Object*, std::size_t>> only_stamped_;  // each with how many stamps it has
+  // Tables whose only clock columns are plain timestamps, each with the number of those columns.
+  std::vector<std::pair<const Object*, std::size_t>> only_stamped_;
   std::map<const Object*, std::set<std::string>> unread_;
   std::optional<Mentions> mentions_;
   LiftedTables lifted_;

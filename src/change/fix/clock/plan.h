@@ -2,7 +2,7 @@
 
 #include "change/fix/access.h"
 
-// Decides, for all tables at once and from the top of the pipeline down, which of them lose the clock.
+// Decides which tables have the clock lifted out, for all tables at once, from upstream to downstream.
 namespace dtplan::change {
 
 struct ClockOptions {
@@ -10,7 +10,7 @@ struct ClockOptions {
   bool counts_stamps = false;
   std::function<bool(const Object&, Rewrite::Scope)> can_edit;
   std::function<bool(const model::Table&, bool has_own_blocker)> is_wanted;
-  std::function<int(const Object&)> failures;  // how often an edit to it was tried, and did harm
+  std::function<int(const Object&)> failures;  // how many earlier attempts to edit the object failed
 };
 
 struct ClockEdit {
@@ -19,7 +19,7 @@ struct ClockEdit {
   bool frees_it = false;
   std::set<std::string> dropped_columns;
   std::vector<const Object*> lifted_inputs;
-  std::vector<Edit> elsewhere;  // each a whole statement that names it, or just the name
+  std::vector<Edit> elsewhere;  // edits to other statements that name the table
 };
 
 struct ClockPlan {

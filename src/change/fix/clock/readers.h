@@ -2,21 +2,24 @@
 
 #include "change/fix/clock/lifting.h"
 
-// A dynamic table cannot read a view of another, so the readers of a table that becomes a view read its base instead.
+// A dynamic table cannot read a view over another dynamic table. So when a table becomes a view, its readers are
+// redirected to the base table.
 namespace dtplan::change {
 
-// Whether a SELECT would notice a source that has other columns, or one of these more.
+// Whether a SELECT's result would change if a source had different or additional columns.
 bool needs_whole_rows(const Definition& definition, const resolve::Scan& select);
 bool uses_bare(const Definition& definition, const SelectScan& select, std::span<const std::string> names);
 
-// Whether every place at which the query reads the table could read another.
+// Whether every reference to the table in the query can be redirected to another table.
 bool can_read_base_of(const Definition& reader, const Object& table);
 
-// `is_named`: new text will qualify columns by the source's name.
+// Makes the source read the base table. If columns are qualified by the old name, that stays as an alias: `FROM t`
+// becomes `FROM t_base AS t`. Set `is_named` if other edits will add such columns.
 void read_base_table(const Definition& definition, const resolve::Source& source, bool is_named,
                      std::vector<Edit>& edits);
 
-// For a query that keeps the clock. Where it needs a lifted table as that was, a subquery gives that.
+// The edits for a reader that is not lifted itself. If it needs columns that a lifted table lost, a subquery computes
+// them again, and that table is listed in `inlined`.
 struct Redirection {
   std::vector<Edit> edits;
   std::vector<const Object*> inlined;
@@ -24,7 +27,7 @@ struct Redirection {
 
 Redirection redirect_reader(const Definition& definition, const LiftedTables& lifted);
 
-// The select list that gives a lifted table's columns back, but for `left_out`.
+// The select list that restores a lifted table's original columns, except `left_out`.
 struct RestoredItem {
   std::string text;
   std::string comment;

@@ -5,14 +5,14 @@
 #include "change/fix/items.h"
 #include "rewrite/lists.h"
 
-// One SELECT: its items that depend on the clock become formulas, and it gives the values that those need.
+// Lifts the clock from one SELECT: its clock-dependent items become formulas, and it returns their inputs instead.
 namespace dtplan::change {
 namespace {
 
 using resolve::Clause;
 using resolve::ValueNumber;
 
-// Whether a column of the declared type holds a value of the other unchanged.
+// Whether a column of type `declared` can store any value of type `given` without changing it.
 bool holds_unchanged(const resolve::Type& declared, const resolve::Type& given) {
   return given.is_known() && declared.family == given.family &&
          (given.family == resolve::Type::text || !declared.size ||
@@ -20,7 +20,7 @@ bool holds_unchanged(const resolve::Type& declared, const resolve::Type& given) 
            (given.family == resolve::Type::number || declared.size >= given.size)));
 }
 
-// Whether it works out some operands only for the rows that others let through.
+// Whether it evaluates some operands only conditionally, as CASE does.
 bool is_conditional(const Expression& part) {
   using enum ast::Operation::Kind;
   constexpr auto functions = std::to_array<std::string_view>({"IFF", "COALESCE", "NVL", "NVL2", "IFNULL", "DECODE"});
@@ -77,7 +77,7 @@ class SelectLifter {
                                                                                                       : nullptr;
   }
 
-  // Which sources a `*` passes on, and where their unknown columns come to lie.
+  // Works out which sources each `*` expands, and where their unknown columns end up.
   void follow_stars() {
     std::map<std::pair<const ast::Expression*, std::uint32_t>, std::size_t> widths;
     for (const resolve::ColumnId column : scan_.columns) {
@@ -133,7 +133,7 @@ class SelectLifter {
     }
   }
 
-  // Whether the doubt about a name comes only from tables whose columns are not known.
+  // Whether a doubtful name can be taken as it was bound, because the only doubt is a table with unknown columns.
   bool can_settle(const ColumnRef& reference) {
     const std::string_view name = tree_[reference.column].name;
     const auto has_it = [&](const resolve::Source& source) { return column_named(source, name).has_value(); };
@@ -165,7 +165,7 @@ class SelectLifter {
       const auto stars_it = [&](const auto& star) {
         return star.second->scan == *join.right && !star.first->value.template as<ast::Star>()->qualifier.empty();
       };
-      // The first table goes with the join that follows it.
+      // If the clock source is the first table, it is removed together with the join that follows it.
       const bool is_first = &join == joins.data() && joins.size() > 1 && joins[1].first_right == 1 &&
                             joins[1].syntax->kind != ast::Join::Kind::first && !is_clock(joins[1]);
       const ast::Join& cross = *(is_first ? joins[1] : join).syntax;
@@ -188,7 +188,7 @@ class SelectLifter {
     for (const resolve::Source& source : block_.from.sources) {
       if (!output_of(source).is_changed()) continue;
       if (needs_whole_rows(definition_, scan_) || uses_bare(definition_, block_, output_of(source).helpers))
-        return lifting_.decline(fmt("it depends on just which columns `{}` has", source.span.text()));
+        return lifting_.decline(fmt("it depends on the exact set of columns in `{}`", source.span.text()));
     }
     for (const Expression& part : tree_.expressions_within(block_)) {
       const auto* reference = depends(part) ? part.as<ColumnRef>() : nullptr;
@@ -208,12 +208,12 @@ class SelectLifter {
     if (!helpers.empty() &&
         (select_.distinct || shape_.groups || std::set(std::from_range, helpers).size() < helpers.size() ||
          (is_listed && (select_.items.size() > 1 || stars_.size() > 1))))
-      return lifting_.decline("its `*` would gain the columns that the clock's formulas need");
+      return lifting_.decline("its `*` would pick up the helper columns that the fix adds");
     return std::ranges::all_of(
         stars_, [&](const auto& star) { return trim_star(*star.first->value.template as<ast::Star>(), *star.second); });
   }
 
-  // EXCLUDE may not name a column that is gone.
+  // Removes the lifted columns from `* EXCLUDE (...)`, since excluding a column that does not exist is an error.
   bool trim_star(const ast::Star& star, const resolve::Source& source) {
     if (!output_of(source).is_changed()) return true;
     if (star.pattern || !star.replaced.empty() || !star.renamed.empty())
@@ -291,14 +291,14 @@ class SelectLifter {
     return name;
   }
 
-  // A value that does not depend on the clock, which the result must give.
+  // A clock-free value that a formula needs, so this SELECT must return it. For `CURRENT_DATE - born`, it is `born`.
   struct Input {
     std::optional<ValueNumber> number;
     std::string text;
     std::string own_name;  // if it is a column
     std::string wanted_name;
     resolve::Type type;
-    bool is_over_rows = false;  // an aggregate or a window
+    bool is_over_rows = false;  // it contains an aggregate or a window function
   };
 
   Formula::Part give(const Input& input) {
@@ -309,7 +309,7 @@ class SelectLifter {
     if (select_.distinct && !is_selected) lifting_.decline("the clock decides which rows are DISTINCT");
     if (shape_.groups && !input.is_over_rows && !(input.number && keys_.contains(*input.number)))
       lifting_.decline("it groups by a value that depends on the clock");
-    // A `*` over unknown columns may give one of the same name.
+    // A `*` over unknown columns may already return a column of this name, so choose another name.
     const std::string name =
         new_name(scan_.open && !input.own_name.empty() ? as_value_name(input.wanted_name) : input.wanted_name);
     added_.push_back(name == input.own_name ? input.text : input.text + words(" AS ") + lifting_.spellings(name));
@@ -352,7 +352,8 @@ class SelectLifter {
                  column ? definition_.firm_type(*column) : resolve::Type{}});
   }
 
-  // An outer join gives NULL for the column where it matched no row, and so must the formula.
+  // An outer join gives NULL for the column where it matched no row, and the formula must too. So it is wrapped in
+  // `CASE WHEN join_key IS NOT NULL THEN ... END`.
   Formula formula_in_source(const ColumnRef& reference) {
     const Formula& formula = lifting_.deferred.at(reference.column);
     if (!block_.from.sources[reference.source].padded) return formula;
@@ -373,11 +374,11 @@ class SelectLifter {
         return guarded;
       }
     }
-    lifting_.decline("an outer join pads a column that depends on the clock");
+    lifting_.decline("an outer join can put NULL in a column that depends on the clock");
     return formula;
   }
 
-  // The text of `value`, with each part for which `replace` gives a formula.
+  // The text of `value`, in which each part is replaced by the formula that `replace` returns for it, if any.
   Formula spliced_formula(const Expression& value,
                           const std::function<std::optional<Formula>(const Expression&)>& replace) const {
     std::vector<std::pair<Span, Formula>> parts;
@@ -403,7 +404,7 @@ class SelectLifter {
     return whole;
   }
 
-  // Whether it is worked out below as a whole, and not from its operands above.
+  // Whether the base table computes the whole expression, instead of the view computing it from its operands.
   bool is_given_whole(const Expression& part) {
     const ValueNumber number = definition_.bound.values[part];
     const auto* call = part.as<resolve::Call>();
@@ -413,10 +414,11 @@ class SelectLifter {
     if (names_.contains(number) || keys_.contains(number) || part.operand_count == 0 || part.as<resolve::Subquery>() ||
         (call && call->role != resolve::Call::Role::scalar))
       return true;
-    // Below, it would be worked out for the rows that its condition keeps from it. So only what cannot fail goes there.
+    // The base table would evaluate it for every row, and `IFF(n > 0, x / n, ...)` would then divide by zero. So under
+    // a condition, only what cannot fail is computed there.
     if (guarded_.contains(part.id)) {
       if (operand_is([](const Expression& it) { return it.as<resolve::Lambda>() != nullptr; }))
-        lifting_.decline("a lambda would be worked out for rows that a condition now keeps from it");
+        lifting_.decline("a lambda would be evaluated for rows that a condition now excludes");
       const auto may_fail = [](const Expression& it) {
         return it.operand_count > 0 && !it.is(ast::Operation::Kind::element);
       };
@@ -431,7 +433,7 @@ class SelectLifter {
            });
   }
 
-  // The greatest of one value is that value, in a group that has a row.
+  // MAX or MIN of a value that is constant within a non-empty group is that value.
   std::optional<Formula> formula_over_rows(const Expression& part, const resolve::Call& call,
                                            std::string_view item_name) {
     const bool picks_one = call.is_aggregate() && (call.name == "MAX" || call.name == "MIN") && !keys_.empty();
@@ -442,7 +444,7 @@ class SelectLifter {
       return !depends(it) || reference->is_item() || formula_in_source(*reference).reads_columns();
     });
     if (!row_value) return formula_of(*argument, item_name);
-    lifting_.decline(fmt("the clock is inside {}, so it decides what each row counts for", call.name));
+    lifting_.decline(fmt("the clock is used inside {}, so it affects what each row contributes", call.name));
     return Formula{};
   }
 
@@ -469,7 +471,7 @@ class SelectLifter {
     });
   }
 
-  // The same value, worked out here from the sources' columns.
+  // The expression with each lifted column replaced by its formula, so that this SELECT can compute it itself.
   Formula inline_formula(const Expression& value) {
     return spliced_formula(value, [&](const Expression& part) -> std::optional<Formula> {
       const auto* reference = depends(part) ? part.as<ColumnRef>() : nullptr;
@@ -487,7 +489,7 @@ class SelectLifter {
     return {code_, {std::from_range, select_.items | std::views::transform(&ast::SelectItem::span)}};
   }
 
-  // Those that the formula's own text does not hold, on one line.
+  // The item's comments that are not inside the formula's text, joined on one line.
   std::string comments_of(const ast::SelectItem& item, std::string beside) const {
     std::vector<std::string> comments;
     for (const sql::Token& token : code_.tokens(item.span())) {
@@ -530,7 +532,7 @@ class SelectLifter {
     return lifting_.declined.empty();
   }
 
-  // A filter may read the clock.
+  // The clock in WHERE does not block incremental refresh, so lifted columns there are replaced by their formulas.
   bool rewrite_filters() {
     for (const ExpressionId condition : block_.where) {
       if (!depends(tree_[condition])) continue;
@@ -545,7 +547,8 @@ class SelectLifter {
   bool renumber(const Expression& key) {
     const auto* reference = key.as<ColumnRef>();
     if (!reference || reference->via != ColumnRef::Via::position)
-      return !ast::whole_number(*key.syntax) || lifting_.decline("a key's position is among unknown columns");
+      return !ast::whole_number(*key.syntax) ||
+             lifting_.decline("a key is given by its position, and the columns are not all known");
     if (passed_helpers_ > 0) return lifting_.decline("a key is given by its position after a `*`");
     const auto before =
         std::ranges::subrange(scan_.columns.begin(), std::ranges::find(scan_.columns, reference->column));
@@ -555,12 +558,12 @@ class SelectLifter {
     return true;
   }
 
-  // A key that the other keys decide makes no more groups.
+  // Drops the clock-dependent GROUP BY keys. The groups stay the same if those keys are computed from the other keys.
   bool rewrite_keys() {
     if (!select_.group_by) return true;
     const bool loses_keys =
         std::ranges::any_of(shape_.group_keys, [&](ExpressionId key) { return depends(tree_[key]); });
-    if (loses_keys && keys_.empty()) return lifting_.decline("it groups by nothing but the clock");
+    if (loses_keys && keys_.empty()) return lifting_.decline("it groups only by values that depend on the clock");
     std::vector<Span> keys;
     std::vector<bool> gone;
     for (const ExpressionId id : block_.group_by) {
@@ -580,7 +583,7 @@ class SelectLifter {
     return nullptr;
   }
 
-  // A table's rows have no order, so a key that depends on the clock just goes. With a limit, both go on top.
+  // A table's rows have no order, so a clock-dependent sort key is dropped. With a LIMIT, both move into the view.
   bool rewrite_order() {
     if (const ast::Query* query = blocked_limit()) {
       const bool has_tail = query->limit || !query->order.empty();
@@ -646,17 +649,18 @@ class SelectLifter {
   const ast::Select& select_;
   const resolve::Shape& shape_;
   bool is_outermost_;
-  FlatSet<ExpressionId> dependents_;  // on the clock
-  FlatSet<ExpressionId> guarded_;     // by a condition
-  std::set<ValueNumber> raw_paths_;   // guarded somewhere, so they are given without a cast
+  FlatSet<ExpressionId> dependents_;  // expressions that depend on the clock
+  FlatSet<ExpressionId> guarded_;     // expressions that are evaluated only under a condition, as in a CASE branch
+  // Paths such as `v:a` that appear under a condition. The base table returns them uncast, since the cast could fail.
+  std::set<ValueNumber> raw_paths_;
   std::vector<std::pair<const ast::SelectItem*, const resolve::Source*>> stars_;
   std::size_t passed_helpers_ = 0;
   std::set<std::string> excluded_;
   std::map<const resolve::Source*, std::map<std::string_view, resolve::ColumnId>> source_columns_;
   std::set<const resolve::Source*> qualified_;
-  std::map<ValueNumber, std::string> names_;  // of the result's columns that hold those values unchanged
+  std::map<ValueNumber, std::string> names_;  // for each value, the result column that holds it unchanged
   std::set<ValueNumber> selected_;
-  std::set<ValueNumber> keys_;  // of the grouping, that stay
+  std::set<ValueNumber> keys_;  // the GROUP BY keys that do not depend on the clock
   std::set<std::string> taken_;
   int clashes_ = 0;
   std::vector<bool> removed_;

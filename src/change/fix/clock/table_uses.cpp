@@ -13,14 +13,14 @@ class TableUseFinder {
   TableUseFinder(const catalog::ParsedScript& script, TableUses& uses)
       : script_(*script.source), plain_(masked(script_.sql.text())), uses_(uses) {
     flatten(plain_, 0);
-    // Of a migration that runs once, only what it defines lives on.
+    // For a migration that runs once, only the objects that it defines still matter.
     const auto defines = [](const ast::Statement& it) { return it.as<ast::Create>() || it.as<ast::Define>(); };
     if (script_.deployment == project::Deployment::versioned)
       lasting_.emplace(Places<>::of(script.parsed->statements | std::views::filter(defines), &ast::Statement::span));
   }
 
   void run() {
-    bool follows_changes = false;  // the statement defines something that does
+    bool follows_changes = false;  // inside a materialized view or a search service, which tracks its sources' changes
     for (std::size_t i = 0; i < words_.size(); ++i) {
       follows_changes =
           !is(i, {";"}) && (follows_changes || (is(i, {"MATERIALIZED", "SEARCH"}) && is(i + 1, {"VIEW", "SERVICE"})));
@@ -38,10 +38,10 @@ class TableUseFinder {
 
   struct Word {
     std::string_view text;
-    int depth = 0;  // in strings
+    int depth = 0;  // how many strings it is nested in
   };
 
-  // The tokens, with those inside each string in its place.
+  // Collects the tokens, replacing each string with the tokens inside it.
   void flatten(std::string_view text, int depth) {
     sql::Scanner scanner(text);
     for (auto token = scanner.next(); token.kind != sql::TokenKind::end_of_text; token = scanner.next()) {
@@ -88,7 +88,8 @@ class TableUseFinder {
     }
   }
 
-  // One name or a list, of which a program may work out parts. It ends where a word follows a word.
+  // Records one name or a list of names, parts of which may be computed, as in IDENTIFIER(...). The list ends at two
+  // words in a row, such as `b REFRESH` in `a, b REFRESH`.
   void note_names(std::size_t first, TableUse use) {
     std::vector<std::size_t> names;
     std::size_t at = first;
@@ -106,7 +107,7 @@ class TableUseFinder {
   void before_moment(std::size_t at) {
     const std::size_t name = at - (is(at - 1, {")"}) ? 2 : 1);
     note(name, {.passes_views = true});
-    // That may have been an alias.
+    // That word may have been an alias, so also note the name before it.
     const std::size_t earlier = name - (is(name - 1, {"AS"}) ? 2 : 1);
     if (!is(earlier, {"FROM", "JOIN"})) note(earlier, {.passes_views = true});
   }
@@ -148,7 +149,7 @@ class TableUseFinder {
 
 bool TableUse::may_name(const Object& object) const {
   const std::string& own = object.name.schema;
-  // A dbt model's own hooks go with it.
+  // A dbt model's own hooks do not count, since they move to the base model together with its config.
   return (script != object.session.script || !script->model) && !object.statement.contains(name) &&
          (schema.empty() || own.empty() || has_placeholder(own) || schema == own);
 }

@@ -6,20 +6,20 @@
 
 namespace dtplan::change {
 
-// A name that stands where a view of the clock would not do: in ALTER DYNAMIC TABLE, after CLONE, before AT and so on.
+// A use of a table's name that would fail if the table became a view: ALTER DYNAMIC TABLE, CLONE, AT and so on.
 struct TableUse {
   const project::Script* script = nullptr;
-  Span name;                    // its last part
+  Span name;                    // the last part of the name
   std::string schema;           // empty when it is not written, or not known
-  bool can_be_renamed = false;  // the table below the view serves as well
-  bool passes_views = false;    // through a view, it asks the same of what the view reads
+  bool can_be_renamed = false;  // the statement still works if it names the base table instead
+  bool passes_views = false;    // on a view, it also applies to the tables that the view reads, as a stream does
 
   bool may_name(const Object& object) const;
 };
 
 using TableUses = std::multimap<std::string, TableUse>;  // by the last part of the name
 
-// Those in strings and in bodies of any language too. It errs towards finding.
+// Also searches strings and bodies in any language. False positives are preferred to misses.
 TableUses find_table_uses(const Side& side);
 
 }  // namespace dtplan::change

@@ -51,7 +51,7 @@ std::string comment_in(const Code& code, Span entry) {
   return "-- " + text;
 }
 
-// A number whose size is not known would be rounded by any that was written.
+// If a number's precision is not known, writing any explicit one could round it.
 std::string type_to_write(const resolve::Type& type) {
   const bool is_sure = type.is_known() && type.family <= resolve::Type::timestamp_tz &&
                        (type.size || type.family != resolve::Type::number);
@@ -63,7 +63,7 @@ std::string view_query(const Lifting& lifting, const LiftedColumns& columns, con
   const Code& code = lifting.definition.code;
   const resolve::Tree& tree = lifting.definition.tree;
   const std::vector<RestoredItem> items = restored_items(columns, left_out, lifting.spellings, code, at);
-  // The items stand as far in as the table's own do, where those have lines of their own.
+  // Indent the items like the table's own, if those are on separate lines.
   const Span model = tree[tree[lifting.definition.bound.output().columns.front()].scan].as<SelectScan>()
                          ? tree[lifting.definition.bound.output().columns.front()].span
                          : at;
@@ -86,7 +86,7 @@ std::string view_query(const Lifting& lifting, const LiftedColumns& columns, con
 Proposal split_model(Lifting& lifting, const LiftedColumns& columns, const std::set<std::string>& left_out) {
   const ModelFile model(lifting.definition);
   const SourceFile* file = lifting.definition.object.session.script->file;
-  const Span all{file, 0, static_cast<std::uint32_t>(file->text().size())};
+  const Span all = whole_file(*file);
   const std::string name = model.name_with(base_suffix);
   constexpr auto of_the_name = std::to_array<std::string_view>(
       {"database", "schema", "alias", "tags", "grants", "copy_grants", "enabled", "meta", "group"});
@@ -118,7 +118,8 @@ bool adapt_column_list(Lifting& lifting, LiftedColumns& columns) {
   }
   if (!list) return true;
   const std::vector<Span> entries = entries_of(code, list);
-  if (entries.size() != columns.columns.size()) return lifting.decline("its list of columns holds more than columns");
+  if (entries.size() != columns.columns.size())
+    return lifting.decline("its column list has entries that are not columns");
   const rewrite::List written(code, entries);
   std::vector<bool> gone(entries.size());
   for (std::size_t i = 0; i < entries.size(); ++i) {
@@ -150,7 +151,7 @@ Proposal put_view_on_top(Lifting& lifting, const LiftedColumns& columns, const s
   if (definition.is_model_file) return split_model(lifting, columns, left_out);
   const Object& table = definition.object;
   const auto renaming = renamed_with_suffix(table.span, base_suffix);
-  if (!renaming) return {.declined = "no name could be made from its own"};
+  if (!renaming) return {.declined = "dtplan could not derive a name for the new table from this table's name"};
   const std::string base = spliced(table.span, {*renaming});
   const auto words = [&](std::string_view sql) { return definition.code.words(sql, table.statement); };
   const std::string_view verb = equal_ignoring_case(table.statement.text().substr(0, 6), "DEFINE") ? "DEFINE"

@@ -1,13 +1,13 @@
 #include "base/text.h"
 #include "change/fix/rewrite.h"
 
-// MIN is one of the values that ANY_VALUE may pick, and always the same one.
+// Rewrites ANY_VALUE(x) as MIN(x). The minimum is one of the values that ANY_VALUE may return, and is deterministic.
 namespace dtplan::change {
 
 Proposal pick_least_value(const Definition& definition) {
   Proposal proposal{.summary = "write MIN for ANY_VALUE",
                     .caveat = "where a group's values differ, it now gives the least one that is not NULL"};
-  std::vector<Span> unnamed;  // such a column is called by its text
+  std::vector<Span> unnamed;  // a column with no alias is named after its text, so an edit would rename it
   for (const resolve::ColumnId column : definition.bound.output().columns) {
     if (definition.tree[column].name.empty() && definition.object.columns.empty())
       unnamed.push_back(definition.tree[column].span);

@@ -6,7 +6,8 @@
 #include "change/fix/items.h"
 #include "change/fix/rewrite.h"
 
-// ROLLUP, CUBE and GROUPING SETS as one SELECT for each set, in which the keys outside the set are NULL.
+// Rewrites ROLLUP, CUBE and GROUPING SETS as a UNION ALL with one SELECT for each grouping set. In each SELECT, the
+// keys that are not in its set become NULL.
 namespace dtplan::change {
 namespace {
 
@@ -14,7 +15,7 @@ using resolve::ValueNumber;
 using Element = ast::GroupingElement;
 using Op = ast::Operation::Kind;
 using Set = std::vector<std::size_t>;  // indexes of the keys
-using Sets = std::vector<Set>;         // none means too many
+using Sets = std::vector<Set>;         // empty if there would be more than `most_sets`
 
 constexpr std::size_t most_sets = 32;
 
@@ -73,7 +74,8 @@ class GroupedSelect {
 
   ValueNumber number_of(const Expression& expression) const { return definition.bound.values[expression]; }
 
-  // An item changes from branch to branch, so each name must have one meaning. Empty if that is so.
+  // Why the rewrite is unsafe, or empty if it is safe. Select items are replaced by NULL in some branches, so it must
+  // be certain whether each name means an alias or a column.
   std::string objection() const {
     std::set<std::string_view> aliases;
     for (const ast::SelectItem& item : select.syntax->items) {
@@ -142,7 +144,7 @@ class Branch {
       const std::size_t known = edits_.size();
       replace_keys(tree_[*tree_[column].value], true, true);
       if (edits_.size() == known || item.alias) continue;
-      // The first branch names the columns.
+      // An edited item needs an alias to keep its name. A UNION takes its column names from the first branch.
       if (const std::string name = written_name(code_, item); !name.empty()) {
         edits_.push_back({end_of(item.span()), words(" AS ") + name});
       } else if (is_first && whole_.definition.object.columns.empty()) {
@@ -167,9 +169,9 @@ class Branch {
       }
       edits_.push_back({node.span, std::to_string(bits)});
     } else if (const auto key = whole_.keys.find(whole_.number_of(node)); key != whole_.keys.end()) {
-      // What is round it may be another key, in a spelling that only Snowflake knows to be the same.
+      // The enclosing expression may be another key, spelt in a way that only Snowflake knows to be equivalent.
       possible_ &= is_whole || !whole_.inside_keys.contains(key->first);
-      // Snowflake refuses a bare NULL in functions such as YEAR.
+      // Snowflake refuses a bare NULL in functions such as YEAR. This expression is a NULL of the key's type.
       const std::string typed =
           words("MIN(CASE WHEN FALSE THEN ") + std::string(key->second->span.text()) + words(" END)");
       if (!grouped_.contains(key->first)) edits_.push_back({node.span, needs_no_type ? words("NULL") : typed});
@@ -184,7 +186,7 @@ class Branch {
       const bool chooses = node.is(Op::searched_case) || node.is(Op::simple_case) ||
                            (call && call->signature && call->signature->result == knowledge::Function::Result::common);
       for (const ExpressionId operand : tree_.operands(node)) {
-        // Among other values, the key's type decides how they are converted.
+        // In CASE or COALESCE, the key's type decides how the other operands are converted, so its NULL needs a type.
         const resolve::Type type = chooses ? whole_.definition.firm_type(tree_[operand]) : resolve::Type{};
         replace_keys(tree_[operand],
                      node.as<resolve::Cast>() || node.is(Op::is_null) ||
@@ -262,7 +264,8 @@ Proposal unite_grouping_sets(const Definition& definition) {
       } else if (auto edit = united_sets(whole, query.branches.size() == 1)) {
         proposal.add(std::move(*edit));
       } else {
-        proposal.declined = "an item or a clause cannot be shown to give the same in a branch of its own";
+        proposal.declined =
+            "dtplan cannot prove that every select item and clause gives the same result in a UNION ALL branch";
       }
     }
   }

@@ -5,7 +5,7 @@
 #include "change/fix/joining.h"
 #include "rewrite/conditions.h"
 
-// Takes out of ON what keeps a join from being incremental, and puts it where it leaves the same rows.
+// Moves a condition that blocks incremental refresh out of a join's ON, to a place where it selects the same rows.
 namespace dtplan::change {
 namespace {
 
@@ -53,7 +53,7 @@ class JoinRewriter {
     }) != nullptr;
   }
 
-  // Whether each name in it is known to be a column of one of this SELECT's tables, and it may be worked out elsewhere.
+  // Whether the condition is deterministic, has no subquery, and names only known columns of this SELECT's tables.
   bool is_movable(const Expression& condition) const {
     return !definition_.is_unsteady(condition.span) && !definition_.find(condition, [&](const Expression& part) {
       const auto* reference = part.as<ColumnRef>();
@@ -76,7 +76,8 @@ class JoinRewriter {
     edits_.push_back({join.syntax->on->bracketed(), code_.words("TRUE", join.syntax->keyword)});
   }
 
-  // An inner join's condition filters as WHERE does, unless a later join pads its rows.
+  // An inner join's condition can move to WHERE, unless another join, such as a RIGHT JOIN, fills its columns with
+  // NULL.
   void move_clock_to_where(const resolve::Join& join) {
     const auto pads_earlier = [](const resolve::Join& other) {
       return !other.right || other.syntax->kind == JoinKind::right || other.syntax->kind == JoinKind::full ||
@@ -142,7 +143,8 @@ class JoinRewriter {
       }
     }
     if (of_padded_side.empty() && of_other_side.empty()) return true;
-    if (equalities.empty()) return decline("the join has no equality that could stay");
+    if (equalities.empty())
+      return decline("the join would be left with no condition, since it has no equality between its two sides");
     const std::size_t known = edits_.size();
     if (!filter_table(padded, of_padded_side) || !blank_keys(join, equalities, of_other_side)) {
       edits_.resize(known);
@@ -153,7 +155,8 @@ class JoinRewriter {
     return true;
   }
 
-  // Rows that fail the condition could match nothing, and none of that side is kept for its own sake.
+  // Filters the optional side before the join, which drops that side's unmatched rows anyway: `LEFT JOIN b ON ... AND
+  // b.x > 0` becomes `LEFT JOIN (SELECT * FROM b WHERE b.x > 0) AS b ON ...`.
   bool filter_table(std::uint32_t index, const Conjuncts& conditions) {
     if (conditions.empty()) return true;
     const resolve::Source& source = select_.from.sources[index];
@@ -174,7 +177,8 @@ class JoinRewriter {
     return true;
   }
 
-  // A side whose rows are all kept cannot be filtered. Its key becomes NULL instead, which equals nothing.
+  // A side whose rows are all kept cannot be filtered. Its key becomes NULL instead, which matches nothing: `ON a.k =
+  // b.k AND a.x > 0` becomes `ON CASE WHEN a.x > 0 THEN a.k END = b.k`.
   bool blank_keys(const resolve::Join& join, const Conjuncts& equalities, const Conjuncts& conditions) {
     for (const auto& [first, end] : {std::pair(0U, join.first_right), {join.first_right, join.end_right}}) {
       const Conjuncts own(std::from_range, conditions | std::views::filter([&](const Expression* it) {
@@ -188,7 +192,7 @@ class JoinRewriter {
           if (!key && lies_within(tree_[side], first, end)) key = &tree_[side];
         }
       }
-      if (!key) return decline("no equality of the join has a side that the condition could go into");
+      if (!key) return decline("the condition cannot be folded into either side of any equality in the join");
       const auto words = [&](std::string_view sql) { return code_.words(sql, key->span); };
       edits_.push_back({key->span, words("CASE WHEN ") + conjunction_of(code_, own, key->span) + words(" THEN ") +
                                        std::string(key->span.text()) + words(" END")});

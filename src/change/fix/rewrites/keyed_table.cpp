@@ -31,7 +31,7 @@ std::vector<Grouping> named_subqueries(const resolve::Tree& tree) {
   return found;
 }
 
-// The clock can be lifted out of a query from anywhere but an aggregate.
+// Whether an aggregate contains a blocker. The clock elsewhere in the SELECT is left to the lifting in clock/.
 bool holds_lasting_blocker(const Definition& definition, const SelectScan& select) {
   for (const Expression& part : definition.tree.expressions_within(select)) {
     if (part.as<resolve::Call>() && part.as<resolve::Call>()->is_aggregate() && definition.is_blocked_within(part.span))
@@ -55,7 +55,7 @@ bool stands_alone(const Definition& definition, const resolve::Scan& scan, const
   });
 }
 
-// Its lines start as far in as they did within their brackets.
+// Removes the indentation that the query had inside its brackets.
 std::string outdented(const Code& code, Span query) {
   const std::string line = code.line_break(query);
   const std::string_view line_end = std::string_view(line).substr(0, line.find_first_of(" \t"));
@@ -95,10 +95,12 @@ Proposal give_grouping_a_table(const Definition& definition) {
         !std::ranges::all_of(name.text(), is_word_part))
       continue;
     if (!stands_alone(definition, *scan, *select))
-      return {.declined = fmt("`{}` could not be a table of its own", name.text())};
+      return {.declined = fmt("`{}` cannot become a dynamic table of its own: that needs distinct column names, a "
+                              "repeatable result and no use of the query around it",
+                              name.text())};
     const std::string suffix = fmt("_{}", name.text());
     const std::string body = outdented(code, scan->span);
-    // A comment at the end of its last line goes with it.
+    // A comment at the end of the subquery's last line moves with the subquery.
     const std::string comment = rewrite::List(code, {scan->span}).comment_beside(0);
     Span replaced = scan->span;
     if (!comment.empty())

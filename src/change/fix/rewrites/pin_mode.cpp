@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "change/fix/rewrite.h"
 
-// States the mode of a table that only AUTO's caution makes FULL.
+// Sets ("pins") REFRESH_MODE on a table that could be incremental, but for which AUTO chooses FULL.
 namespace dtplan::change {
 namespace {
 
@@ -27,7 +27,7 @@ std::optional<Edit> pin_in_sql(const Definition& definition, std::string_view mo
   const std::string_view model = anchor->span.text();
   std::string option = fmt("REFRESH_MODE{}{}", model.contains(" =") ? " = " : "=", mode);
   if (model.front() == lower(model.front())) option = lower(option);
-  // On a line of its own if its neighbour has one, and after that one's comment.
+  // If the neighbouring option has its own line, put the new option on the next line, after any trailing comment.
   const Span next = definition.code.span_of(definition.code.after(anchor->span));
   const Span gap = between(anchor->span, next);
   const auto last_line_end = gap.text().find_last_of("\r\n");
@@ -40,10 +40,10 @@ std::optional<Edit> pin_in_sql(const Definition& definition, std::string_view mo
   return Edit{part_of(gap, last_line_end - (is_pair ? 1 : 0), 0), definition.code.line_break(anchor->span) + option};
 }
 
-// A model's own config() beats its folder's and its YAML's.
+// Edits the model's own config(), which overrides dbt_project.yml and the model's YAML file.
 std::optional<Edit> pin_in_model(const Definition& definition) {
   const SourceFile& file = *definition.object.session.script->file;
-  const Span all{&file, 0, static_cast<std::uint32_t>(file.text().size())};
+  const Span all = whole_file(file);
   const std::string_view text = file.text();
   if (const auto key = text.find("refresh_mode");
       key != std::string_view::npos && definition.object.option("REFRESH_MODE")) {

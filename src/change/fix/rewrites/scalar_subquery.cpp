@@ -5,8 +5,8 @@
 #include "change/fix/joining.h"
 #include "rewrite/conditions.h"
 
-// A subquery that always gives one row as a cross join, and an aggregate that equalities tie to the outer query as an
-// outer join to its groups. Neither can repeat or lose a row.
+// Rewrites a scalar subquery as a join. One that always returns one row becomes a CROSS JOIN. An aggregate that is
+// correlated by equalities is grouped by those keys, and becomes a LEFT JOIN. Neither join can repeat or lose a row.
 namespace dtplan::change {
 namespace {
 
@@ -71,7 +71,8 @@ class ScalarJoin {
     return is_aggregated || can_read_from_groups();
   }
 
-  // Beside an aggregate of all rows, which gives a row even when there is none to read the value from.
+  // Whether the outer SELECT aggregates without GROUP BY, as in `SELECT SUM(x), (SELECT ...) FROM t`. That returns a
+  // row even if `t` is empty, so the join must come after the aggregation.
   bool stands_beside_totals() const { return stands_beside_totals_; }
 
   // `taken` holds the names that other subqueries of the statement were given.
@@ -140,7 +141,7 @@ class ScalarJoin {
            is_among(call->name, {"SUM", "AVG", "MIN", "MAX", "MIN_BY", "MAX_BY", "STDDEV", "VARIANCE"});
   }
 
-  // The outer join gives NULL there.
+  // Finds what the subquery returns when no row matches (0 for COUNT), since the outer join gives NULL then.
   bool find_value_for_no_rows() {
     const auto* call = value_->as<resolve::Call>();
     if (!call || !definition_.bound.shapes[inner_->id].first_aggregate) return false;
@@ -168,7 +169,7 @@ class ScalarJoin {
     stands_beside_totals_ = !clause && correlation_.pairs.empty() && subquery_.clause == resolve::Clause::select_list;
     const bool has_plain_keys =
         clause && clause->elements.empty() && (!clause->all || std::ranges::any_of(shape.group_keys, is_column_key));
-    // An item that is a key stays one.
+    // If the select item is itself a grouping key, it stays one and needs no aggregate.
     if (stands_beside_totals_ || (has_plain_keys && std::ranges::any_of(shape.group_keys, holds_it))) return true;
     reads_from_groups_ = has_plain_keys && is_ordered;
     return reads_from_groups_ || correlation_.decline("the subquery's value could not be read after the grouping");
@@ -191,7 +192,8 @@ class ScalarJoin {
   std::vector<std::string> keys_;
 };
 
-// Makes a SELECT that aggregates all its rows read those aggregates from a derived table, and joins to that.
+// For a SELECT that aggregates without GROUP BY: moves the aggregates into `FROM (SELECT SUM(x) ...) AS totals`, and
+// adds the joins after that.
 bool join_to_totals(const Definition& definition, const resolve::Scan& scan, std::span<const std::string> joins,
                     std::set<std::string>& taken, std::vector<Edit>& edits) {
   const resolve::Tree& tree = definition.tree;
@@ -211,7 +213,7 @@ bool join_to_totals(const Definition& definition, const resolve::Scan& scan, std
   for (const Expression& part : tree.expressions_within(select)) {
     const auto* reference = part.as<ColumnRef>();
     const auto* call = part.as<resolve::Call>();
-    // An alias would be out of reach, and an unknown function may be an aggregate.
+    // The derived table could not see a select alias, and an unknown function may be an aggregate.
     if (part.block == scan.id && ((reference && reference->is_item()) || (call && !call->signature))) return false;
     if (part.block != scan.id || !call || !call->is_aggregate()) continue;
     const std::string stem = lower(descriptive_name(definition, part));
@@ -226,7 +228,7 @@ bool join_to_totals(const Definition& definition, const resolve::Scan& scan, std
   return true;
 }
 
-// A list of values and nothing else, to which the subqueries can be the first tables.
+// Whether the SELECT has only a list of values, so that the subqueries can become its FROM clause.
 bool is_bare_list(const SelectScan& select) {
   const ast::Select& syntax = *select.syntax;
   return select.from.sources.empty() && !syntax.where && !syntax.group_by && !syntax.having && !syntax.qualify;
@@ -243,14 +245,15 @@ std::optional<Edit> join_scalars(const Definition& definition, const resolve::Sc
       aggregates.push_back(part.span);
   }
   const auto aggregated = Places<>::of(aggregates, std::identity());
-  // A column with no name is called by its text.
+  // A column with no alias is named after its text, so an edit would rename it.
   const auto unnamed =
       Places<>::of(select.syntax->items | std::views::filter([](const auto& item) { return !item.alias; }),
                    [](const ast::SelectItem& item) { return item.span(); });
   std::vector<Edit> edits;
   std::vector<std::string> joins;
   std::vector<std::string> columns;
-  std::optional<bool> beside_totals;  // those of the other sort wait for the next pass
+  // Taken from the first subquery that is rewritten. Subqueries that differ in this wait for the next pass.
+  std::optional<bool> beside_totals;
   for (const ExpressionId id : definition.bound.shapes[scan.id].subqueries) {
     const Expression& subquery = tree[id];
     const ast::Subquery& syntax = *subquery.as<resolve::Subquery>()->syntax;

@@ -4,8 +4,8 @@
 #include "change/fix/items.h"
 #include "change/fix/rewrite.h"
 
-// INTERSECT and EXCEPT as UNION ALL with GROUP BY. Each branch marks its rows, and HAVING asks which marks a row has.
-// Grouping treats NULLs as equal and removes duplicates, just as the set operators do.
+// Rewrites INTERSECT and EXCEPT as UNION ALL with GROUP BY. Each branch adds its number to its rows, and HAVING tests
+// which branches a row came from. Grouping treats NULLs as equal and removes duplicates, just as the set operators do.
 namespace dtplan::change {
 namespace {
 
@@ -59,7 +59,7 @@ class Regrouping {
       const std::string mark = fmt(", {}{}{}", i + 1, words(" AS "), mark_);
       if (i > 0) edits.push_back({branches_[i].keyword, words("UNION ALL")});
       const ast::Select* select = select_of(branches_[i]);
-      if (select && !(select->group_by && select->group_by->all)) {  // which could take the mark for a key
+      if (select && !(select->group_by && select->group_by->all)) {  // GROUP BY ALL could take the number for a key
         edits.push_back({end_of(select->items.back().span()), mark});
         continue;
       }
@@ -129,7 +129,8 @@ std::string objection_to(const Definition& definition, Branches set, std::span<c
   const resolve::Scan& first = first_select_of(tree, scans.front());
   if (first.open && first.as<SelectScan>()->from.sources.size() > 1)
     return "`*` may hold two columns of one name; declare the tables";
-  // Each operator converts its own two sides, while the rewrite converts all the branches before it compares any.
+  // A chain of set operators converts types pair by pair, but the rewrite converts all branches at once. So with three
+  // or more branches, the column types usually have to agree.
   const auto earlier = set.subspan(1, set.size() - 2);
   const auto keeps_all = [](const ast::Branch& branch) { return branch.joined_by == Operator::union_all; };
   if (earlier.empty() || (set.back().joined_by == Operator::except && std::ranges::all_of(earlier, keeps_all)))
@@ -146,7 +147,7 @@ std::string objection_to(const Definition& definition, Branches set, std::span<c
   return {};
 }
 
-// Everything up to the last EXCEPT yields one set. After it, each run of INTERSECTs does.
+// The runs of branches to rewrite as a unit: everything up to the last EXCEPT, and each run of INTERSECTs after it.
 std::vector<Branches> sets_of(Branches branches) {
   std::vector<Branches> sets;
   std::size_t end = 0;
@@ -177,7 +178,7 @@ Proposal group_set_operation(const Definition& definition) {
   };
   for (const auto& [scan, bound] : definition.tree.all<resolve::QueryScan>()) {
     const ast::Query* query = bound.syntax;
-    // One in a subquery may be correlated, which a derived table cannot be.
+    // A set operation in a subquery may be correlated, and the derived table that the rewrite adds cannot be.
     if (definition.is_in_subquery(query->span)) continue;
     if (std::ranges::none_of(query->branches,
                              [&](const ast::Branch& branch) {

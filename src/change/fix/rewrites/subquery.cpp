@@ -5,8 +5,8 @@
 #include "change/fix/joining.h"
 #include "rewrite/conditions.h"
 
-// IN and EXISTS in WHERE as a join to the subquery's distinct keys, and their negations as an outer join that finds
-// none. DISTINCT keeps the join from repeating a row.
+// Rewrites IN and EXISTS in WHERE as a join to the subquery's keys, with DISTINCT so that no row is repeated. NOT IN
+// and NOT EXISTS become `LEFT JOIN ... WHERE key IS NULL`.
 namespace dtplan::change {
 namespace {
 
@@ -14,7 +14,7 @@ using Op = ast::Operation::Kind;
 using Test = ast::Subquery::Kind;
 using Conditions = std::vector<const ast::Expression*>;
 
-// One condition of the outer WHERE.
+// One condition of the outer WHERE, and the join that can replace it if it is an IN or EXISTS.
 class Semijoin {
  public:
   Semijoin(const Definition& definition, resolve::ScanId outer, const Expression& condition)
@@ -167,7 +167,7 @@ std::optional<Edit> rewrite_block(const Definition& definition, const resolve::S
 Proposal join_subquery(const Definition& definition) {
   Proposal proposal{.summary = "write the subquery as a join to its distinct keys"};
   for (const auto& [scan, select] : definition.tree.all<SelectScan>()) {
-    // One inside another waits until that is in FROM, where it cannot be correlated.
+    // A nested subquery waits for a later pass, when the one around it has moved into FROM and is not correlated.
     if (definition.is_in_subquery(scan.span) || !select.syntax->where || !can_gain_a_table(definition, scan, select))
       continue;
     if (auto edit = rewrite_block(definition, scan, proposal.declined)) proposal.add(std::move(*edit));

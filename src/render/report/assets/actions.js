@@ -45,7 +45,7 @@ function showSavings() {
     note(
       report.savings.length
         ? "Each is counted on top of the others, so they add up. Open one for its SQL and its catch."
-        : "No change was found that saves money and keeps every lag.",
+        : "No change was found that saves money and keeps the data as fresh as it needs to be.",
     ),
   );
   appendList(savings, report.savings, 4, savingItem);
@@ -68,7 +68,9 @@ function showSteps() {
 function showActions() {
   byId("risks").append(
     note(
-      report.risks.length ? "The gravest first, and then the dearest. Open one for what to do." : "None were found.",
+      report.risks.length
+        ? "The most serious come first, then the most expensive. Open one for what to do."
+        : "None were found.",
     ),
   );
   appendList(byId("risks"), report.risks, 5, riskItem);

@@ -154,7 +154,7 @@ class Graph {
     /** @type {HTMLElement | undefined} */ (next?.[0])?.focus();
   }
 
-  // Paper does not scroll, so a wide drawing is cut into strips, each at its own size.
+  // For printing, a wide drawing is cut into strips, so that it need not be scaled down.
   strips() {
     const drawing = /** @type {SVGElement} */ (this.frame.firstElementChild);
     const strips = [];

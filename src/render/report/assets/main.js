@@ -29,7 +29,7 @@ function listenForChoices() {
     byId("sections").append(button(section.getAttribute("data-short") ?? "", () => section.scrollIntoView(), "link"));
 }
 
-// Paper cannot be clicked, so what is folded away is opened for it.
+// Open every folded section for printing.
 function unfoldForPrint() {
   const tellLists = (/** @type {string} */ what) => {
     for (const list of document.querySelectorAll(".unfolds")) list.dispatchEvent(new Event(what));

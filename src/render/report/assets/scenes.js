@@ -1,4 +1,4 @@
-// What the graph shows for each place. More boxes than these would say nothing, so the rest are counted.
+// What the graph shows for each place. More boxes would be unreadable, so the rest are only counted.
 const mostBoxes = 40;
 const mostOnEachSide = 14;
 
