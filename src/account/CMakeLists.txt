@@ -6,5 +6,3 @@ dtplan_module(account
   USES analysis base calendar cost model schedule settings sql tabular
   LIBRARIES nlohmann_json::nlohmann_json external::curl external::openssl)
 target_compile_definitions(dtplan_account PRIVATE DTPLAN_USER_AGENT="dtplan/${PROJECT_VERSION}")
-# The scanner's token kinds are generated from the grammar.
-target_include_directories(dtplan_account SYSTEM PRIVATE $<TARGET_PROPERTY:dtplan_grammar,INTERFACE_INCLUDE_DIRECTORIES>)

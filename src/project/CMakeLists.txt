@@ -1,1 +1,1 @@
-dtplan_module(project USES os base knowledge settings tabular jinja LIBRARIES external::yaml nlohmann_json::nlohmann_json)
+dtplan_module(project USES os base knowledge settings tabular sql jinja LIBRARIES external::yaml nlohmann_json::nlohmann_json)

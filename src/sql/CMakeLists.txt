@@ -17,7 +17,9 @@ target_link_libraries(dtplan_grammar PUBLIC external::antlr)
 target_compile_options(dtplan_grammar PRIVATE -w)
 add_dependencies(lint_inputs dtplan_grammar)
 
-dtplan_module(sql USES base LIBRARIES dtplan_grammar)
+dtplan_module(sql USES base knowledge LIBRARIES dtplan_grammar)
+# The scanner's header needs the token kinds, which are generated from the grammar.
+target_include_directories(dtplan_sql SYSTEM PUBLIC ${generated})
 if(DTPLAN_PRECOMPILED_HEADERS)
   set_property(TARGET dtplan_sql PROPERTY PRECOMPILE_HEADERS_REUSE_FROM)
   target_precompile_headers(dtplan_sql PRIVATE <antlr4-runtime.h> <format> <variant> <ranges> <span>)

@@ -65,6 +65,8 @@ def test_a_loop_over_grants_is_no_cause_for_doubt(workspace):
         ("GRANT r TO ROLE q; {% else %} USE SCHEMA s;", 1),
         ("GRANT r TO ROLE q; SET n = 1;", 1),
         ("INSERT INTO log VALUES ('a;b', 'it''s'); {# why; not #} CALL p(/* a; b */);", 0),
+        ("INSERT INTO log VALUES ('it\\'s; so', $$a; b$$);", 0),
+        ("INSERT INTO log VALUES ('it\\'s'); USE SCHEMA s; INSERT INTO log VALUES ('it\\'s');", 1),
         ("GRANT r TO ROLE q; {% else %} REVOKE r FROM ROLE q; -- no more\n", 0),
     ],
 )

@@ -125,6 +125,7 @@ for (const materialized of ["view", "ephemeral"]) {
 }
 
 const BASE = "CREATE TABLE t (n INT, m INT);\nCREATE TABLE u (n INT, k INT);\n";
+const STAGING = { "a.sql": BASE + dynamic("stg_a", "SELECT n FROM t") + dynamic("front", "SELECT n FROM t") };
 const view = (query) => ({ "b.sql": `CREATE VIEW v AS ${query};` });
 for (const [reason, part, files, newName = "fresh"] of [
   [/USING.*b\.sql:1/, "n INT", view("SELECT m FROM t JOIN u USING (n)")],
@@ -132,6 +133,12 @@ for (const [reason, part, files, newName = "fresh"] of [
   [/BY NAME/, "m INT", view("SELECT * FROM t UNION ALL BY NAME SELECT * FROM u")],
   [/key of this object/, "m INT", view("SELECT OBJECT_CONSTRUCT(*) AS o FROM t")],
   [/ILIKE/, "m INT", view("SELECT * ILIKE 'm%' FROM t")],
+  [/ILIKE/, "m INT", view("SELECT HASH(* ILIKE 'm%') AS h FROM t")],
+  [/key of this object/, "m INT", view("SELECT (SELECT OBJECT_CONSTRUCT(t.*)) AS o FROM t")],
+  [/other branch/, "n INT", view("SELECT n FROM {% if env == 'prod' %}u{% else %}t{% endif %}")],
+  [/other branch/, "n INT", view("SELECT n FROM {% if env == 'prod' %}t{% else %}u{% endif %}")],
+  [/only one of the two names/, "stg_a", { ...STAGING, "dtplan.toml": '[tables."STG_*"]\nrows = 5\n' }],
+  [/only one of the two names/, "front", { ...STAGING, "dtplan.toml": '[tables."STG_*"]\nrows = 5\n' }, "stg_b"],
   [/UNPIVOT/, "m INT", view("SELECT * FROM t UNPIVOT (x FOR y IN (m))")],
   [/mean something else.*b\.sql/, "m INT", view("SELECT m FROM t, u"), "k"],
   [/mean something else/, "m INT", view("SELECT n AS z, z + 1 AS y FROM t"), "z"],
@@ -144,7 +151,7 @@ for (const [reason, part, files, newName = "fresh"] of [
   [/not understood/, "m INT", view("SELECT * FROM t WHERE (")],
   [/does not follow.*b\.sql/, "t (", view("SELECT * FROM t WHERE (")],
   [/template/, "m INT", { "b.sql": "{% set c = 'm' %} CREATE VIEW v AS SELECT {{ c }} FROM t;" }],
-  [/does not follow/, "m INT", { "b.sql": "{% if false %} CREATE VIEW v AS SELECT m FROM t; {% endif %}" }],
+  [/other branch/, "m INT", { "b.sql": "{% if false %} CREATE VIEW v AS SELECT m FROM t; {% endif %}" }],
   [/does not follow/, "m INT", { "b.sql": "EXECUTE IMMEDIATE 'UPDATE ' || $x || ' SET m = 1';" }],
   [/does not follow/, "m INT", { "b.sql": "ALTER TABLE t RENAME COLUMN m TO z;" }],
   [
@@ -209,6 +216,38 @@ test("it refuses a column that may pass through a model whose query is not known
       "models/c.sql": "SELECT n FROM {{ ref('b') }}",
     },
     (editor) => assert.rejects(rename(editor, "models/a.sql", "AS |n", "fresh"), /cannot rename.*[bc]\.sql/),
+  ));
+
+for (const [reason, files] of [
+  [/other branch/, { "models/c.sql": "SELECT n FROM {{ ref('b' if target.name == 'prod' else 'a') }}" }],
+  [
+    /for sure.*c\.sql/,
+    { "models/p.py": "def model(dbt, session): return dbt.ref('a')", "models/c.sql": "SELECT n FROM {{ ref('p') }}" },
+  ],
+  [/anchor/, { "models/s.yml": "models:\n  - {name: a, columns: &c [{name: n}]}\n  - {name: b, columns: *c}\n" }],
+  [/anchor/, { "models/s.yml": "models:\n  - {name: b, columns: &c [{name: n}]}\n  - {name: a, columns: *c}\n" }],
+]) {
+  test(`it refuses a dbt column: ${reason.source}, ${Object.values(files)[0]}`, (t) =>
+    editing(
+      t,
+      { "dbt_project.yml": "name: p\n", "models/a.sql": "SELECT 1 AS n", "models/b.sql": "SELECT 2 AS n", ...files },
+      (editor) => assert.rejects(rename(editor, "models/a.sql", "AS |n", "fresh"), reason),
+    ));
+}
+
+test("a dbt model's name in YAML is spelt as its file's", (t) =>
+  editing(
+    t,
+    {
+      "dbt_project.yml": "name: p\n",
+      "models/OLD.sql": "SELECT 1 AS n",
+      "models/b.sql": "SELECT n FROM {{ ref('OLD') }}",
+      "models/s.yml": "models:\n  - name: OLD\n",
+    },
+    async (editor) => {
+      await editor.apply(await rename(editor, "models/b.sql", "OLD", "fresh"));
+      assert.equal(editor.text("models/s.yml"), "models:\n  - name: fresh\n");
+    },
   ));
 
 test("it refuses a column that dbt's settings name for a whole folder", (t) =>

@@ -4,6 +4,7 @@
 
 #include "analysis/ddl/spelling.h"
 #include "analysis/names/names.h"
+#include "base/places.h"
 #include "base/text.h"
 #include "sql/scanner.h"
 
@@ -52,14 +53,13 @@ class Names::MentionReader {
   }
 
   bool is_in_unit(Span span, bool as_its_name) {
-    std::optional<Regions>& regions = as_its_name ? unit_names_ : units_;
-    if (!regions) {
-      std::vector<Span> spans;
-      for (const Unit* unit : names_.units_in_[script_.source])
-        spans.push_back(!as_its_name ? unit->span : unit->object ? unit->object->span : Span{});
-      regions.emplace(std::move(spans));
+    std::optional<Places<>>& places = as_its_name ? unit_names_ : units_;
+    if (!places) {
+      places = Places<>::of(names_.units_in_[script_.source], [&](const Unit* unit) {
+        return !as_its_name ? unit->span : unit->object ? unit->object->span : Span{};
+      });
     }
-    return regions->hold(span);
+    return places->any_around(span);
   }
 
   // What the name in these tokens means. Null if nothing defines it.
@@ -170,8 +170,8 @@ class Names::MentionReader {
   std::vector<Occurrence>& found_;
   std::vector<sql::Token> tokens_;  // of one statement
   std::optional<ddl::Spelling> spelling_;
-  std::optional<Regions> units_;  // the spans of the script's units, built on first use
-  std::optional<Regions> unit_names_;
+  std::optional<Places<>> units_;  // the spans of the script's units, built on first use
+  std::optional<Places<>> unit_names_;
 };
 
 void Names::collect(const catalog::ParsedScript& script, const Filter& wanted, std::vector<Occurrence>& found) {

@@ -1,8 +1,7 @@
 // The analysis skips a script's standalone SELECT statements. They are parsed here, on demand.
-#include <ranges>
-
 #include "analysis/ddl/spelling.h"
 #include "analysis/names/names.h"
+#include "base/places.h"
 #include "base/text.h"
 #include "sql/scanner.h"
 
@@ -11,7 +10,7 @@ namespace dtplan::analysis::names {
 void Names::read_queries(const catalog::ParsedScript& script) {
   if (script.source->deployment > project::Deployment::dcm || !queries_read_.insert(script.source).second) return;
   const MappedText& sql = script.source->sql;
-  const Regions known({std::from_range, units_in_[script.source] | std::views::transform(&Unit::span)});
+  const auto known = Places<>::of(units_in_[script.source], &Unit::span);
   std::optional<ddl::Spelling> spelling;
   sql::Scanner scanner(sql.text());
   for (auto token = scanner.next(); token.kind != sql::TokenKind::end_of_text; token = scanner.next()) {
@@ -21,7 +20,7 @@ void Names::read_queries(const catalog::ParsedScript& script) {
       end = token.end;
     if (first.kind != sql::TokenKind::SELECT && first.kind != sql::TokenKind::WITH) continue;
     const Span start = sql.span(first.begin, first.end);
-    if (known.hold(start)) continue;
+    if (known.any_around(start)) continue;
     MappedText view;
     view.append_generated("CREATE VIEW V AS ", {start.file, start.begin, start.begin});
     view.append(sql, first.begin, end);

@@ -68,17 +68,4 @@ bool is_inside(Span inner, Span outer) {
          inner.file->path() == outer.file->path();
 }
 
-Regions::Regions(std::vector<Span> spans) {
-  std::ranges::sort(spans, comes_before);
-  for (const Span span : spans) {
-    if (span && (outermost_.empty() || !is_inside(span, outermost_.back()))) outermost_.push_back(span);
-  }
-}
-
-// No kept span is inside another, so only the last one that starts at or before `place` needs checking.
-bool Regions::hold(Span place) const {
-  const auto after = std::ranges::upper_bound(outermost_, Span{place.file, place.begin, UINT32_MAX}, comes_before);
-  return after != outermost_.begin() && is_inside(place, *std::prev(after));
-}
-
 }  // namespace dtplan::analysis::names

@@ -23,15 +23,4 @@ std::optional<Span> spelt_in(Span text, std::string_view name);
 bool is_same_place(Span a, Span b);
 bool is_inside(Span inner, Span outer);
 
-// Many spans, sorted so that asking about a place does not look at them all.
-class Regions {
- public:
-  explicit Regions(std::vector<Span> spans);
-
-  bool hold(Span place) const;  // whether it is inside one of them
-
- private:
-  std::vector<Span> outermost_;
-};
-
 }  // namespace dtplan::analysis::names

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/masking.h"
+#include "base/places.h"
 #include "change/compare/side.h"
-#include "change/syntax/places.h"
 #include "rewrite/code.h"
 
 namespace dtplan::change {

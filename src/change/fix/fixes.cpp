@@ -5,6 +5,7 @@
 #include "analysis/analyzer.h"
 #include "base/files.h"
 #include "base/parallel.h"
+#include "base/places.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "change/fix/access.h"
@@ -13,7 +14,6 @@
 #include "change/fix/migration.h"
 #include "change/fix/pins.h"
 #include "change/fix/trial.h"
-#include "change/syntax/places.h"
 
 // Each pass tries one rewrite on every definition that has a blocker, and checks them all in one analysis. So the
 // number of analyses depends on how many rewrites one definition needs, not on the size of the project.

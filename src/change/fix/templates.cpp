@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/masking.h"
+#include "base/places.h"
 #include "base/text.h"
-#include "change/syntax/places.h"
 #include "project/templates/markers.h"
 
 namespace dtplan::change {

@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 #include "base/placeholder.h"
 #include "base/text.h"
+#include "base/words.h"
+#include "change/rename/inert.h"
 #include "change/rename/subject.h"
 #include "sql/scanner.h"
 
@@ -39,13 +42,21 @@ void check_hidden_uses(Subject& subject, const resolve::Tree& tree) {
       if (star && star->pattern && is_in_reach(scan)) subject.refuse(item.span(), "ILIKE picks columns by their names");
     }
   }
+  const auto star_that_may_hold_it = [&](resolve::ExpressionId id) {
+    const auto* star = tree[id].as<resolve::WholeRow>() ? tree[id].syntax->as<ast::Star>() : nullptr;
+    // `t.*` may name a table of an outer query.
+    const bool may_hold_it = star && (star->qualifier.empty() ? is_in_reach(tree[tree[id].block])
+                                                              : std::ranges::any_of(tree.scans, is_in_reach));
+    return may_hold_it ? star : nullptr;
+  };
   for (const resolve::Expression& expression : tree.expressions) {
     const auto* call = expression.as<resolve::Call>();
     const bool makes_object =
         expression.is(ast::Operation::Kind::object) || (call && call->name.starts_with("OBJECT_"));
-    const auto is_row = [&](resolve::ExpressionId operand) { return tree[operand].as<resolve::WholeRow>() != nullptr; };
-    if (makes_object && std::ranges::any_of(tree.operands(expression), is_row) && is_in_reach(tree[expression.block]))
+    if (makes_object && std::ranges::any_of(tree.operands(expression), star_that_may_hold_it))
       subject.refuse(expression.span, "its name is a key of this object");
+    if (const ast::Star* star = star_that_may_hold_it(expression.id); star && star->pattern)
+      subject.refuse(expression.span, "ILIKE picks columns by their names");
     const auto* unbound = expression.as<resolve::Unbound>();
     if (unbound && unbound->why == resolve::Unbound::Why::placeholder && is_in_reach(tree[expression.block]))
       subject.refuse(expression.span, "a template with no known value may name it");
@@ -59,6 +70,35 @@ void check_unread_definitions(const Subject& subject) {
     const auto is_named = [&](const std::string& relation) { return has_word(text, relation); };
     if (std::ranges::any_of(subject.carriers, is_named))
       subject.refuse(unit.object->span, "a statement that was not understood reads its table, and may select it");
+  }
+}
+
+// A template may read the column's table for some values of its variables, and another table for others.
+void check_other_branches(const Subject& subject) {
+  std::multimap<std::string, const catalog::Object*> relations;  // by the word that a template would use
+  for (const Unit& unit : subject.names.units()) {
+    if (unit.object && unit.object->kind <= catalog::Kind::stream)
+      relations.emplace(upper(unit.script->model ? unit.script->model->name : unit.object->name.object), unit.object);
+  }
+  for (const catalog::ParsedScript& script : subject.analysis.compilation->scripts) {
+    const SourceFile* file = script.source->file;
+    const std::string_view sql = script.source->sql.text();
+    if (!file || !is_sql_file(file->path()) || sql == file->text() || !has_word(file->text(), "if")) continue;
+    std::set<std::string> rendered;
+    add_words(sql, rendered);
+    std::set<std::string> written;
+    add_words(file->text(), written);
+    const auto is_named = [&](const std::string& table) { return written.contains(table) || rendered.contains(table); };
+    if (std::ranges::none_of(subject.carriers, is_named)) continue;
+    const InertText inert(*file);
+    for (const std::string& word : written) {
+      const auto relation = relations.find(word);
+      if (relation == relations.end() || rendered.contains(word) || has_word(sql, relation->second->name.object))
+        continue;
+      for (const Span& place : analysis::names::find_words(whole_file(*file), word)) {
+        if (!inert.holds(place)) subject.refuse(place, "a template's other branch reads this table");
+      }
+    }
   }
 }
 
@@ -92,7 +132,9 @@ void check_undeclared_columns(const Subject& subject, const std::set<const Unit*
   const auto may_pass_it = [&](const Unit& unit) {
     const bool is_partly_seen = unit.script->guess || unit.script->deployment > project::Deployment::terraform;
     const auto is_named = [&](const std::string& relation) { return has_word(unit.script->file->text(), relation); };
-    return unit.object && is_partly_seen && !readers.contains(&unit) && std::ranges::any_of(subject.carriers, is_named);
+    const bool is_python = unit.script->model && unit.script->file->path().ends_with(".py");  // its text is not loaded
+    return unit.object && is_partly_seen && !readers.contains(&unit) &&
+           (is_python || std::ranges::any_of(subject.carriers, is_named));
   };
   const bool has_unseen_reader = std::ranges::any_of(subject.names.units(), may_pass_it);
   const project::Outside& outside = subject.analysis.compilation->repository.outside;
@@ -177,6 +219,7 @@ void check_uses(Subject& subject) {
   }
   if (!subject.is_column()) return;
   check_unread_definitions(subject);
+  check_other_branches(subject);
   check_swaps(subject);
   check_undeclared_columns(subject, readers);
   for (const Unit* reader : subject.readers) {

@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "analysis/analyzer.h"
+#include "base/name_matcher.h"
 #include "base/text.h"
 #include "change/rename/subject.h"
 #include "project/files/paths.h"
@@ -31,8 +32,14 @@ analysis::Analysis analyse_renamed(const Subject& subject, const Renaming& renam
   }
   auto settings = std::make_shared<settings::Settings>(subject.analysis.settings);
   const auto follow = [&](auto& entries) {
+    const Name& old_name = subject.symbol().object->name;
+    Name new_name = old_name;
+    new_name.object = upper(subject.new_name);
     for (auto& entry : entries) {
-      if (subject.symbol().object->name.ends_with(entry.name.value)) entry.name.value.object = upper(subject.new_name);
+      Name& typed = entry.name.value;
+      if (has_wildcard(typed) && fits_pattern(old_name, typed) != fits_pattern(new_name, typed))
+        subject.refuse({}, fmt("the settings for `{}` match only one of the two names", pattern_text(typed)));
+      if (old_name.ends_with(typed)) typed.object = new_name.object;
     }
   };
   if (subject.symbol().kind == Symbol::Kind::object) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/places.h"
 #include "base/text.h"
 #include "change/rename/inert.h"
 #include "change/rename/subject.h"
@@ -15,17 +16,16 @@ namespace {
 using analysis::names::find_words;
 using analysis::names::has_word;
 using analysis::names::is_inside;
-using analysis::names::Regions;
 
 // From each `endmacro` back to the last `macro` before it.
-Regions macros_in(const SourceFile& file) {
+Places<> macros_in(const SourceFile& file) {
   const std::vector<Span> starts = find_words(whole_file(file), "macro");
   std::vector<Span> bodies = find_words(whole_file(file), "endmacro");
   for (Span& body : bodies) {
     const auto after = std::ranges::lower_bound(starts, body.begin, {}, &Span::begin);
     body.begin = after == starts.begin() ? 0 : std::prev(after)->end;
   }
-  return Regions(std::move(bodies));
+  return Places<>::of(bodies, std::identity());
 }
 
 bool may_hold_sql(std::string_view path) {
@@ -126,7 +126,7 @@ class WordAudit {
     std::map<std::uint32_t, bool>& uses = uses_[file.path()];
     if (project::is_yaml(file.path())) read_properties(file, uses);
     const InertText inert(file);
-    const Regions macros = macros_in(file);
+    const Places<> macros = macros_in(file);
     const bool may_see_it = std::ranges::contains(uses | std::views::values, true) || can_see_subject(file);
     for (const Span& word : find_words(whole_file(file), name_)) {
       const auto use = uses.extract(word.begin);
@@ -223,10 +223,14 @@ class WordAudit {
 
   // Reads dbt's YAML for models, sources and columns, and records in `uses` which occurrences mean the subject.
   void read_properties(const SourceFile& file, std::map<std::uint32_t, bool>& uses) const try {
+    std::map<std::uint32_t, bool> noted;
     const auto note = [&](const project::Node& node, bool is_it) {
+      const bool means_it = is_it && equal_ignoring_case(node.text, name_);
       for (const Span& word : find_words(node.span, name_)) {
-        if (!analysis::names::is_in_ref(word))
-          uses.try_emplace(word.begin, is_it && equal_ignoring_case(node.text, name_));
+        if (analysis::names::is_in_ref(word)) continue;
+        if (noted.try_emplace(word.begin, means_it).first->second != means_it)
+          subject_.refuse(word, "a YAML anchor shares this entry with another model");
+        uses.try_emplace(word.begin, means_it);
       }
     };
     const auto note_entry = [&](const project::Node& entry, bool is_it, std::optional<bool> has_it) {
@@ -267,19 +271,19 @@ class WordAudit {
     return;  // the audit then treats the file's occurrences as unknown
   }
 
-  void edit(Span word, const Regions& macros) {
+  void edit(Span word, const Places<>& macros) {
     const std::string_view text = word.file->text();
     const std::string& path = word.file->path();
     if (applied_.contains(path)) subject_.refuse(word, "a migration that has run names it");
     if (project::extension_of(path) == "json" || path.contains("dbt_packages/"))
       subject_.refuse(word, "the name is used in a file that a tool generates or installs");
     const bool is_ref = analysis::names::is_in_ref(word);
-    if (!is_ref && macros.hold(word)) subject_.refuse(word, "a macro names it, and may be used for other tables");
+    if (!is_ref && macros.any_around(word)) subject_.refuse(word, "a macro names it, and may be used for other tables");
     // Write the new name in capitals where case matters: in a quoted SQL name, or where another kind of file has the
-    // old name in capitals.
+    // old name in capitals. dbt matches a model's name with its file's, letter for letter.
     const bool is_quoted = text.substr(0, word.begin).ends_with('"') && text.substr(word.end).starts_with('"');
     const bool is_upper =
-        !is_ref &&
+        !is_ref && !(subject_.is_model() && project::is_yaml(path)) &&
         (is_sql_file(path) ? is_quoted : word.text() == upper(word.text()) || (is_quoted && word.text() == name_));
     result_.edits.push_back({word, is_upper ? upper(subject_.new_name) : subject_.new_name});
   }

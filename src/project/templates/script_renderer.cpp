@@ -6,6 +6,7 @@
 #include "project/files/paths.h"
 #include "project/sql_text.h"
 #include "project/templates/placeholders.h"
+#include "sql/splitter.h"
 
 namespace dtplan::project {
 namespace {
@@ -21,29 +22,20 @@ std::string without_tags(std::string_view text) {
   return rest;
 }
 
-// The next semicolon that is not in a string or a comment, or npos.
-std::size_t end_of_statement(std::string_view sql, std::size_t at) {
-  for (at = skip_blanks(sql, at); at < sql.size(); at = skip_blanks(sql, at + 1)) {
-    if (sql[at] == ';') return at;
-    if (sql[at] == '\'') at = sql.find('\'', at + 1);
-    if (at == std::string_view::npos) break;
-  }
-  return std::string_view::npos;
-}
-
 // Whether a guess could change what is analysed. It cannot if its `if` or `for` only holds whole statements that define
 // nothing, such as a loop over GRANTs.
 bool may_matter(const jinja::Guess& guess) {
   if (guess.construct.contains("{% set") || find_definition(guess.construct, Objects::any)) return true;
-  const std::string sql = without_tags(guess.construct);
-  if (!sql.contains(';')) return true;
-  for (std::size_t at = skip_blanks(sql, 0); at < sql.size(); at = skip_blanks(sql, at + 1)) {
-    const std::string opening = " " + lower(word_at(sql, at)) + " ";
-    at = end_of_statement(sql, at);
-    if (at == sql.npos || !std::string_view(" grant revoke insert create alter comment call copy ").contains(opening))
+  const std::string text = without_tags(guess.construct);
+  const std::vector<sql::Token> tokens = sql::tokens_of(text);
+  bool starts_statement = true;
+  for (const sql::Token& token : tokens) {
+    if (starts_statement &&
+        !sql::is_word(text, token, {"GRANT", "REVOKE", "INSERT", "CREATE", "ALTER", "COMMENT", "CALL", "COPY"}))
       return true;
+    starts_statement = token.in(text) == ";";
   }
-  return false;
+  return tokens.empty() || !starts_statement;
 }
 
 }  // namespace

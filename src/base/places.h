@@ -9,9 +9,10 @@
 #include <utility>
 #include <variant>
 #include <vector>
+
 #include "base/source.h"
 
-namespace dtplan::change {
+namespace dtplan {
 
 // Values indexed by their spans, for lookups by position without a linear search in queries with thousands of parts.
 template <typename Value = std::monostate>
@@ -71,4 +72,4 @@ class Places {
   std::vector<Span> farthest_;  // for each entry, the span that ends last among it and earlier ones in its file
 };
 
-}  // namespace dtplan::change
+}  // namespace dtplan
