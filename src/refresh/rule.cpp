@@ -4,6 +4,14 @@
 #include <array>
 
 namespace dtplan::refresh {
+namespace {
+
+// What holds for one overload may not hold for the one that Snowflake calls.
+Confidence confidence_for(const resolve::Call& call, Confidence confidence) {
+  return call.is_overloaded ? std::max(confidence, likely) : confidence;
+}
+
+}  // namespace
 
 using model::Obstacle;
 
@@ -33,11 +41,11 @@ model::Reason& Report::slow(Span span, std::string message) {
 }
 
 void Report::forbidden(const resolve::Call& call, std::string_view predicate, Confidence confidence) {
-  forbidden(call.span(), fmt("{} {}", call.name, predicate), confidence).subject = call.name;
+  forbidden(call.span(), fmt("{} {}", call.name, predicate), confidence_for(call, confidence)).subject = call.name;
 }
 
 void Report::blocker(const resolve::Call& call, std::string_view predicate, Confidence confidence) {
-  blocker(call.span(), fmt("{} {}", call.name, predicate), confidence).subject = call.name;
+  blocker(call.span(), fmt("{} {}", call.name, predicate), confidence_for(call, confidence)).subject = call.name;
 }
 
 std::string_view describe(Clause clause) {

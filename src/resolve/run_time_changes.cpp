@@ -35,6 +35,7 @@ RunTimeChanges find_run_time_changes(std::span<const catalog::ParsedScript> scri
   RunTimeChanges changes;
   const auto note = [&](const ast::Statement& statement) { note_change(statement, changes.tables); };
   for (const catalog::ParsedScript& script : scripts) {
+    changes.tables.insert_range(script.parsed->maybe_altered);
     for (const ast::Statement& statement : script.parsed->statements) {
       const auto* define = statement.as<ast::Define>();
       const auto* block = statement.as<ast::Block>();

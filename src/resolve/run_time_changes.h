@@ -6,7 +6,8 @@
 
 namespace dtplan::resolve {
 
-// Changes to columns that happen at an unknown time, such as an ALTER TABLE inside a task.
+// Changes to columns that happen at an unknown time, such as an ALTER TABLE inside a task. An ALTER TABLE that was not
+// understood counts as one.
 struct RunTimeChanges {
   std::set<std::string, std::less<>> tables;   // the bare names that some task, procedure or block creates or alters
   std::set<std::string, std::less<>> altered;  // the bare names that a top-level ALTER changes, even of outside tables

@@ -1,6 +1,7 @@
 #include "resolve/statements.h"
 
 #include "resolve/bind/binder.h"
+#include "resolve/resolve.h"
 
 namespace dtplan::resolve {
 
@@ -12,7 +13,7 @@ std::unique_ptr<Bound> bound_by(const Environment& environment, const std::funct
   tree.operand_lists.reserve(128);
   Binder binder(environment, tree);
   tree.root = bind(binder);
-  return std::make_unique<Bound>(std::move(tree));
+  return std::make_unique<Bound>(std::move(tree), environment.resolved.catalog().index());
 }
 
 std::unique_ptr<Bound> bind_statement(const ast::Query& query, const Environment& environment) {

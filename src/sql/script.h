@@ -18,6 +18,7 @@ struct Script {
   std::vector<ast::Statement> statements;  // those that matter, in order
   std::vector<Finding> findings;
   std::vector<Directive> directives;
+  std::vector<std::string> maybe_altered;  // the bare names in ALTER TABLE statements that were not understood
   std::size_t analyzed = 0;
   std::size_t skipped = 0;
   std::size_t failed = 0;

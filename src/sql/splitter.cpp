@@ -160,7 +160,7 @@ bool Splitter::read(Piece& piece, bool with_blocks) {
   for (std::size_t index = 0; ahead_.kind != end_of_text; ++index) {
     if (!blocks.is_open() && (ahead_.kind == SEMICOLON || ahead_.kind == PIPELINE)) break;
     const Token token = std::exchange(ahead_, scanner_.next());
-    if (index > 0 && token.starts_line && !blocks.is_open() && begins_statement(token, previous, first)) {
+    if (index > 0 && token.starts_line && !blocks.is_open() && begins_statement(token, previous, first, index)) {
       scanner_.rewind(ahead_);
       ahead_ = token;
       break;
@@ -182,13 +182,14 @@ bool Splitter::read(Piece& piece, bool with_blocks) {
 
 // Whether `token` starts a new statement although no semicolon came before it, as is common in worksheets. `ahead_` is
 // the token after `token`.
-bool Splitter::begins_statement(const Token& token, const Token& previous, const Token& first) const {
+bool Splitter::begins_statement(const Token& token, const Token& previous, const Token& first,
+                                std::size_t index) const {
   if (!token.is_word || previous.kind == COMMA || previous.kind == DOT ||
       is_word(text_, previous, {"AS", "THEN", "GRANT", "REVOKE", "FOR", "OR", "EXPLAIN", "WITH"})) {
     return false;
   }
-  // Elsewhere, these words are ordinary names or types, and may end a statement.
-  if (is_word(text_, first, {"EXPLAIN", "GRANT", "REVOKE"}) &&
+  // Past the first words of these statements, these are ordinary names or types, and may end a statement.
+  if (index <= 4 && is_word(text_, first, {"EXPLAIN", "GRANT", "REVOKE"}) &&
       is_word(text_, previous, {"CHANGES", "JSON", "TEXT", "TABULAR", "CALLER"}))
     return false;
   switch (token.kind) {

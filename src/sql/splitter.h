@@ -37,7 +37,7 @@ class Splitter {
 
  private:
   bool read(Piece& piece, bool with_blocks);
-  bool begins_statement(const Token& token, const Token& previous, const Token& first) const;
+  bool begins_statement(const Token& token, const Token& previous, const Token& first, std::size_t index) const;
 
   std::string_view text_;
   Scanner scanner_;

@@ -197,6 +197,29 @@ def test_the_body_of_one_overload_among_several_is_not_certain(workspace, other,
     assert (table["verdict"], table["confidence"]) == ("REJECTED", confidence)
 
 
+@pytest.mark.parametrize("is_text_first", [True, False])
+@pytest.mark.parametrize(
+    ("argument", "verdict", "confidence"),
+    [
+        ("k::INT", "INCREMENTAL", "certain"),
+        ("g(k::INT)", "INCREMENTAL", "certain"),
+        ("k::STRING", "REJECTED", "certain"),
+        ("name", "REJECTED", "likely"),
+        ("k::DATE", "REJECTED", "likely"),
+        ("a => k::INT", "REJECTED", "likely"),
+    ],
+)
+def test_the_types_of_the_arguments_choose_an_overload(workspace, is_text_first, argument, verdict, confidence):
+    functions = [
+        "CREATE FUNCTION g(a BIGINT) RETURNS INT LANGUAGE JAVASCRIPT IMMUTABLE AS 'return 1';",
+        "CREATE FUNCTION g(a TEXT) RETURNS INT LANGUAGE JAVASCRIPT AS 'return 2';",
+    ]
+    sql = "CREATE TABLE t (k VARIANT, name VARCHAR);" + "".join(reversed(functions) if is_text_first else functions)
+    sql += dynamic("a", f"SELECT k FROM t WHERE g({argument}) = 1", "REFRESH_MODE = INCREMENTAL")
+    table = workspace.write({"a.sql": sql}).tables()["A"]
+    assert (table["verdict"], table["confidence"]) == (verdict, confidence)
+
+
 def test_a_function_may_be_called_without_its_schema(workspace):
     sql = "CREATE FUNCTION d.public.g(a INT) RETURNS INT AS 'SELECT MAX(x) FROM u';"
     sql += dynamic("d.s.a", "SELECT d..g(k) AS z FROM t", "REFRESH_MODE = INCREMENTAL")

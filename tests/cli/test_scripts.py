@@ -148,3 +148,54 @@ def test_a_query_in_the_range_of_a_loop_is_checked(workspace):
     body = "BEGIN FOR i IN 1 TO (SELECT COUNT(nope) FROM t) DO NULL; END FOR; END"
     sql = f"CREATE TABLE t (k INT); CREATE TASK a SCHEDULE = '1 HOUR' AS {body};"
     assert "unknown-column" in rules(workspace.write({"a.sql": sql}).json("check")["findings"])
+
+
+@pytest.mark.parametrize(
+    "before",
+    ["GRANT USAGE ON SCHEMA d.s TO ROLE caller", "EXPLAIN SELECT a::TEXT", "EXPLAIN SELECT a FROM d.s.changes"],
+)
+def test_a_statement_that_ends_in_a_keyword_of_its_own_does_not_swallow_the_next(workspace, before):
+    assert list(workspace.write({"a.sql": before + "\n" + dynamic("a", "SELECT k FROM t")}).tables()) == ["A"]
+
+
+@pytest.mark.parametrize(
+    "columns", ["note STRING k INT", "note VARCHAR(9) NOT NULL\n k NUMBER(9)", "n INT DEFAULT 0 k DATE"]
+)
+def test_a_missing_comma_between_columns_is_reported_there_and_not_in_readers(workspace, columns):
+    workspace.write({"t.sql": f"CREATE TABLE t (id INT, {columns});", "a.sql": dynamic("a", "SELECT k FROM t")})
+    found = [it for it in workspace.json("check")["findings"] if it["severity"] != "note"]
+    assert {it["file"] for it in found} == {"t.sql"}
+    assert "expected a comma" in found[0]["message"]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        "k TIMESTAMP WITH LOCAL TIME ZONE",
+        "k TIMESTAMP(3) WITHOUT TIME ZONE",
+        "k DATE DEFAULT DATE '2020-01-01'",
+        "k DATE NOT NULL DEFAULT DATE(CURRENT_TIMESTAMP())",
+        "k INT NOT NULL REFERENCES date (id)",
+        "k INT REFERENCES dim.date (id)",
+        "k INT NOT NULL CONSTRAINT number UNIQUE",
+        "k NATIONAL CHAR VARYING(3)",
+        "k INT {{ more }} {{ traits }} DATE",
+    ],
+)
+def test_a_types_name_may_stand_later_in_a_column(workspace, column):
+    workspace.write({"t.sql": f"CREATE TABLE t (id INT, {column});", "a.sql": dynamic("a", "SELECT k FROM t")})
+    assert workspace.json("check")["coverage"]["failed"] == 0
+
+
+@pytest.mark.parametrize("change", ["t ADD COLUMN k INT,", "IF EXISTS d.s.t ADD k NUMBER(", "s.t ADD k INT COMMENT 'x"])
+def test_an_alter_that_is_not_understood_puts_only_its_tables_columns_in_doubt(workspace, change):
+    workspace.write(
+        {
+            "V1__a.sql": "USE SCHEMA d.s; CREATE TABLE t (id INT); CREATE TABLE k (id INT);",
+            "V2__b.sql": f"USE SCHEMA d.s; ALTER TABLE {change};",
+            "R__c.sql": dynamic("d.s.a", "SELECT k FROM d.s.t") + dynamic("d.s.b", "SELECT k FROM d.s.k"),
+        }
+    )
+    found = workspace.json("check")["findings"]
+    assert [it["object"] for it in found if it["rule"] == "unknown-column"] == ["D.S.B"]
+    assert "V2__b.sql" in [it["file"] for it in found if it["severity"] != "note"]

@@ -2,27 +2,13 @@
 #include "base/text.h"
 #include "knowledge/date_parts.h"
 #include "resolve/bind/binder.h"
+#include "resolve/overloads.h"
 #include "resolve/resolve.h"
 
 namespace dtplan::resolve {
 namespace {
 
 using knowledge::FunctionClass;
-
-void choose_overload(const catalog::Index& index, const catalog::Object& found, Call& call) {
-  const std::size_t arguments = call.syntax->arguments.size();
-  const catalog::Object* best = nullptr;
-  for (const catalog::Object* candidate : index.candidates(catalog::Kind::function, found.name)) {
-    const auto& routine = candidate->definition->routine;
-    if (candidate->name != found.name || candidate->session.project != found.session.project || !routine) continue;
-    if (arguments < routine->required_parameters || arguments > routine->parameters.size()) continue;
-    // If two overloads fit, prefer a volatile one, since it has more restrictions.
-    call.is_overloaded |= best != nullptr;
-    if (!best || !routine->immutable) best = candidate;
-  }
-  call.is_overloaded |= !best;
-  call.defined = best ? best : &found;
-}
 
 // UUID_STRING() is random, but UUID_STRING(namespace, name) is deterministic.
 FunctionClass class_of(const Call& call) {
@@ -49,8 +35,8 @@ Call Binder::identify(const ast::Call& node, bool yields_table) {
   call.signature = knowledge::built_in_function(call.name);
   const catalog::Catalog& catalog = environment_.resolved.catalog();
   if (!call.signature) {
-    const catalog::Object* found = catalog.resolve(catalog::Kind::function, node.function, owner).match.object;
-    if (found) choose_overload(catalog.index(), *found, call);
+    call.defined = catalog.resolve(catalog::Kind::function, node.function, owner).match.object;
+    if (call.defined) choose_overload_by_count(catalog.index(), call);
   }
   // A built-in function's name ignores letter case even in quotes.
   if (call.is_unknown()) {

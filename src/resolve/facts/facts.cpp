@@ -4,10 +4,10 @@
 
 namespace dtplan::resolve {
 
-Bound::Bound(Tree made)
+Bound::Bound(Tree made, const catalog::Index& index)
     : tree(checked(std::move(made))),
       values(number_values(tree)),
-      types(infer_types(tree)),
+      types(infer_types(tree, index)),
       shapes(find_shapes(tree)),
       traits(find_traits(tree, shapes, values)),
       nullability(tree) {

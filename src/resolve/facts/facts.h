@@ -1,5 +1,6 @@
 #pragma once
 
+#include "catalog/index.h"
 #include "model/operators.h"
 #include "resolve/tree.h"
 
@@ -27,7 +28,8 @@ Annotations<ValueNumber> number_values(const Tree& tree);
 // The value number of a plain reference to the column.
 inline ValueNumber number_of_name(ColumnId column) { return ValueNumber{std::to_underlying(column)}; }
 
-Annotations<Type> infer_types(const Tree& tree);
+// It also settles which overload of a function each call means, since that rests on the types of its arguments.
+Annotations<Type> infer_types(Tree& tree, const catalog::Index& index);
 Type arithmetic_type(ast::Operation::Arithmetic operation, const Type& left, const Type& right);
 
 // The THEN and ELSE expressions of a CASE.
@@ -119,7 +121,7 @@ enum class Nullability : std::uint8_t { nullable, never_null };
 
 // A tree with its facts.
 struct Bound {
-  explicit Bound(Tree made);
+  Bound(Tree made, const catalog::Index& index);
   Bound(const Bound&) = delete;
   Bound& operator=(const Bound&) = delete;
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "knowledge/date_parts.h"
 #include "resolve/facts/facts.h"
+#include "resolve/overloads.h"
 
 namespace dtplan::resolve {
 namespace {
@@ -74,15 +75,26 @@ Type temporal_type(Arithmetic operation, const Type& a, const Type& b) {
 
 class Inference {
  public:
-  explicit Inference(const Tree& tree) : tree_(tree), types_(tree) {}
+  Inference(Tree& tree, const catalog::Index& index) : tree_(tree), index_(index), types_(tree) {}
 
   Annotations<Type> run() && {
     tree_.in_order([&](ColumnId id, const Column& column) { types_[id] = of_column(column); },
-                   [&](const Expression& expression) { types_[expression] = of_expression(expression); });
+                   [&](const Expression& expression) {
+                     settle_overload(expression);
+                     types_[expression] = of_expression(expression);
+                   });
     return std::move(types_);
   }
 
  private:
+  void settle_overload(const Expression& expression) {
+    auto* call = std::get_if<Call>(&tree_.expressions[expression.id].node);
+    if (!call || !call->defined || !call->is_overloaded) return;
+    std::vector<Type> arguments;
+    for (const ExpressionId argument : tree_.arguments(expression)) arguments.push_back(types_[argument]);
+    choose_overload_by_types(index_, *call, arguments);
+  }
+
   Type of_column(const Column& column) const {
     if (column.value) return types_[*column.value];
     if (column.stored) {
@@ -255,7 +267,8 @@ class Inference {
                 part == "HOUR" || part == "MINUTE" || part.ends_with("SECOND") ? Type::timestamp_ntz : Type::date};
   }
 
-  const Tree& tree_;
+  Tree& tree_;
+  const catalog::Index& index_;
   Annotations<Type> types_;
 };
 
@@ -291,6 +304,6 @@ Expressions results_of(const Tree& tree, const Expression& choice) {
   return results;
 }
 
-Annotations<Type> infer_types(const Tree& tree) { return Inference(tree).run(); }
+Annotations<Type> infer_types(Tree& tree, const catalog::Index& index) { return Inference(tree, index).run(); }
 
 }  // namespace dtplan::resolve

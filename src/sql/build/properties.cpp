@@ -1,5 +1,7 @@
 #include "base/name.h"
+#include "base/placeholder.h"
 #include "base/text.h"
+#include "knowledge/types.h"
 #include "sql/build/builder.h"
 #include "sql/strings.h"
 
@@ -21,6 +23,23 @@ Span find_rely(const Input& input, std::span<Grammar::TraitContext* const> trait
     if (kind_of(trait->start) == RELY) return input.span(trait);
   }
   return {};
+}
+
+// The grammar takes any words for a column's traits, so `a INT b INT` would be read as one column.
+void refuse_missing_comma(const Input& input, std::span<Grammar::TraitContext* const> traits) {
+  const auto word_at = [&](std::size_t i) {
+    const bool is_name =
+        i < traits.size() && traits[i]->start == traits[i]->stop && kind_of(traits[i]->start) == IDENTIFIER;
+    return is_name ? upper(input.text(traits[i]->start)) : "";
+  };
+  for (std::size_t i = 1; i + 1 < traits.size(); ++i) {
+    const std::string name = word_at(i);
+    if (name.empty() || has_placeholder(name) || name == "DEFAULT" || name == "REFERENCES" ||
+        word_at(i + 2) == "ZONE" || !knowledge::named_type(word_at(i + 1)).is_known())
+      continue;
+    const Token& token = token_of(traits[i]->start);
+    throw SyntaxError{token.begin, token.end, fmt("expected a comma before `{}`", input.text(traits[i]->start))};
+  }
 }
 
 }  // namespace
@@ -82,6 +101,7 @@ void add_traits(const Input& input, const std::string& column, std::span<Grammar
 
 void add_element(const Input& input, const Grammar::TableElementContext* node, ast::Properties& properties) {
   if (node->name) {
+    refuse_missing_comma(input, node->traits);
     ast::ColumnDefinition& column =
         properties.columns.emplace_back(input.identifier(node->name), leading_type(input, node->traits));
     for (const auto [trait, next] : std::views::zip(node->traits, node->traits | std::views::drop(1))) {

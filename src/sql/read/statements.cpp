@@ -63,10 +63,22 @@ void keep_command_head(const Reader& reader, Piece& piece, const Classification&
   }
 }
 
+void keep_altered_name(const Reader& reader, Tokens tokens) {
+  if (tokens.front().kind != ALTER) return;
+  const Tokens head = tokens.first(std::min<std::size_t>(tokens.size(), 3));
+  std::size_t at = static_cast<std::size_t>(std::ranges::find(head, TABLE, &Token::kind) - head.begin()) + 1;
+  if (at > head.size()) return;
+  while (at < tokens.size() && (tokens[at].kind == IF_EXISTS || is_word(reader.text(), tokens[at], {"IF", "EXISTS"})))
+    ++at;
+  while (at + 1 < tokens.size() && (tokens[at].kind == DOT || tokens[at + 1].kind == DOT)) ++at;
+  if (at < tokens.size()) reader.script.maybe_altered.push_back(fold_identifier(tokens[at].in(reader.text())));
+}
+
 void fail(const Reader& reader, Piece& piece, const Classification& type, const SyntaxError& error, bool is_flaw,
           std::string hint = {}) {
   Finding& finding = report_failure(reader, reader.span(piece), error, is_flaw);
   finding.help = std::move(hint);
+  keep_altered_name(reader, piece.tokens);
   if (type.kind == Kind::pipeline) return keep_command_head(reader, piece, type);
   if (auto create = type.kind != Kind::definition ? std::nullopt
                     : error.past_limit            ? definition_head(reader, piece, type)
