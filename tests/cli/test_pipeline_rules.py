@@ -130,6 +130,15 @@ def test_a_resume_counts_in_any_file_or_procedure(workspace):
 
 
 @pytest.mark.parametrize(
+    ("block", "expected"),
+    [("BEGIN IF (CURRENT_ROLE() = 'DEV') THEN {} END IF; END;", []), ("BEGIN {} END;", ["likely"]), ("{}", ["likely"])],
+)
+def test_a_task_that_only_a_branch_suspends_still_runs(workspace, block, expected):
+    sql = task("r", "SELECT 1") + "ALTER TASK r RESUME;\n" + block.format("ALTER TASK r SUSPEND;")
+    assert found(workspace, sql, "task-never-runs") == expected
+
+
+@pytest.mark.parametrize(
     ("change", "parents"),
     [
         ("ALTER TASK c ADD AFTER a;", ["A"]),

@@ -116,7 +116,8 @@ void History::change_task(Object& object, const ast::Define& define) {
   if (define.when_keyword) task.when = define.when ? &*define.when : nullptr;
   for (const ast::Identifier& flag : define.flags) {
     if (flag.name == "RESUME" || flag.name == "STARTED") start(task, true, flag.span);
-    if (flag.name == "SUSPEND" || flag.name == "SUSPENDED") start(task, false, flag.span);
+    // A SUSPEND in a branch may not run, so the task is still checked and priced.
+    if ((flag.name == "SUSPEND" && !position_.conditional) || flag.name == "SUSPENDED") start(task, false, flag.span);
     if (flag.name.starts_with("{{")) task.executed = true;  // the placeholder may be RESUME, so assume that it runs
   }
 }
