@@ -13,6 +13,9 @@ enum class Hide { anything_suspicious, sql_options };
 
 using Range = std::pair<std::size_t, std::size_t>;
 
+// How far to look around a key. The limit keeps the time linear in a text with many keys.
+constexpr std::size_t longest_look = 1024;
+
 // This list is shorter than the one for template variables, because SQL has harmless columns such as `is_private`.
 bool is_key_of_secret(std::string_view key, Hide hide) {
   const std::string name = upper(key);
@@ -40,27 +43,54 @@ std::size_t end_of_quoted(std::string_view text, std::size_t from, char quote) {
   return text.size();
 }
 
+// A column may have a secret's name, so a value that could be another column is hidden only after one of these keys.
+bool is_never_a_column(std::string_view key, Hide hide) {
+  const std::string name = upper(key);
+  return std::ranges::contains(std::array{"AWS_SECRET_KEY", "AWS_TOKEN", "AZURE_SAS_TOKEN", "SIG", "SIGNATURE"},
+                               name) ||
+         (name == "MASTER_KEY" && hide == Hide::anything_suspicious);
+}
+
+// Where the value starts, after the sign and any comments.
+std::size_t start_of_value(std::string_view text, std::size_t sign) {
+  std::size_t at = text.find_first_not_of(" \t\r\n=>:\\", sign);
+  while (at < text.size() && (text.substr(at, 2) == "--" || text.substr(at, 2) == "/*")) {
+    const std::string_view closing = text[at] == '-' ? "\n" : "*/";
+    const std::size_t length = text.substr(at, longest_look).find(closing, 2);
+    if (length == std::string_view::npos) break;
+    at = text.find_first_not_of(" \t\r\n", at + length + closing.size());
+  }
+  return at;
+}
+
+// Whether the quote ends a string that holds the key, as in `'?token=' || id`.
+bool closes_string(std::string_view text, std::size_t key_end, std::size_t quote) {
+  if (quote + 1 < text.size() && !std::string_view(" \t\r\n,)|;").contains(text[quote + 1])) return false;
+  std::string_view line = text.substr(0, key_end).substr(key_end - std::min(key_end, longest_look));
+  line.remove_prefix(line.rfind('\n') + 1);
+  return std::ranges::count(line, '\'') % 2 == 1;
+}
+
 // The bytes of the value that follows the key which ends at `from`; none if no value does.
 Range value_after(std::string_view text, std::size_t from, std::string_view key, Hide hide) {
   const bool is_sql = hide == Hide::sql_options;
   const std::size_t sign = text.find_first_not_of(is_sql ? " \t\r\n" : " \t\r\n'\"", from);
   if (sign == std::string_view::npos || (text[sign] != '=' && (is_sql || text[sign] != ':'))) return {from, from};
-  const std::size_t opening = text.find_first_not_of(" \t\r\n=>:\\", sign);
+  const std::size_t opening = start_of_value(text, sign);
   if (opening == std::string_view::npos) return {from, from};
+  if (text.substr(opening).starts_with("$$")) return {opening + 2, std::min(text.find("$$", opening + 2), text.size())};
   const char quote = text[opening];
-  if (quote == '\'' || text.substr(opening).starts_with("$$") || (!is_sql && (quote == '"' || quote == '$'))) {
+  const bool hides_double_quoted = !is_sql || is_never_a_column(key, hide) || equal_ignoring_case(key, "PASSWORD");
+  if (quote == '\'' || (quote == '"' && hides_double_quoted) || (quote == '$' && !is_sql)) {
     const std::size_t begin = std::min(text.find_first_not_of(quote, opening), text.size());
     const bool is_empty =
-        quote == '\'' && (begin - opening) % 2 == 0 && text.find_first_of(" \t\r\n),;", begin) == begin;
-    if (is_empty) return {begin, begin};
+        quote != '$' && (begin - opening) % 2 == 0 && text.find_first_of(" \t\r\n),;", begin) == begin;
     const bool is_plain = quote == '\'' && begin == opening + 1 && text[opening - 1] != '\\';
+    if (is_empty || (is_plain && closes_string(text, from, opening))) return {begin, begin};
     return {begin, is_plain ? end_of_string(text, begin) : end_of_quoted(text, begin, quote)};
   }
-  // A column may be called token, so a value with no quotes is hidden only after a key that is surely for a secret.
-  if (is_sql && equal_ignoring_case(key, "MASTER_KEY")) return {opening, opening};
-  const bool is_sure = std::ranges::contains(
-      std::array{"AWS_SECRET_KEY", "AWS_TOKEN", "AZURE_SAS_TOKEN", "MASTER_KEY", "SIG", "SIGNATURE"}, upper(key));
-  return {opening, is_sure ? std::min(text.find_first_of(" \t\r\n)'\"", opening), text.size()) : opening};
+  if (!is_never_a_column(key, hide)) return {opening, opening};
+  return {opening, std::min(text.find_first_of(" \t\r\n)'\"", opening), text.size())};
 }
 
 // It goes by the text, not by tokens, since a statement may be quoted inside an error message or another string.

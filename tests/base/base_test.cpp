@@ -86,6 +86,23 @@ TEST_CASE("a secret's value is masked, and nothing else") {
   CHECK(without_secrets("SELECT token, 'x'") == "SELECT token, 'x'");
 }
 
+TEST_CASE("a credential is hidden however it is quoted") {
+  CHECK(without_credentials(R"(PASSWORD = "abc" AWS_SECRET_KEY="d" x)") ==
+        R"(PASSWORD = "***" AWS_SECRET_KEY="***" x)");
+  CHECK(without_credentials("PASSWORD = $$a$ b$$ x") == "PASSWORD = $$***$$ x");
+  CHECK(without_credentials("PASSWORD = -- new\n /* 2 */ 'abc' x") == "PASSWORD = -- new\n /* 2 */ '***' x");
+  CHECK(without_credentials("COMMENT = 'a' PASSWORD = ' abc'") == "COMMENT = 'a' PASSWORD = '***'");
+  for (const char* harmless : {R"(ON a.token = "TOKEN")", "ON a.master_key = b.k", R"(PASSWORD = "" x = "y")"})
+    CHECK(without_credentials(harmless) == harmless);
+}
+
+TEST_CASE("a string that ends in a secret's key hides nothing after it") {
+  for (const std::string query : {"SELECT 'https://x/?token=' || id;", "SELECT SPLIT_PART(url, 'token=', 2);"}) {
+    CHECK(without_credentials(query + "\nPASSWORD = '#abcd'") == query + "\nPASSWORD = '***'");
+    CHECK(without_secrets(query + "\nPASSWORD = '#abcd'") == query + "\nPASSWORD = '*****'");
+  }
+}
+
 TEST_CASE("parallel work reports its first failure, whatever the timing") {
   try {
     parallel_for(100, 4, [](std::size_t i) {

@@ -10,6 +10,7 @@ import threading
 import pytest
 from conftest import ROOT
 from git_support import commit, table
+from helpers import dynamic
 
 EXCEPT = "SELECT id FROM orders EXCEPT SELECT id FROM refunds"
 COMPLEX = "SELECT o.id, SUM(r.n) AS n FROM {} o JOIN refunds r ON r.id = o.id GROUP BY o.id"
@@ -227,3 +228,12 @@ def test_explain_shows_the_rewritten_sql_of_the_root_cause(workspace):
 @pytest.mark.parametrize("arguments", [["--unsafe"], ["--fix", "-"], ["--diff", "--format", "json"]])
 def test_options_that_make_no_sense(workspace, arguments):
     assert workspace.write({"t.sql": table("t", EXCEPT)}).run("check", *arguments, input="").returncode == 2
+
+
+@pytest.mark.parametrize(("column", "is_hidden"), [("token_type", True), ("kind", False)])
+def test_a_patch_that_hides_a_value_says_that_it_will_not_apply(workspace, column, is_hidden):
+    sql = "CREATE TABLE t (k INT, token_type TEXT, kind TEXT); CREATE TABLE u (k INT);\n"
+    sql += dynamic("a", f"SELECT k FROM t WHERE {column} = 'ERC20' EXCEPT SELECT k FROM u")
+    done = workspace.write({"a.sql": sql}).run("check", "--diff")
+    assert "UNION ALL" in done.stdout
+    assert ("ERC20" not in done.stdout, "will not apply" in done.stderr) == (is_hidden, is_hidden)

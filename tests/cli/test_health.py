@@ -418,3 +418,22 @@ def test_a_whole_secret_is_taken_out_of_an_error(workspace, value):
     failed = run("A", ago(hours=1), "FAILED", ERROR_MESSAGE=f"COMMENT = '' PASSWORD = {value} TOKEN = '' was refused")
     said = json.dumps(health(workspace, history=[failed]))
     assert ("hunter2" in said, "was refused" in said) == (False, True)
+
+
+def test_a_skipped_last_refresh_is_judged_by_its_code(workspace):
+    now = {"NAME": "T", "DATABASE_NAME": "OPS", "SCHEMA_NAME": "MARTS", "TARGET_LAG_SEC": 3600}
+    now |= {"LAST_COMPLETED_REFRESH_STATE": "SKIPPED", "LAST_COMPLETED_REFRESH_STATE_CODE": "UPSTREAM_FAILED"}
+    (table,) = health(workspace, states=[now | {"LATEST_DATA_TIMESTAMP": ago(minutes=8)}])["lagging_dynamic_tables"]
+    assert table["problem"] == "upstream_failed"
+
+
+def test_the_reason_for_a_suspension_holds_no_credentials(workspace):
+    state = {
+        "state": "SUSPENDED",
+        "reason_code": "SUSPENDED_DUE_TO_ERRORS",
+        "reason_message": "near PASSWORD='hunter2'",
+    }
+    now = {"NAME": "T", "DATABASE_NAME": "OPS", "SCHEMA_NAME": "MARTS", "TARGET_LAG_SEC": 3600}
+    now |= {"SCHEDULING_STATE": json.dumps(state), "LATEST_DATA_TIMESTAMP": ago(minutes=8)}
+    said = json.dumps(health(workspace, states=[now]))
+    assert ("near PASSWORD" in said, "hunter2" in said) == (True, False)

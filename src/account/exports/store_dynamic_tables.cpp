@@ -58,7 +58,8 @@ Scheduling scheduling(const Row& row) {
   if (state != "SUSPENDED" && state != "ACTIVE" && state != "RUNNING") {
     row.unreadable(column, "is not one of ACTIVE, RUNNING, SUSPENDED");
   }
-  return {state == "SUSPENDED", upper(text_member(object, "reasonCode")), text_member(object, "reasonMessage")};
+  return {state == "SUSPENDED", upper(text_member(object, "reasonCode")),
+          without_credentials(text_member(object, "reasonMessage"))};
 }
 
 DynamicTable& present_table(const Row& row, Kind kind, Metadata& metadata) {
@@ -98,7 +99,8 @@ std::optional<RefreshState> refresh_state(const Row& row, std::string_view colum
   if (state == "UPSTREAM_FAILED") return RefreshState::upstream_failed;
   if (state == "CANCELLED") return RefreshState::cancelled;
   if (state == "SKIPPED") {
-    return row.word("STATE_CODE") == "UPSTREAM_FAILED" ? RefreshState::upstream_failed : RefreshState::skipped;
+    return row.word(fmt("{}_CODE", column)) == "UPSTREAM_FAILED" ? RefreshState::upstream_failed
+                                                                 : RefreshState::skipped;
   }
   if (state == "SCHEDULED" || state == "EXECUTING" || state == "QUEUED") return std::nullopt;
   return row.unreadable(column, "is not a state of a refresh");

@@ -111,10 +111,9 @@ DefinitionComparison compare_definitions(const model::Pipeline& pipeline, const 
   }
 
   // A snapshot has stars in place of what looks like a secret, so then only the rest can be compared.
-  const std::string their_masked = without_credentials(real.text);
   const bool is_masked = real.text.contains("***");
   const std::string our_text = is_masked ? without_credentials(table.query_text) : std::string(table.query_text);
-  const std::string& their_text = is_masked ? their_masked : real.text;
+  const std::string their_text = is_masked ? without_credentials(real.text) : real.text;
   const std::vector<Lexeme> ours = lexemes_of(our_text);
   const std::vector<Lexeme> statement = lexemes_of(their_text);
   const Tokens theirs = bare(query_of(statement));

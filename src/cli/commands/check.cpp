@@ -64,6 +64,9 @@ void show_fixes(const change::Unblocking& plan, const Invocation& invocation) {
     print(patches.next(own, invocation.style));
     for (const change::Fix& fix : file) tell(render::fix_note(fix, "would fix", {}), invocation);
   }
+  if (patches.hides_secret())
+    tell("This patch has stars for a value that may be a secret, so it will not apply. Use --fix instead.\n",
+         invocation);
   if (const std::string stamps = render::unread_stamps_text(plan.fixes); !stamps.empty())
     tell(render::printable(stamps) + '\n', invocation);
   if (fixes.empty())

@@ -52,9 +52,10 @@ void add_changed(std::span<const std::string_view> was, std::span<const std::str
 }
 
 // Tabs and line ends stay, so that the patch applies.
-std::string line_text(const Line& line, const Style& style) {
+std::string line_text(const Line& line, const Style& style, bool& hides_secret) {
   const std::size_t length = line.text.find_last_not_of("\r\n") + 1;
   const std::string content = without_secrets(line.text.substr(0, length));
+  hides_secret |= !line.text.starts_with(content);
   std::vector<std::string> pieces;
   for (const std::string_view piece : split(content, '\t')) pieces.push_back(printable(piece));
   return style.paint(line.sign == '+'   ? Tone::good
@@ -67,7 +68,8 @@ std::string line_text(const Line& line, const Style& style) {
 std::size_t line_ends_in(std::string_view text) { return static_cast<std::size_t>(std::ranges::count(text, '\n')); }
 
 // `old_line` and `new_line` are the numbers of the script's first line.
-std::string hunks_of(std::span<const Line> script, std::size_t old_line, std::size_t new_line, const Style& style) {
+std::string hunks_of(std::span<const Line> script, std::size_t old_line, std::size_t new_line, const Style& style,
+                     bool& hides_secret) {
   const auto near_a_change = [&](std::size_t i) {
     const auto around = script.subspan(i - std::min(i, context_lines))
                             .first(std::min(i, context_lines) + std::min(context_lines + 1, script.size() - i));
@@ -79,7 +81,7 @@ std::string hunks_of(std::span<const Line> script, std::size_t old_line, std::si
     const std::size_t new_start = new_line;
     std::string hunk;
     for (; i < script.size() && near_a_change(i); ++i) {
-      hunk += line_text(script[i], style);
+      hunk += line_text(script[i], style, hides_secret);
       old_line += script[i].sign != '+' ? 1 : 0;
       new_line += script[i].sign != '-' ? 1 : 0;
     }
@@ -144,7 +146,7 @@ std::string Patches::patch_file(File& file, std::span<const std::size_t> changed
     }
     std::vector<Line> script;
     add_changed(lines_of(was), lines_of(is), script);
-    text += hunks_of(script, new_line - grown_now, new_line, style);
+    text += hunks_of(script, new_line - grown_now, new_line, style, hides_secret_);
     grown_now += line_ends_in(is) - line_ends_in(was);
   }
   return text;
