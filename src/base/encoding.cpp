@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <cstring>
 #include <system_error>
@@ -20,6 +21,7 @@ constexpr const char* utf8 = "UTF-8";
 constexpr const char* utf16_little = "UTF-16LE";
 constexpr const char* utf16_big = "UTF-16BE";
 constexpr const char* windows_1252 = "CP1252";
+constexpr std::string_view mixed_utf16 = "it mixes UTF-16 with another encoding";
 
 os::Converter& opened(std::optional<os::Converter>& converter, std::string_view from, std::string_view to) try {
   return converter ? *converter : converter.emplace(std::string(from).c_str(), std::string(to).c_str());
@@ -37,6 +39,31 @@ std::string_view next_high_bytes(std::string_view bytes) {
   }
   const std::string_view rest(std::ranges::find_if(bytes, is_high_byte), bytes.end());
   return {rest.begin(), std::ranges::find_if_not(rest, is_high_byte)};
+}
+
+// A tool that appends to a file may use another encoding, as PowerShell's `>>` does. Both mixtures would decode without
+// an error, and the appended statements would be lost.
+std::size_t find_appended_utf16(std::string_view text) {
+  std::size_t zero = text.find('\0');
+  while (zero < text.size() && (zero + 2 >= text.size() || text[zero + 1] == 0 || text[zero + 2] != 0))
+    zero = text.find('\0', zero + 1);
+  return zero;
+}
+
+// In UTF-16, some Chinese characters and rules such as ═══ also have only ASCII bytes. They do not look like words.
+std::size_t find_appended_ascii(std::string_view utf16) {
+  const auto is_ascii_text = [](char c) { return is_space(c) || (c >= ' ' && c <= '~'); };
+  const auto parts_words = [](char c) { return c == ' ' || c == ','; };
+  for (auto at = utf16.begin(); (at = std::find_if(at, utf16.end(), is_ascii_text)) != utf16.end();) {
+    const std::string_view run(at, std::find_if_not(at, utf16.end(), is_ascii_text));
+    if (run.size() >= 24 && std::ranges::count_if(run, parts_words) >= 2) {
+      std::bitset<128> seen;
+      for (const char c : run) seen.set(static_cast<unsigned char>(c));
+      if (seen.count() >= 10) return static_cast<std::size_t>(at - utf16.begin() + 1) / 2 * 2;
+    }
+    at += std::ssize(run);
+  }
+  return std::string_view::npos;
 }
 
 void add_fault(Decoded& decoded, std::size_t offset, std::string_view cause) {
@@ -64,17 +91,23 @@ Decoded Decoder::decode(std::string bytes, bool is_last_piece) {
   if (!std::exchange(has_started_, true)) read_mark(bytes);
   bytes.insert(0, std::exchange(cut_character_, {}));
   if (encoding_ == utf16_little || encoding_ == utf16_big) return from_utf16(bytes, is_last_piece);
-  return from_bytes(std::move(bytes), is_last_piece);
+  Decoded decoded = from_bytes(std::move(bytes), is_last_piece);
+  if (const std::size_t zero = find_appended_utf16(decoded.text); zero != std::string_view::npos)
+    decoded.fault = {zero, mixed_utf16};
+  return decoded;
 }
 
 Decoded Decoder::from_utf16(std::string_view bytes, bool is_last_piece) {
   Decoded decoded;
+  const std::size_t appended = find_appended_ascii(bytes);
+  bytes = bytes.substr(0, appended);
   for (Stop stop{}; (stop = opened(to_utf8_, encoding_, utf8).convert(bytes, decoded.text)) != Stop::at_end;) {
     if (stop == Stop::inside_character && !is_last_piece) break;
     add_fault(decoded, decoded.text.size(), "it starts as UTF-16, but has bytes that are not");
     bytes.remove_prefix(std::min<std::size_t>(2, bytes.size()));
   }
   cut_character_ = bytes;
+  if (appended != std::string_view::npos) add_fault(decoded, decoded.text.size(), mixed_utf16);
   return decoded;
 }
 

@@ -45,3 +45,24 @@ def test_an_export_that_changes_encoding_far_down_is_refused(workspace):
     workspace.write({"columns.csv": text.encode() + "DB,S,T,é,9001,TEXT\r\n".encode("cp1252")})
     done = workspace.run("check", "--columns", "columns.csv")
     assert (done.returncode, f"columns.csv:9002: {MIXED}" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("first", "appended"),
+    [("utf-8", "utf-16"), ("utf-8", "utf-16-le"), ("utf-8", "utf-16-be"), ("utf-16", "utf-8"), ("utf-16-be", "utf-8")],
+)
+@pytest.mark.parametrize("padding", ["", " "])
+def test_a_statement_that_is_appended_in_another_encoding_is_not_lost(workspace, first, appended, padding):
+    text = table("a") + "-- a long comment\n" * 300
+    workspace.write({"a.sql": text.encode(first) + (table("b") + padding).encode(appended)})
+    (found,) = findings(workspace, "unreadable-file")
+    assert (found["line"], found["message"]) == (
+        text.count("\n") + 1,
+        "`a.sql` was not read: it mixes UTF-16 with another encoding",
+    )
+
+
+def test_utf16_whose_bytes_are_all_ascii_is_read(workspace):
+    comment = "-- " + "═" * 40 + "…" * 40 + "每天晚上更新本月的所有交易" * 3 + "\n"
+    workspace.write({"a.sql": (comment + table("a")).encode("utf-16")})
+    assert list(workspace.tables()) == ["A"]

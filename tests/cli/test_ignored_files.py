@@ -53,6 +53,15 @@ def test_a_named_folder_is_read_though_it_is_ignored(workspace):
     assert files_read(workspace, "s/t") == ["s/t/c.sql"]
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [{".gitignore": "gen/*\n!gen/.gitkeep\n"}, {".gitignore": "gen/**\n"}, {"gen/.gitignore": "*\n!.gitignore\n"}],
+)
+def test_a_named_folder_is_read_though_all_that_it_holds_is_ignored(workspace, rules):
+    commit(workspace, {"a.sql": table("a"), "gen/.gitkeep": "", "gen/b.sql": table("b")} | rules)
+    assert (files_read(workspace), files_read(workspace, "gen")) == (["a.sql"], ["gen/b.sql"])
+
+
 def test_a_named_folder_is_read_whole_though_it_is_ignored_and_holds_a_tracked_file(workspace):
     commit(workspace, {"old/x/a.sql": table("a"), "s/c.sql": table("c")})
     workspace.write({".gitignore": "old/\ns/*\n", "old/x/b.sql": table("b"), "s/d.sql": table("d")})

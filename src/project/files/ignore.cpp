@@ -49,6 +49,21 @@ os::Command work_tree_command(const FileTree& tree, const std::string& root, std
   return command;
 }
 
+// `gen/*` ignores all that `gen` holds without naming the folder. That counts too, unless git keeps some SQL there.
+bool is_ignored_folder(const FileTree& tree, const std::string& root, std::string_view folder) {
+  const auto ask = [&](std::vector<std::string> question) {
+    return git(work_tree_command(tree, root, std::move(question)));
+  };
+  const auto is_ignored = [&](std::string_view path) {
+    return ask({"check-ignore", "--quiet", "--no-index", fmt(":(top){}", path)}).succeeded;
+  };
+  if (is_ignored(folder)) return true;
+  if (!is_ignored(fmt("{}/any name", folder))) return false;
+  const GitResult kept =
+      ask({"ls-files", "-z", "--cached", "--others", "--exclude-standard", fmt(":(top,literal){}", folder)});
+  return std::ranges::none_of(split(kept.output, '\0'), [](auto path) { return extension_of(path) == "sql"; });
+}
+
 }  // namespace
 
 IgnoredPaths::IgnoredPaths(Workspace& workspace, std::string top)
@@ -91,12 +106,11 @@ void IgnoredPaths::ask_git(const std::string& root, const std::string& rules_fil
     // so that a new file in that folder is still read.
     if (!listed[i].ends_with('/') || !listed[i + 1].starts_with(listed[i])) paths_.insert(resolve(root, listed[i]));
   }
-  // A folder that the user names is read even if git ignores it. But if it holds a tracked file, git has listed each of
-  // its other files as ignored, so that list must be cleared.
+  // A folder that the user names is read even if git ignores it. But git may have listed each of its files as ignored,
+  // so that list must be cleared.
   const auto is_inside = [&](const std::string& path) { return path != top_ && is_within(path, top_); };
-  if (part.empty() || std::ranges::none_of(paths_, is_inside)) return;
-  const std::vector<std::string> question = {"check-ignore", "--quiet", "--no-index", fmt(":(top){}", part)};
-  if (git(work_tree_command(workspace_.tree(), root, question)).succeeded) paths_.clear();
+  if (!part.empty() && std::ranges::any_of(paths_, is_inside) && is_ignored_folder(workspace_.tree(), root, part))
+    paths_.clear();
 }
 
 std::optional<std::string_view> ignore_input_owner(std::string_view path) {
