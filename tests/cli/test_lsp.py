@@ -365,6 +365,74 @@ def test_a_waiver_never_goes_inside_a_templates_tag(workspace, serve, default):
     assert rules_by_file(client, folder) == {}
 
 
+def test_a_waiver_never_swallows_the_next_line(workspace, serve):
+    text = dynamic("d", "SELECT k\n  {%- if true %} EXCEPT SELECT 1{% endif %}\n").replace(
+        "SELECT k", "SELECT k FROM t"
+    )
+    client = serve(workspace.write({"p/d.sql": text}).folder / "p")
+    client.type("d.sql", text)
+    (mark,) = (it for it in client.first_diagnostics("d.sql") if it["code"] == "set-difference")
+    params = {"textDocument": client.document("d.sql"), "range": mark["range"], "context": {}}
+    (waiver,) = (it for it in client.request("textDocument/codeAction", params)["result"] if "Allow set" in it["title"])
+    ((edit,),) = waiver["edit"]["changes"].values()
+    assert edit["range"]["start"]["line"] == 0
+
+
+@pytest.mark.parametrize("broken", ["first", "later"])
+def test_a_half_typed_definition_does_not_hide_the_other_edits_to_its_file(workspace, serve, broken):
+    first, view = "CREATE VIEW first AS SELECT 1 AS k;\n", "CREATE VIEW v AS SELECT k FROM t;\n"
+    reader = dynamic("d", "SELECT k FROM v")
+    client = serve(workspace.write({"p/v.sql": first + view, "p/d.sql": reader}).folder / "p")
+    client.type("v.sql", first + view)
+    client.type("d.sql", reader)
+    client.catch_up()
+    half_typed = f"CREATE VIEW {broken} AS SELECT 1 AS k, (;\n"
+    edited = view.replace(";", " EXCEPT SELECT 1;")
+    client.type("v.sql", half_typed + edited + "-- more" if broken == "first" else first + edited + half_typed)
+    document = {"textDocument": client.document("d.sql")}
+    (lens,) = client.request("textDocument/codeLens", document)["result"]
+    assert lens["command"]["title"].startswith("FULL")
+    (place,) = client.request("textDocument/definition", document | {"position": {"line": 1, "character": 14}})[
+        "result"
+    ]
+    assert place["range"] == {"start": {"line": 1, "character": 12}, "end": {"line": 1, "character": 13}}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("macros/m.sql", "{% macro f() %}k{% endmacro %}{% macro g( %}"), ("models/v.sql", "SELECT k FROM {{ ref('') }}")],
+)
+def test_half_typed_dbt_is_marked_once_and_only_in_its_own_file(workspace, serve, name, text):
+    config = "{{ config(materialized='dynamic_table', target_lag='1 hour', snowflake_warehouse='w') }}"
+    files = {
+        "dbt_project.yml": "name: p\n",
+        "macros/m.sql": "{% macro f() %}k{% endmacro %}",
+        "models/v.sql": "SELECT k FROM a.b.t",
+        "models/d.sql": config + "SELECT {{ f() }} FROM {{ ref('v') }}",
+        "models/e.sql": config + "SELECT {{ p.f() }} FROM {{ ref('v') }}",
+    }
+    client = serve(workspace.write({f"p/{path}": content for path, content in files.items()}).folder / "p")
+    client.type(name, text)
+    assert [file for file, _, severity, *_ in diagnostics_of_server(client).elements() if severity < 3] == [name]
+
+
+@pytest.mark.parametrize("clearing", ["DROP SCHEMA db.s; CREATE SCHEMA db.s;", "CREATE OR REPLACE SCHEMA db.s;"])
+def test_the_first_answer_in_a_large_project_follows_a_schema_that_is_made_again(workspace, serve, clearing):
+    reader = dynamic("db.s.d", "SELECT k FROM db.s.o")
+    files = {
+        "V1__a.sql": "CREATE SCHEMA db.s; CREATE TABLE db.s.o (id INT);",
+        "V2__b.sql": clearing,
+        "V3__c.sql": "CREATE TABLE IF NOT EXISTS db.s.o (id INT, k INT);",
+        "V4__padding.sql": "-- so that the edited file is answered first\n" * 5000,
+        "V5__d.sql": reader,
+    }
+    client = serve(workspace.write({f"p/{path}": content for path, content in files.items()}).folder / "p")
+    client.type("V5__d.sql", reader)
+    client.catch_up()
+    client.type("V5__d.sql", reader.replace("SELECT k", "SELECT k, nope"))
+    assert ["NOPE" in it["message"] for it in client.first_diagnostics("V5__d.sql") if it["severity"] == 1] == [True]
+
+
 def test_requests_before_initialize_are_refused_and_an_early_end_is_exit_1(workspace):
     done = workspace.run("lsp", input=a_request("shutdown", {}) + a_request("exit", {}), text=False)
     assert (done.returncode, json.loads(done.stdout.split(b"\r\n\r\n")[1])["error"]["code"]) == (1, -32002)

@@ -199,6 +199,29 @@ test("the repository around the project decides what is ignored", async (t) => {
   assert.doesNotMatch(tables, /STALE/);
 });
 
+test("a redefinition sees the statements that come with it", async (t) => {
+  const { tried } = await connect(t, project(t, CHAIN));
+  for (const sql of [
+    `CREATE VIEW helper AS ${EXCEPT}; CREATE VIEW kept AS SELECT id FROM helper`,
+    `CREATE VIEW kept AS SELECT id FROM helper; CREATE VIEW helper AS ${EXCEPT} -- last`,
+    `CREATE VIEW db.s.h AS ${EXCEPT}; SET n = 'db.s.h'; CREATE VIEW kept AS SELECT id FROM IDENTIFIER($n);`,
+    `CREATE VIEW other AS SELECT 1 AS one; CREATE VIEW h AS ${EXCEPT}; CREATE VIEW kept AS SELECT id FROM h`,
+  ]) {
+    assert.match(await tried(sql), /^New: 0 errors.*`TOP` is FULL/);
+  }
+});
+
+test("a bare query finds dbt's models without a profile", async (t) => {
+  const files = {
+    "dbt_project.yml": "name: p\n",
+    "models/v.sql": "SELECT id FROM a.b.c EXCEPT SELECT 1",
+    "models/o.sql": "{{ config(materialized='table', schema='marts') }} SELECT 1 AS id",
+  };
+  const { tried } = await connect(t, project(t, files));
+  assert.match(await tried("SELECT id FROM v"), /`TRIED_QUERY` is FULL/);
+  assert.match(await tried("SELECT nope FROM o"), /^New: 1 error.*unknown-column/);
+});
+
 test("a dbt model is tried as a file", async (t) => {
   const { tried, refused } = await connect(t, project(t, "styles/dbt"));
   const sql =
@@ -292,7 +315,10 @@ test("nothing outside the folder, and no secret in it, reaches an answer", async
     assert.match(await refused("check_sql", { sql: "", file }), /cannot be tried/);
   }
   for (const key of ["project.columns", 'PROJECT."Columns" ']) {
-    assert.match(await refused("price_what_if", { set: [`${key}=../outside/columns.csv`] }), /cannot name a file/);
+    for (const file of ["../outside/columns.csv", "../outside/env=prod/columns.csv"]) {
+      assert.match(await refused("price_what_if", { set: [`${key}=${file}`] }), /cannot name a file/);
+      assert.match(await refused("price_what_if", { sweep: `${key}=${file},b` }), /cannot name a file/);
+    }
   }
   const listed = await ask("list_tables");
   assert.match(listed, /^Skipped links that lead out of the project's folder: dbt\/macros and 2 other links/);

@@ -38,6 +38,14 @@ bool changes_a_definition(const catalog::Action& action) {
   return action.verb != run && action.verb != grant && action.kind < catalog::Kind::warehouse;
 }
 
+// Such a statement changes tables that it does not name.
+bool changes_a_container(const catalog::Action& action) {
+  using enum catalog::Action::Verb;
+  return action.kind >= catalog::Kind::database &&
+         (action.is_move() || action.verb == drop || action.verb == copy ||
+          (action.verb == create && action.object && action.object->replaced));
+}
+
 using Listing = std::map<std::string, std::map<std::string, project::FileTree::Kind>, std::less<>>;
 
 void add_to_listing(std::string_view path, project::FileTree::Kind kind, Listing& listing) {
@@ -123,8 +131,10 @@ void Neighbourhoods::list_makers() {
     if (makers.empty() || makers.back() != *file) makers.push_back(*file);
   };
   for (const catalog::Action& action : compilation.catalog.actions()) {
-    if (!changes_a_definition(action)) continue;
     const SourceFile* source = action.session.script->file;
+    if (const auto file = changes_a_container(action) ? file_of(source) : std::nullopt)
+      files_[*file].is_optional = false;
+    if (!changes_a_definition(action)) continue;
     if (action.name) add(action.session.written(*action.name).object, source);
     for (const catalog::Object* object : {action.object, action.other}) {
       if (object && !action.statement->as<ast::Create>()) add(object->name.object, source);

@@ -27,11 +27,13 @@ rewrite::Edit waiver_above(const Span& place, std::string_view rule) {
           fmt("{}-- dtplan: allow {}: TODO say why{}", line.substr(0, line.find_first_not_of(" \t")), rule, line_end)};
 }
 
-// Inside a template's tag the line is no comment, and the finding would go only because the template breaks.
+// Inside a template's tag the line is no comment, and the finding would go only because the template breaks. Before
+// `{%-` the comment loses its line end, and would swallow the SQL that follows.
 bool is_read_as_waiver(const analysis::Analysis& after, const rewrite::Edit& edit) {
   const auto is_it = [&](const sql::Directive& comment) {
     return comment.span && comment.span.file->path() == edit.span.file->path() &&
-           comment.span.begin >= edit.span.begin && comment.span.begin < edit.span.begin + edit.text.size();
+           comment.span.begin >= edit.span.begin && comment.span.begin < edit.span.begin + edit.text.size() &&
+           trim(edit.text).ends_with(trim(comment.text));
   };
   return std::ranges::any_of(after.compilation->scripts, [&](const catalog::ParsedScript& script) {
     return !script.source->unrendered && std::ranges::any_of(script.parsed->directives, is_it);

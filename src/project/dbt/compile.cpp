@@ -95,7 +95,7 @@ void render(const Project& project, Model& model) {
     if (error.span.file != model.file) {
       cause = fmt("in `{}`, {}", trim(place.text().substr(0, place.text().find('('))), cause);
     }
-    model.unrendered = Label{place, cause};
+    model.unrendered = model.broken_macro.value_or(Label{place, cause});
     if (error.kind != jinja::Error::Kind::unavailable && !model.compiled)
       report_template(project.workspace, error, false);
   }
@@ -105,19 +105,19 @@ void render(const Project& project, Model& model) {
 // may be in a package that is not installed.
 void report_missing_model(const Project& project, const Model& model) {
   const bool is_sure = !project.may_lack_packages && !model.guess && model.package == project.name &&
-                       !std::ranges::contains(project.models, model.missing_model, &Model::name);
+                       !std::ranges::contains(project.models, *model.missing_model, &Model::name);
   project.workspace.report(
       {.rule = "missing-model",
        .severity = is_sure ? Severity::error : Severity::note,
        .confidence = Confidence::likely,
-       .message = fmt("`{}` refers to the model `{}`, which is missing or disabled", model.name, model.missing_model),
-       .object = model.missing_model,
+       .message = fmt("`{}` refers to the model `{}`, which is missing or disabled", model.name, *model.missing_model),
+       .object = *model.missing_model,
        .span = model.unrendered->span});
 }
 
 void compile_model(const Project& project, Model& model) {
   if (model.code && !model.unrendered) (model.is_built_by_query() ? render_table : render)(project, model);
-  if (!model.compiled && model.unrendered && !model.missing_model.empty()) report_missing_model(project, model);
+  if (!model.compiled && model.unrendered && model.missing_model) report_missing_model(project, model);
   if (!model.compiled && !model.missing_source.empty() && !project.packages.empty()) {
     project.workspace.report({.rule = "missing-model",
                               .severity = Severity::note,

@@ -59,11 +59,14 @@ std::optional<Value> Context::global(std::string_view name) {
           .contains(fmt(" {} ", name))) {
     return needs_warehouse(std::string(name));
   }
-  if (project_.macros.contains(name)) return package_object(std::string(name));
+  if (project_.macros.contains(name) || name == project_.name) return package_object(std::string(name));
   return utility(name);
 }
 
 std::optional<Value> Context::macro(std::string_view package, std::string_view name) {
+  const auto broken = project_.broken_macros.find(name);
+  if (broken != project_.broken_macros.end() && package == project_.name && phase_ == Phase::compile)
+    model_.broken_macro = broken->second;
   const auto macros = project_.macros.find(package);
   if (macros == project_.macros.end()) return std::nullopt;
   const auto found = macros->second.find(name);

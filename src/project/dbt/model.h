@@ -58,7 +58,8 @@ struct Model {
   std::vector<std::size_t> ephemerals;  // the ephemeral models that the body reads
   std::optional<Label> unrendered;
   std::optional<Label> guess;
-  std::string missing_model;  // the name in a `ref` that matches no enabled model
+  std::optional<Label> broken_macro;         // the fault in the file of a macro that it calls
+  std::optional<std::string> missing_model;  // the name in a `ref` that matches no enabled model
   std::string missing_source;
   bool later_runs_differ = false;  // incremental runs may select other columns, not only other rows
 
@@ -105,6 +106,7 @@ struct Project {
   std::vector<std::string> configuration_files;  // the YAML and macro files; a later edit makes a manifest stale
   std::deque<jinja::Template> macro_files;
   std::map<std::string, std::map<std::string, Macro, std::less<>>, std::less<>> macros;  // by package, then name
+  std::map<std::string, Label, std::less<>> broken_macros;  // its own macros in files that do not parse, with the fault
   std::vector<Model> models;
   std::unordered_multimap<std::string, std::size_t> models_by_name;  // the enabled ones
   std::map<std::pair<std::string, std::string>, Relation> sources;

@@ -68,6 +68,13 @@ class PackageLoader {
       if (package_.name != project_.name) return;
       workspace_.count_failure();
       report_template(workspace_, error, true);
+      const Label fault{error.span, fmt("the file of a macro that it calls is broken: {}", error.what())};
+      constexpr std::string_view keyword = "macro ";
+      const std::string_view text = file->text();
+      for (std::size_t at = 0; (at = text.find(keyword, at)) != std::string_view::npos;) {
+        at += keyword.size();
+        project_.broken_macros.emplace(word_at(text, std::min(text.find_first_not_of(' ', at), text.size())), fault);
+      }
     }
   }
 

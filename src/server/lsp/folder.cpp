@@ -5,6 +5,7 @@
 #include "analysis/analyzer.h"
 #include "analysis/compilation.h"
 #include "project/files/paths.h"
+#include "server/lsp/mending.h"
 
 namespace dtplan::server::lsp {
 namespace {
@@ -95,6 +96,12 @@ void Folder::note_good_texts() {
     if (good.failures <= before.failures) {
       good.text = document.text;
     } else if (good = before; good.text) {
+      const SourceFile* file = file_in(*state_.analysis, path);
+      const auto script =
+          std::ranges::find(compilation.scripts, file, [](const auto& one) { return one.source->file; });
+      if (auto text =
+              file && script != compilation.scripts.end() ? with_good_definitions(*script, *good.text) : std::nullopt)
+        good.text = std::make_shared<const SourceFile>(path, std::move(*text));
       mended_texts_[path] = good.text->text();
     } else {
       mended_texts_.erase(path);

@@ -26,14 +26,15 @@ class Folder {
   // Null unless the project is so large that analysing all of it after each edit would be too slow.
   const std::shared_ptr<const analysis::Neighbourhoods>& neighbourhoods() const { return neighbourhoods_; }
 
-  // The project with each half-typed file as it was when it could last be read, so that its objects keep their columns.
+  // The project with each half-typed definition, or else its file, as it was when it could last be read. Its objects
+  // then keep their columns.
   Shared mended();
 
   // The cached result of mended(), if the project is large and only this file has been edited since. Else null.
   Shared mended_but_for(const std::string& path, const Documents& documents) const;
 
  private:
-  // A file's last good text: the latest one that did not raise its number of failures.
+  // A file's last good text: the latest one that did not raise its number of failures, with the later edits that parse.
   struct Good {
     std::size_t failures = 0;
     std::shared_ptr<const SourceFile> text;  // null for the one on disk

@@ -118,6 +118,7 @@ class StatementPlacer {
         script.deployment != project::Deployment::versioned) {
       const Span statement = without_semicolon(old.statement);
       splices_[statement.file][statement.begin] = {statement.end, statement_named(given, old.span.text())};
+      if (script.deployment == project::Deployment::loose) homes_[given.statement.begin] = statement;
     } else if (script.deployment == project::Deployment::versioned) {
       // An applied migration must not be edited, so the new definition stays in `rest_` and runs after the last one.
       if (given.statement.contains(given.span)) renamed_[given.span.begin] = {given.span.end, old.name.text()};
@@ -163,10 +164,24 @@ class StatementPlacer {
           "this project has no migrations, so dtplan cannot tell when a DROP SCHEMA or a SUSPEND would run. To see "
           "what a removal breaks, give the defining file without it, with `file`");
     }
+    const auto is_use = [](const ast::Statement& statement) { return statement.as<ast::Use>() != nullptr; };
+    if (!homes_.empty() && std::ranges::none_of(parsed.statements, is_use)) return place_rest_beside_homes();
     const std::string path = statement_path(project_ ? project_->root : ".");
     placement_.overlay.files[path] = rest_;
     placement_.given.push_back({path});
     placement_.notes.push_back(fmt("{} is read as a new script, {}.", subject, path));
+  }
+
+  // A redefinition may need the statements before it, and a new script would not have its script's schema or variables.
+  void place_rest_beside_homes() {
+    std::size_t placed = 0;
+    for (const auto& [offset, home] : homes_) {
+      std::string& text = splices_[home.file][home.begin].text;
+      text.insert(0, rest_, placed, offset - placed);
+      placed = offset;
+      if (offset == homes_.rbegin()->first) text += fmt("\n;{}\n", trim(std::string_view(rest_).substr(offset)));
+    }
+    placement_.notes.emplace_back("The rest is tried in the same place, in the order given.");
   }
 
   void write_splices() {
@@ -190,6 +205,7 @@ class StatementPlacer {
   std::map<decltype(place_key(Span())), std::size_t> by_statement_;  // how many objects each defines
   std::map<const project::Script*, std::size_t> by_script_;
   std::set<const catalog::Object*> replaced_;
+  std::map<std::size_t, Span> homes_;      // the statements of loose scripts that are replaced, by offset in `rest_`
   std::map<std::size_t, Splice> renamed_;  // names to qualify in `rest_`, by offset
   std::map<const SourceFile*, std::map<std::size_t, Splice>> splices_;
   Placement placement_;

@@ -127,7 +127,6 @@ void qualify_short_names(const catalog::Catalog& catalog, bool of_queries, Spelt
     if (!object || object->name.schema.empty()) continue;
     Name name = object->name;
     if (has_placeholder(name.database)) name.database.clear();
-    if (has_placeholder(name.schema)) continue;
     qualified += file.text().substr(copied, span.begin - copied);
     qualified += name.text();
     copied = span.end;

@@ -84,7 +84,7 @@ std::string follow_column(const ToolCall& call) {
 
 // `columns` is the only setting that names a file, so an agent could use it to read outside the sandbox.
 void refuse_columns_setting(const std::string& assignment) {
-  std::string key = lower(std::string_view(assignment).substr(0, assignment.rfind('=')));
+  std::string key = lower(std::string_view(assignment).substr(0, analysis::end_of_key(assignment)));
   std::erase_if(key, [](char c) { return !is_word_part(c) && c != '.'; });
   if (key == "columns" || (key.ends_with(".columns") && !key.starts_with("variables.")))
     throw Error(fmt("{}: a what-if cannot name a file to read", assignment));
