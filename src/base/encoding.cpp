@@ -50,16 +50,18 @@ std::size_t find_appended_utf16(std::string_view text) {
   return zero;
 }
 
-// In UTF-16, some Chinese characters and rules such as ═══ also have only ASCII bytes. They do not look like words.
+// UTF-16 can have only ASCII bytes too. But in Hindi or in a rule such as ═══ every other byte is the same, and Chinese
+// seldom has the bytes of spaces and commas.
 std::size_t find_appended_ascii(std::string_view utf16) {
   const auto is_ascii_text = [](char c) { return is_space(c) || (c >= ' ' && c <= '~'); };
   const auto parts_words = [](char c) { return c == ' ' || c == ','; };
   for (auto at = utf16.begin(); (at = std::find_if(at, utf16.end(), is_ascii_text)) != utf16.end();) {
     const std::string_view run(at, std::find_if_not(at, utf16.end(), is_ascii_text));
     if (run.size() >= 24 && std::ranges::count_if(run, parts_words) >= 2) {
-      std::bitset<128> seen;
-      for (const char c : run) seen.set(static_cast<unsigned char>(c));
-      if (seen.count() >= 10) return static_cast<std::size_t>(at - utf16.begin() + 1) / 2 * 2;
+      std::array<std::bitset<128>, 2> seen;  // at even and at odd offsets
+      for (std::size_t i = 0; i < run.size(); ++i) seen[i % 2].set(static_cast<unsigned char>(run[i]));
+      if (std::min(seen[0].count(), seen[1].count()) >= 6)
+        return static_cast<std::size_t>(at - utf16.begin() + 1) / 2 * 2;
     }
     at += std::ssize(run);
   }

@@ -54,7 +54,7 @@ bool is_never_a_column(std::string_view key, Hide hide) {
 // Where the value starts, after the sign and any comments.
 std::size_t start_of_value(std::string_view text, std::size_t sign) {
   std::size_t at = text.find_first_not_of(" \t\r\n=>:\\", sign);
-  while (at < text.size() && (text.substr(at, 2) == "--" || text.substr(at, 2) == "/*")) {
+  while (at < text.size() && is_space(text[at - 1]) && (text.substr(at, 2) == "--" || text.substr(at, 2) == "/*")) {
     const std::string_view closing = text[at] == '-' ? "\n" : "*/";
     const std::size_t length = text.substr(at, longest_look).find(closing, 2);
     if (length == std::string_view::npos) break;
@@ -68,7 +68,17 @@ bool closes_string(std::string_view text, std::size_t key_end, std::size_t quote
   if (quote + 1 < text.size() && !std::string_view(" \t\r\n,)|;").contains(text[quote + 1])) return false;
   std::string_view line = text.substr(0, key_end).substr(key_end - std::min(key_end, longest_look));
   line.remove_prefix(line.rfind('\n') + 1);
-  return std::ranges::count(line, '\'') % 2 == 1;
+  // An apostrophe, as in a comment's "don't", opens no string.
+  const std::size_t last = line.rfind('\'');
+  return std::ranges::count(line, '\'') % 2 == 1 && (last == 0 || !is_word_part(line[last - 1])) &&
+         !text.substr(key_end, quote - key_end).contains('\'');
+}
+
+// Whether a name in double quotes goes on, as in `"b".password` or `"NEW" || x`.
+bool starts_expression(std::string_view text, std::size_t quote) {
+  const std::string_view rest = text.substr(quote + 1, longest_look);
+  const std::size_t closing = rest.find('"');
+  return closing != std::string_view::npos && rest.find_first_of(".|:", closing) == closing + 1;
 }
 
 // The bytes of the value that follows the key which ends at `from`; none if no value does.
@@ -80,7 +90,8 @@ Range value_after(std::string_view text, std::size_t from, std::string_view key,
   if (opening == std::string_view::npos) return {from, from};
   if (text.substr(opening).starts_with("$$")) return {opening + 2, std::min(text.find("$$", opening + 2), text.size())};
   const char quote = text[opening];
-  const bool hides_double_quoted = !is_sql || is_never_a_column(key, hide) || equal_ignoring_case(key, "PASSWORD");
+  const bool hides_double_quoted = !is_sql || is_never_a_column(key, hide) ||
+                                   (equal_ignoring_case(key, "PASSWORD") && !starts_expression(text, opening));
   if (quote == '\'' || (quote == '"' && hides_double_quoted) || (quote == '$' && !is_sql)) {
     const std::size_t begin = std::min(text.find_first_not_of(quote, opening), text.size());
     const bool is_empty =

@@ -92,7 +92,11 @@ TEST_CASE("a credential is hidden however it is quoted") {
   CHECK(without_credentials("PASSWORD = $$a$ b$$ x") == "PASSWORD = $$***$$ x");
   CHECK(without_credentials("PASSWORD = -- new\n /* 2 */ 'abc' x") == "PASSWORD = -- new\n /* 2 */ '***' x");
   CHECK(without_credentials("COMMENT = 'a' PASSWORD = ' abc'") == "COMMENT = 'a' PASSWORD = '***'");
-  for (const char* harmless : {R"(ON a.token = "TOKEN")", "ON a.master_key = b.k", R"(PASSWORD = "" x = "y")"})
+  CHECK(without_credentials("/* don't */ PASSWORD = ',abc'") == "/* don't */ PASSWORD = '***'");
+  CHECK(without_credentials("'azure://x?sig=--abc'\nx") == "'azure://x?sig=***'\nx");
+  CHECK(without_secrets("{'password': ')abc'}") == "{'password': '****'}");
+  for (const char* harmless : {R"(ON a.token = "TOKEN")", "ON a.master_key = b.k", R"(ON a.password = "b".password; x)",
+                               R"(PASSWORD = "" x = "y")"})
     CHECK(without_credentials(harmless) == harmless);
 }
 

@@ -63,6 +63,6 @@ def test_a_statement_that_is_appended_in_another_encoding_is_not_lost(workspace,
 
 
 def test_utf16_whose_bytes_are_all_ascii_is_read(workspace):
-    comment = "-- " + "═" * 40 + "…" * 40 + "每天晚上更新本月的所有交易" * 3 + "\n"
+    comment = "-- " + "═" * 40 + "…" * 40 + "每天晚上更新本月的所有交易" * 3 + " लेखक बालासुब्रमण्यम प्रतिबद्धतापूर्ण है\n"
     workspace.write({"a.sql": (comment + table("a")).encode("utf-16")})
     assert list(workspace.tables()) == ["A"]

@@ -62,6 +62,11 @@ def test_a_named_folder_is_read_though_all_that_it_holds_is_ignored(workspace, r
     assert (files_read(workspace), files_read(workspace, "gen")) == (["a.sql"], ["gen/b.sql"])
 
 
+def test_a_named_folder_of_listed_files_keeps_its_ignored_ones_out(workspace):
+    commit(workspace, {".gitignore": "*\n!*/\n!*.tf\n", "infra/main.tf": "", "infra/stale.sql": table("old")})
+    assert workspace.json("check", "infra", "--allow-empty")["coverage"]["analyzed"] == 0
+
+
 def test_a_named_folder_is_read_whole_though_it_is_ignored_and_holds_a_tracked_file(workspace):
     commit(workspace, {"old/x/a.sql": table("a"), "s/c.sql": table("c")})
     workspace.write({".gitignore": "old/\ns/*\n", "old/x/b.sql": table("b"), "s/d.sql": table("d")})

@@ -398,6 +398,16 @@ def test_a_half_typed_definition_does_not_hide_the_other_edits_to_its_file(works
     assert place["range"] == {"start": {"line": 1, "character": 12}, "end": {"line": 1, "character": 13}}
 
 
+def test_a_half_typed_second_definition_leaves_the_first_in_force(workspace, serve):
+    view = "CREATE VIEW v AS SELECT k FROM t EXCEPT SELECT 1;\n"
+    client = serve(workspace.write({"p/v.sql": view, "p/d.sql": dynamic("d", "SELECT k FROM v")}).folder / "p")
+    client.type("v.sql", view)
+    client.catch_up()
+    client.type("v.sql", view + "CREATE OR REPLACE VIEW v AS SELECT (")
+    (lens,) = client.request("textDocument/codeLens", {"textDocument": client.document("d.sql")})["result"]
+    assert lens["command"]["title"].startswith("FULL")
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [("macros/m.sql", "{% macro f() %}k{% endmacro %}{% macro g( %}"), ("models/v.sql", "SELECT k FROM {{ ref('') }}")],

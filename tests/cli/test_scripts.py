@@ -180,6 +180,7 @@ def test_a_missing_comma_between_columns_is_reported_there_and_not_in_readers(wo
         "k INT NOT NULL CONSTRAINT number UNIQUE",
         "k NATIONAL CHAR VARYING(3)",
         "k INT {{ more }} {{ traits }} DATE",
+        "k INT {{ more_columns }} d DATE",
     ],
 )
 def test_a_types_name_may_stand_later_in_a_column(workspace, column):

@@ -209,6 +209,9 @@ test("a redefinition sees the statements that come with it", async (t) => {
   ]) {
     assert.match(await tried(sql), /^New: 0 errors.*`TOP` is FULL/);
   }
+  const kept = "CREATE VIEW kept AS SELECT id FROM raw;";
+  assert.match(await tried(`${kept} ALTER DYNAMIC TABLE top SET TARGET_LAG = '1 second'`), /^New: 1 error.*new script/);
+  assert.match(await tried(`${kept} CREATE SCHEMA db.x`), /^New: 0 errors.*new script/);
 });
 
 test("a bare query finds dbt's models without a profile", async (t) => {

@@ -107,6 +107,16 @@ renames("an ephemeral model's column is renamed in YAML too", {
   "models/s.yml": "models:\n  - name: a\n    columns:\n      - name: «n»\n  - name: c\n    columns:\n      - name: n\n",
 });
 
+renames("a dbt column is renamed although other models' names stand nearby", {
+  "dbt_project.yml": "name: p\n",
+  "models/a.sql": "SELECT n * 100 AS «n» FROM raw.pay",
+  "models/other.sql": "SELECT 1 AS k",
+  "models/forecast.py": "def model(dbt, session): return dbt.ref('other')",
+  "models/b.sql":
+    "{{ config(materialized='incremental', tags=['other']) }} {# see if other has it #}\n" +
+    "SELECT «n» FROM {{ ref('a') }} {% if is_incremental() %} WHERE 1 = 1 {% endif %}",
+});
+
 for (const materialized of ["view", "ephemeral"]) {
   const files = {
     "dbt_project.yml": "name: p\n",

@@ -1,12 +1,19 @@
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <ranges>
 
+#include "base/encoding.h"
+#include "base/limits.h"
+#include "base/masking.h"
 #include "base/placeholder.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "change/rename/inert.h"
 #include "change/rename/subject.h"
+#include "project/files/paths.h"
+#include "project/files/trees.h"
+#include "project/sql_text.h"
 #include "sql/scanner.h"
 
 namespace dtplan::change::renaming {
@@ -73,6 +80,15 @@ void check_unread_definitions(const Subject& subject) {
   }
 }
 
+// dbt's `config` names tags and schemas, and `source` names tables that no model makes.
+bool is_in_config_or_source(Span word) {
+  const std::string_view before = word.file->text().substr(0, word.begin);
+  const std::size_t opening = before.rfind("{{");
+  if (opening == std::string_view::npos || before.substr(opening).contains("}}")) return false;
+  const std::string_view tag = before.substr(std::min(before.find_first_not_of("{- \t\r\n", opening), before.size()));
+  return (project::word_at(tag, 0) == "config" || project::word_at(tag, 0) == "source") && !has_word(tag, "if");
+}
+
 // A template may read the column's table for some values of its variables, and another table for others.
 void check_other_branches(const Subject& subject) {
   std::multimap<std::string, const catalog::Object*> relations;  // by the word that a template would use
@@ -91,12 +107,14 @@ void check_other_branches(const Subject& subject) {
     const auto is_named = [&](const std::string& table) { return written.contains(table) || rendered.contains(table); };
     if (std::ranges::none_of(subject.carriers, is_named)) continue;
     const InertText inert(*file);
+    const std::string without_comments = masked(file->text());
     for (const std::string& word : written) {
       const auto relation = relations.find(word);
       if (relation == relations.end() || rendered.contains(word) || has_word(sql, relation->second->name.object))
         continue;
       for (const Span& place : analysis::names::find_words(whole_file(*file), word)) {
-        if (!inert.holds(place)) subject.refuse(place, "a template's other branch reads this table");
+        if (!inert.holds(place) && without_comments[place.begin] != ' ' && !is_in_config_or_source(place))
+          subject.refuse(place, "a template's other branch reads this table");
       }
     }
   }
@@ -126,15 +144,24 @@ bool reads_result(const Subject& subject, const Occurrence& use) {
          std::ranges::contains(subject.readers, use.unit->script, &Unit::script);
 }
 
+// The analysis does not keep the text of a Python model.
+std::string code_on_disk(const Subject& subject, const SourceFile& file) {
+  const project::Tree& tree = subject.analysis.compilation->request.input.tree;
+  const std::string path = project::resolve(std::filesystem::current_path().string(), file.path());
+  return decode_text((tree ? tree : project::disk())->read(path, limits::file_bytes).value_or(""));
+}
+
 // An undeclared column of the same name may be the one being renamed, if dtplan cannot see its table's query or cannot
 // tell which table it is.
 void check_undeclared_columns(const Subject& subject, const std::set<const Unit*>& readers) {
   const auto may_pass_it = [&](const Unit& unit) {
     const bool is_partly_seen = unit.script->guess || unit.script->deployment > project::Deployment::terraform;
-    const auto is_named = [&](const std::string& relation) { return has_word(unit.script->file->text(), relation); };
-    const bool is_python = unit.script->model && unit.script->file->path().ends_with(".py");  // its text is not loaded
-    return unit.object && is_partly_seen && !readers.contains(&unit) &&
-           (is_python || std::ranges::any_of(subject.carriers, is_named));
+    if (!unit.object || !is_partly_seen || readers.contains(&unit)) return false;
+    const SourceFile& file = *unit.script->file;
+    const std::string python = project::extension_of(file.path()) == "py" ? code_on_disk(subject, file) : "";
+    return std::ranges::any_of(subject.carriers, [&](const std::string& relation) {
+      return has_word(file.text(), relation) || has_word(python, relation);
+    });
   };
   const bool has_unseen_reader = std::ranges::any_of(subject.names.units(), may_pass_it);
   const project::Outside& outside = subject.analysis.compilation->repository.outside;

@@ -49,7 +49,8 @@ os::Command work_tree_command(const FileTree& tree, const std::string& root, std
   return command;
 }
 
-// `gen/*` ignores all that `gen` holds without naming the folder. That counts too, unless git keeps some SQL there.
+// `gen/*` ignores all that `gen` holds without naming the folder. That counts too, unless git keeps a project's file
+// there.
 bool is_ignored_folder(const FileTree& tree, const std::string& root, std::string_view folder) {
   const auto ask = [&](std::vector<std::string> question) {
     return git(work_tree_command(tree, root, std::move(question)));
@@ -61,7 +62,7 @@ bool is_ignored_folder(const FileTree& tree, const std::string& root, std::strin
   if (!is_ignored(fmt("{}/any name", folder))) return false;
   const GitResult kept =
       ask({"ls-files", "-z", "--cached", "--others", "--exclude-standard", fmt(":(top,literal){}", folder)});
-  return std::ranges::none_of(split(kept.output, '\0'), [](auto path) { return extension_of(path) == "sql"; });
+  return std::ranges::none_of(split(kept.output, '\0'), is_project_file);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "project/files/paths.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <vector>
 
@@ -37,6 +38,10 @@ std::string extension_of(std::string_view path) {
 }
 
 bool is_yaml(std::string_view path) { return extension_of(path) == "yml" || extension_of(path) == "yaml"; }
+
+bool is_project_file(std::string_view path) {
+  return std::ranges::contains(std::array{"sql", "ipynb", "tf", "tfvars", "yml", "yaml"}, extension_of(path));
+}
 
 bool is_within(std::string_view path, std::string_view folder) {
   return path.starts_with(folder) && (path.size() == folder.size() || folder == "/" || path[folder.size()] == '/');

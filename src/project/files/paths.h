@@ -14,6 +14,7 @@ std::string_view name_of(std::string_view path);
 std::string_view stem_of(std::string_view path);
 std::string extension_of(std::string_view path);  // in lower case, without the dot
 bool is_yaml(std::string_view path);
+bool is_project_file(std::string_view path);                             // by its extension
 bool is_within(std::string_view path, std::string_view folder);          // or equal to it
 std::string_view below(std::string_view path, std::string_view folder);  // `path` is within `folder`
 std::string_view common_folder(std::string_view a, std::string_view b);

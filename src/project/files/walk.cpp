@@ -29,10 +29,6 @@ bool has(const Entries& entries, std::string_view name) {
   return std::ranges::binary_search(entries, name, {}, &FileTree::Entry::name);
 }
 
-bool is_project_file(std::string_view path) {
-  return std::ranges::contains(std::array{"sql", "ipynb", "tf", "tfvars", "yml", "yaml"}, extension_of(path));
-}
-
 class Walker {
  public:
   Walker(Workspace& workspace, const std::string& top, bool asks_git)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
+#include <set>
 
 #include "rewrite/edit.h"
 #include "sql/script.h"
@@ -23,6 +25,7 @@ std::optional<std::string> with_good_definitions(const catalog::ParsedScript& sc
     const auto* create = statement.as<ast::Create>();
     if (create && !is_half_typed(*create)) unmatched.emplace(create->name.parts, statement.span);
   }
+  const std::set<std::vector<std::string>> names(std::from_range, std::views::keys(unmatched));
   std::vector<rewrite::Edit> edits;
   std::size_t half_typed = 0;
   for (const ast::Statement& statement : script.parsed->statements) {
@@ -30,6 +33,7 @@ std::optional<std::string> with_good_definitions(const catalog::ParsedScript& sc
     if (!create) continue;
     half_typed += is_half_typed(*create) ? 1 : 0;
     const auto [old, end] = unmatched.equal_range(create->name.parts);
+    if (old == end && is_half_typed(*create) && names.contains(create->name.parts)) return std::nullopt;
     if (old == end) continue;
     if (is_half_typed(*create)) edits.push_back({statement.span, std::string(old->second.text())});
     unmatched.erase(old);

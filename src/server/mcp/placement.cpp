@@ -41,6 +41,12 @@ bool stops_others(const ast::Statement& statement) {
   return (drop && !drop->undo && drop->kind >= ast::ObjectKind::database) || (suspend && suspend->suspended);
 }
 
+// In the middle of a script, an ALTER could run before its table exists, and a USE would change what follows it.
+bool may_stand_anywhere(const ast::Statement& statement) {
+  const auto* create = statement.as<ast::Create>();
+  return statement.as<ast::Set>() || (create && create->kind < ast::ObjectKind::warehouse);
+}
+
 Span without_semicolon(Span statement) {
   if (statement.text().ends_with(';')) --statement.end;
   return statement;
@@ -164,8 +170,7 @@ class StatementPlacer {
           "this project has no migrations, so dtplan cannot tell when a DROP SCHEMA or a SUSPEND would run. To see "
           "what a removal breaks, give the defining file without it, with `file`");
     }
-    const auto is_use = [](const ast::Statement& statement) { return statement.as<ast::Use>() != nullptr; };
-    if (!homes_.empty() && std::ranges::none_of(parsed.statements, is_use)) return place_rest_beside_homes();
+    if (!homes_.empty() && std::ranges::all_of(parsed.statements, may_stand_anywhere)) return place_rest_beside_homes();
     const std::string path = statement_path(project_ ? project_->root : ".");
     placement_.overlay.files[path] = rest_;
     placement_.given.push_back({path});

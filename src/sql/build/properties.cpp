@@ -34,8 +34,10 @@ void refuse_missing_comma(const Input& input, std::span<Grammar::TraitContext* c
   };
   for (std::size_t i = 1; i + 1 < traits.size(); ++i) {
     const std::string name = word_at(i);
-    if (name.empty() || has_placeholder(name) || name == "DEFAULT" || name == "REFERENCES" ||
-        word_at(i + 2) == "ZONE" || !knowledge::named_type(word_at(i + 1)).is_known())
+    // A placeholder may hold the comma.
+    if (has_placeholder(name) || has_placeholder(input.text(traits[i - 1]))) continue;
+    if (name.empty() || name == "DEFAULT" || name == "REFERENCES" || word_at(i + 2) == "ZONE" ||
+        !knowledge::named_type(word_at(i + 1)).is_known())
       continue;
     const Token& token = token_of(traits[i]->start);
     throw SyntaxError{token.begin, token.end, fmt("expected a comma before `{}`", input.text(traits[i]->start))};
