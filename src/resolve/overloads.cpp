@@ -27,11 +27,11 @@ bool takes_types(const catalog::Object& function, std::span<const knowledge::Typ
   });
 }
 
+}  // namespace
+
 bool is_aggregate_function(const catalog::Object& function) {
   return function.definition->modifier("AGGREGATE") != nullptr;
 }
-
-}  // namespace
 
 void choose_overload_by_count(const catalog::Index& index, Call& call) {
   const std::vector<const catalog::Object*> overloads = possible_overloads(index, call);

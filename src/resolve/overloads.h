@@ -9,6 +9,8 @@
 // Which of the project's functions of one name a call means. Both steps update `defined` and `is_overloaded`.
 namespace dtplan::resolve {
 
+bool is_aggregate_function(const catalog::Object& function);
+
 // If several take that many arguments, it prefers a volatile one, since that has more restrictions.
 void choose_overload_by_count(const catalog::Index& index, Call& call);
 

@@ -91,7 +91,7 @@ bool is_in_config_or_source(Span word) {
 
 // A template may read the column's table for some values of its variables, and another table for others.
 void check_other_branches(const Subject& subject) {
-  std::multimap<std::string, const catalog::Object*> relations;  // by the word that a template would use
+  std::map<std::string, const catalog::Object*> relations;  // by the word that a template would use
   for (const Unit& unit : subject.names.units()) {
     if (unit.object && unit.object->kind <= catalog::Kind::stream)
       relations.emplace(upper(unit.script->model ? unit.script->model->name : unit.object->name.object), unit.object);

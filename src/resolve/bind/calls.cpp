@@ -17,7 +17,7 @@ FunctionClass class_of(const Call& call) {
 }
 
 bool aggregates(const Call& call) {
-  if (call.defined) return call.defined->definition->modifier("AGGREGATE") != nullptr;
+  if (call.defined) return is_aggregate_function(*call.defined);
   if (call.is(FunctionClass::geospatial))
     return call.name.ends_with("_AGG") || (call.name == "ST_COLLECT" && call.syntax->arguments.size() == 1);
   return call.built_in && knowledge::is_aggregate(*call.built_in);
